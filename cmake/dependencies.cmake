@@ -1,0 +1,28 @@
+# What quickstart built comes after CMAKE_PREFIX_PATH and before the system's packages.
+list(PREPEND CMAKE_SYSTEM_PREFIX_PATH ${PROJECT_SOURCE_DIR}/.deps/box2d)
+
+if(YOKE_BACKEND STREQUAL "openmp")
+  list(PREPEND CMAKE_SYSTEM_PREFIX_PATH ${PROJECT_SOURCE_DIR}/.deps/kokkos)
+  find_package(Kokkos REQUIRED)
+  if(NOT "OPENMP" IN_LIST Kokkos_DEVICES OR "CUDA" IN_LIST Kokkos_DEVICES)
+    message(FATAL_ERROR "The openmp backend needs a Kokkos with OpenMP and without CUDA, but "
+      "${Kokkos_DIR} has ${Kokkos_DEVICES}. Run ./quickstart build, or set Kokkos_ROOT.")
+  endif()
+elseif(YOKE_BACKEND STREQUAL "cuda")
+  find_package(Kokkos 4 REQUIRED)
+  if(NOT "CUDA" IN_LIST Kokkos_DEVICES)
+    message(FATAL_ERROR "The cuda backend needs a Kokkos with CUDA, but ${Kokkos_DIR} has "
+      "${Kokkos_DEVICES}. Set Kokkos_ROOT.")
+  endif()
+else()
+  message(FATAL_ERROR "YOKE_BACKEND is '${YOKE_BACKEND}'; it must be openmp or cuda")
+endif()
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(box2d 2.4 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(tomlplusplus 3 REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)

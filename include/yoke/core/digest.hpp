@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace yoke {
+
+// A 64-bit FNV-1a hash. It detects accidents, not forgeries.
+class Digest {
+ public:
+  template <class T>
+  void add(T const* values, std::size_t count) {
+    static_assert(std::is_arithmetic_v<T>, "padding bytes would make the hash vary");
+    add_bytes(values, count * sizeof(T));
+  }
+
+  template <class T>
+  void add(std::vector<T> const& values) {
+    add(values.data(), values.size());
+  }
+
+  [[nodiscard]] std::string hex() const;
+
+ private:
+  void add_bytes(void const* bytes, std::size_t count);
+
+  std::uint64_t state_ = 0xcbf29ce484222325U;
+};
+
+}  // namespace yoke

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+// The project's names for Kokkos. Whatever differs between backends or versions goes here.
+namespace yoke {
+
+#ifdef KOKKOS_ENABLE_CUDA
+using Exec = Kokkos::Cuda;
+using DeviceSpace = Kokkos::CudaSpace;
+using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+constexpr bool device_is_host = false;
+#else
+using Exec = Kokkos::OpenMP;
+using DeviceSpace = Kokkos::HostSpace;
+using PinnedSpace = Kokkos::HostSpace;
+constexpr bool device_is_host = true;
+#endif
+using Kokkos::HostSpace;
+
+using Index = std::int64_t;
+
+template <class T, class Space>
+using Vector = Kokkos::View<T*, Kokkos::LayoutRight, Space>;
+template <class T, class Space>
+using Matrix = Kokkos::View<T**, Kokkos::LayoutRight, Space>;
+
+template <class T>
+using DeviceVector = Vector<T, DeviceSpace>;
+template <class T>
+using DeviceMatrix = Matrix<T, DeviceSpace>;
+
+using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
+using Teams = Kokkos::TeamPolicy<Exec>;
+using Team = Teams::member_type;
+
+// Without the advice to pin threads: pinned threads cannot move away from another busy process.
+inline void start_kokkos() {
+#if KOKKOS_VERSION >= 30700
+  Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
+#else
+  Kokkos::InitArguments arguments;
+  arguments.disable_warnings = true;
+  Kokkos::initialize(arguments);
+#endif
+}
+
+// Passes a functor of up to 4 kB as the kernel's argument. Past 512 bytes Kokkos would otherwise
+// copy it through one constant buffer, for which all streams queue.
+template <class Policy>
+auto by_argument(Policy const& policy) {
+  return Kokkos::Experimental::require(policy,
+                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+}
+
+// Names an allocation, which `exec` clears.
+inline auto labelled(Exec const& exec, std::string const& label) {
+  return Kokkos::view_alloc(exec, label);
+}
+
+template <class View>
+auto row(View const& matrix, Index index) {
+  return Kokkos::subview(matrix, index, Kokkos::ALL);
+}
+
+// The values of a contiguous view, once `exec` has finished.
+template <class View>
+auto to_host(Exec const& exec, View const& view) {
+  using T = typename View::non_const_value_type;
+  std::vector<T> values(view.size());
+  Kokkos::deep_copy(exec, Vector<T, HostSpace>(values.data(), values.size()),
+                    Vector<T const, typename View::memory_space>(view.data(), view.size()));
+  exec.fence();  // The caller reads the values next.
+  return values;
+}
+
+template <class View>
+void to_device(Exec const& exec, View const& view,
+               std::vector<typename View::value_type> const& values) {
+  using T = typename View::value_type;
+  if (values.size() != view.size()) throw std::length_error("wrong size for " + view.label());
+  Kokkos::deep_copy(exec, Vector<T, typename View::memory_space>(view.data(), view.size()),
+                    Vector<T const, HostSpace>(values.data(), values.size()));
+  exec.fence();  // The caller may free the values next.
+}
+
+}  // namespace yoke

@@ -1,0 +1,8 @@
+#pragma once
+
+// Marks arithmetic that kernels and host code share, in headers that need no Kokkos.
+#ifdef __CUDACC__
+#define YOKE_INLINE __host__ __device__ __forceinline__
+#else
+#define YOKE_INLINE inline __attribute__((always_inline))
+#endif

@@ -1,0 +1,103 @@
+#pragma once
+
+#ifdef __CUDACC__
+#define R123_CUDA_DEVICE __host__ __device__
+#endif
+#define R123_USE_SSE 0  // Philox needs no intrinsics, and their headers are slow to compile.
+#include <Random123/philox.h>
+
+#include <cstdint>
+
+#include "yoke/core/math.hpp"
+
+namespace yoke {
+
+// What numbers are for. Stored results depend on these values: only ever add to them.
+enum class Purpose : std::uint32_t {
+  initial_genes = 1,
+  perturbation = 2,
+  selection = 3,
+  crossover = 4,
+  mutation_mask = 5,
+  mutation = 6,
+  training_episode = 7,
+  validation_episode = 8,
+  test_episode = 9,
+};
+
+// Names 2^32 blocks of four random words. The name is all there is: no state, no thread.
+struct RandomId {
+  std::uint64_t seed = 0;
+  Purpose purpose = Purpose::initial_genes;
+  std::uint32_t generation = 0;
+  std::uint32_t item = 0;
+};
+
+template <class T>
+struct Four {
+  T value[4];
+  YOKE_INLINE T operator[](int i) const { return value[i]; }
+};
+
+YOKE_INLINE Four<std::uint32_t> random_words(RandomId const& id, std::uint32_t block) {
+  philox4x32_ctr_t const counter = {
+      {block, id.item, id.generation, static_cast<std::uint32_t>(id.purpose)}};
+  philox4x32_key_t const key = {
+      {static_cast<std::uint32_t>(id.seed), static_cast<std::uint32_t>(id.seed >> 32U)}};
+  philox4x32_ctr_t const words = philox4x32_R(10, counter, key);
+  return {{words.v[0], words.v[1], words.v[2], words.v[3]}};
+}
+
+// In [0, 1), in steps of 2^-24.
+YOKE_INLINE float unit_interval(std::uint32_t word) {
+  return static_cast<float>(static_cast<std::int32_t>(word >> 8U)) * 0x1p-24F;
+}
+
+// Four independent standard normals (Box and Muller). The tails end at 6.66.
+YOKE_INLINE Four<float> normals(RandomId const& id, std::uint32_t block) {
+  auto const words = random_words(id, block);
+  auto const radius = [](std::uint32_t word) {
+    float const uniform =
+        (static_cast<float>(static_cast<std::int32_t>(word >> 1U)) + 0.5F) * 0x1p-31F;
+    return sqrtf(-2.0F * math::log(uniform));
+  };
+  float const first = radius(words[0]);
+  float const second = radius(words[2]);
+  auto const a = math::direction(words[1]);
+  auto const b = math::direction(words[3]);
+  return {{first * a.cos, first * a.sin, second * b.cos, second * b.sin}};
+}
+
+// Reads the words of one name in order, where the number of draws is not known beforehand.
+class RandomSequence {
+ public:
+  YOKE_INLINE explicit RandomSequence(RandomId const& id) : id_(id) {}
+
+  YOKE_INLINE std::uint32_t word() {
+    if (drawn_ % 4 == 0) words_ = random_words(id_, drawn_ / 4);
+    return words_[static_cast<int>(drawn_++ % 4)];
+  }
+
+  YOKE_INLINE float uniform(float low, float high) {
+    return fmaf(high - low, unit_interval(word()), low);
+  }
+
+  // Unbiased in [0, bound), by Lemire's rejection. A draw is rejected with probability under
+  // one half, so the limit on tries, which guarantees that kernels end, is never reached.
+  YOKE_INLINE std::uint32_t below(std::uint32_t bound) {
+    std::uint32_t const rejected = (0U - bound) % bound;
+    std::uint64_t product = 0;
+    for (int tries = 0; tries < 128; ++tries) {
+      product = static_cast<std::uint64_t>(word()) * bound;
+      if (static_cast<std::uint32_t>(product) >= rejected) break;
+    }
+    return static_cast<std::uint32_t>(product >> 32U);
+  }
+
+ private:
+  RandomId id_;
+  Four<std::uint32_t> words_{};
+  std::uint32_t drawn_ = 0;
+};
+
+}  // namespace yoke

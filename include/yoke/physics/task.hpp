@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "yoke/core/random.hpp"
+
+namespace yoke::physics {
+
+enum class Ending {
+  none,         // Still going.
+  out_of_time,  // The step limit.
+  finished,     // The creature reached its goal.
+  fell,
+  stalled,  // Cut short for lack of progress; in training only.
+  broken,   // The physics gave NaN or infinity.
+};
+
+// Training episodes may be shaped to ease the search. Judging ones are the task as stated.
+enum class Mode { training, judging };
+
+struct Point {
+  float x, y;  // m
+};
+
+struct Pose {
+  Point position;
+  float angle;  // rad, anticlockwise
+};
+
+// What stays the same through an episode, for drawing it.
+struct Scenery {
+  std::vector<Point> ground;
+  std::vector<std::vector<Point>> bodies;  // An outline each, in the body's own frame.
+  double step_seconds = 0;
+};
+
+// One creature in a world of its own. Any thread may use it, one at a time.
+class Episode {
+ public:
+  virtual ~Episode() = default;
+
+  // Writes Task::observations() values.
+  virtual void observe(float* observation) const = 0;
+
+  [[nodiscard]] virtual Scenery scenery() const { return {}; }
+  [[nodiscard]] virtual std::vector<Pose> poses() const { return {}; }
+
+  double reward = 0;  // Summed over the steps so far.
+  int steps = 0;
+  Ending ending = Ending::none;
+};
+
+// A source of episodes. Many threads call it at once.
+class Task {
+ public:
+  virtual ~Task() = default;
+
+  [[nodiscard]] virtual int observations() const = 0;
+  [[nodiscard]] virtual int actions() const = 0;
+
+  // The score of a broken episode: under that of any sound one.
+  [[nodiscard]] virtual double worst_reward() const = 0;
+
+  // How many episodes step() likes to be given at once.
+  [[nodiscard]] virtual int preferred_batch() const { return 1; }
+
+  // The same `id` and the same actions give the same episode.
+  [[nodiscard]] virtual std::unique_ptr<Episode> start(RandomId const& id, Mode mode) const = 0;
+
+  // Advances `count` episodes that start() made and that have not ended. `action` has a row of
+  // actions() values for each. How episodes are batched changes none of them.
+  virtual void step(Episode* const* episodes, float const* action, int count) const = 0;
+};
+
+}  // namespace yoke::physics

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+// What the machine offers. Under OpenMP the device is the host.
+namespace yoke::transfer {
+
+// Throws, with the driver's reason, where starting Kokkos would abort for want of a device.
+void require_device();
+
+std::string device_name();
+std::string host_name();
+
+// Bytes that this process could still allocate. The host's figure respects control groups and
+// resource limits.
+double free_device_bytes();
+double free_host_bytes();
+
+bool device_shares_host_memory();
+
+}  // namespace yoke::transfer
