@@ -8,8 +8,9 @@
 namespace yoke::transfer {
 namespace {
 
-void expect_success(cudaError_t status, std::string const& what) {
-  if (status != cudaSuccess) throw std::runtime_error(what + ": " + cudaGetErrorString(status));
+void expect_success(cudaError_t status, char const* what) {
+  if (status != cudaSuccess)
+    throw std::runtime_error(std::string(what) + ": " + cudaGetErrorString(status));
 }
 
 std::shared_ptr<void> create_stream() {
@@ -30,10 +31,12 @@ void fill_scratch_pool(Exec const& exec) {
 
 }  // namespace
 
-void require_device() {
+std::optional<std::string> missing_device() {
   int count = 0;
-  expect_success(cudaGetDeviceCount(&count),
-                 "this is the CUDA build and it finds no usable GPU (the openmp build needs none)");
+  cudaError_t const status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess) return std::nullopt;
+  return std::string("this is the CUDA build and it finds no usable GPU: ") +
+         cudaGetErrorString(status) + " (the openmp build needs none)";
 }
 
 std::string device_name() {
@@ -57,9 +60,15 @@ Stream::Stream() : handle_(create_stream()), exec_(static_cast<cudaStream_t>(han
   fill_scratch_pool(exec_);
 }
 
-void Stream::check() const {
+bool Stream::idle() const {
   cudaError_t const status = cudaStreamQuery(exec_.cuda_stream());
   if (status != cudaErrorNotReady) expect_success(status, "the GPU failed");
+  return status == cudaSuccess;
+}
+
+void check_launches() {
+  cudaError_t const status = cudaGetLastError();
+  if (status != cudaErrorNotReady) expect_success(status, "the GPU refused a kernel");
 }
 
 }  // namespace yoke::transfer

@@ -3,7 +3,7 @@
 
 namespace yoke::transfer {
 
-void require_device() {}
+std::optional<std::string> missing_device() { return std::nullopt; }
 
 std::string device_name() { return host_name(); }
 
@@ -13,6 +13,8 @@ bool device_shares_host_memory() { return true; }
 
 Stream::Stream() = default;
 
-void Stream::check() const {}
+bool Stream::idle() const { return true; }
+
+void check_launches() {}
 
 }  // namespace yoke::transfer

@@ -58,6 +58,10 @@ auto by_argument(Policy const& policy) {
                                        Kokkos::Experimental::WorkItemProperty::HintLightWeight);
 }
 
+constexpr int round_up(int count, int multiple) {
+  return (count + multiple - 1) / multiple * multiple;
+}
+
 // Names an allocation, which `exec` clears.
 inline auto labelled(Exec const& exec, std::string const& label) {
   return Kokkos::view_alloc(exec, label);

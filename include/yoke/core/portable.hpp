@@ -6,3 +6,10 @@
 #else
 #define YOKE_INLINE inline __attribute__((always_inline))
 #endif
+
+// Before a loop whose iterations touch no memory in common, so that a host compiler vectorises it.
+#if defined(__CUDACC__) || defined(__clang__)
+#define YOKE_INDEPENDENT
+#else
+#define YOKE_INDEPENDENT _Pragma("GCC ivdep")
+#endif

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 // What the machine offers. Under OpenMP the device is the host.
 namespace yoke::transfer {
 
-// Throws, with the driver's reason, where starting Kokkos would abort for want of a device.
-void require_device();
+// The driver's reason, where starting Kokkos would abort for want of a device.
+std::optional<std::string> missing_device();
 
 std::string device_name();
 std::string host_name();

@@ -13,12 +13,15 @@ class Stream {
 
   [[nodiscard]] Exec const& exec() const { return exec_; }
 
-  // Throws if the device has failed. Does not wait.
-  void check() const;
+  // Whether all work so far has finished. Throws if the device has failed. Does not wait.
+  [[nodiscard]] bool idle() const;
 
  private:
   std::shared_ptr<void> handle_;  // Declared first: it must outlive exec_.
   Exec exec_;
 };
+
+// Throws if the device refused a launch from this thread, which Kokkos does not check.
+void check_launches();
 
 }  // namespace yoke::transfer

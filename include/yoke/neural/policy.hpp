@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "yoke/neural/shape.hpp"
+
+// Networks on a host thread, with the bits of the device's. None of this needs Kokkos.
+namespace yoke::neural {
+
+// A network that someone else owns. It sees (observation - mean) * scale.
+struct NetworkView {
+  Shape shape;
+  float const* genome;
+  float const* mean;
+  float const* scale;
+};
+
+// One step: updates shape.states() values of `state`, and writes actions in [-1, 1].
+void think(NetworkView const& network, float const* observation, float* state, float* action);
+
+// Everything that decides a controller's actions.
+struct Policy {
+  Shape shape;
+  std::vector<float> genome;
+  std::vector<float> mean;
+  std::vector<float> scale;
+};
+
+// A policy in use, with its state.
+class Controller {
+ public:
+  explicit Controller(Policy policy);
+
+  [[nodiscard]] Shape const& shape() const { return policy_.shape; }
+
+  // Forgets the episode so far.
+  void reset();
+
+  // The result lasts until the next call.
+  std::vector<float> const& act(std::vector<float> const& observation);
+
+ private:
+  Policy policy_;
+  std::vector<float> state_;
+  std::vector<float> action_;
+};
+
+}  // namespace yoke::neural

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "yoke/core/kokkos.hpp"
+#include "yoke/search/settings.hpp"
+
+namespace yoke::search {
+
+struct Problem {
+  std::uint64_t seed = 0;
+  int population = 0;
+  std::vector<float> initial_spread;  // (gene): the common ancestor is normal, about zero.
+  std::vector<float> step_spread;     // (gene)
+};
+
+// A population on the device, and the rule that makes the next one. Higher fitness is better.
+// All work is queued on the execution space that made the search.
+class Search {
+ public:
+  virtual ~Search() = default;
+
+  // (row, padded gene). The individuals come first. Valid until advance().
+  [[nodiscard]] virtual DeviceMatrix<float const> genomes() const = 0;
+
+  // The row that holds the search's best guess.
+  [[nodiscard]] virtual int candidate() const = 0;
+
+  // Individuals of one group are compared directly, so they should meet the same luck.
+  [[nodiscard]] virtual int group(int individual) const = 0;
+
+  // Makes `generation` (1, 2, ...) from the fitness of the one before.
+  virtual void advance(DeviceVector<double const> const& fitness, int generation) = 0;
+
+  // The rows that a checkpoint needs. After filling them, call restore().
+  [[nodiscard]] virtual DeviceMatrix<float> state() const = 0;
+  virtual void restore(int generation) = 0;
+};
+
+// Antithetic pairs about a mean, which follows the best pairs. The population must be even.
+std::unique_ptr<Search> make_es(Exec const& exec, Problem const& problem,
+                                EsSettings const& settings);
+
+// Elites, then children by selection, crossover and mutation. Holds two generations.
+std::unique_ptr<Search> make_ga(Exec const& exec, Problem const& problem,
+                                GaSettings const& settings);
+
+// Fills `order` with indices, best first. Ties go to the lower index, and NaN comes last.
+void rank(Exec const& exec, DeviceVector<double const> const& fitness,
+          DeviceVector<int> const& order);
+
+}  // namespace yoke::search

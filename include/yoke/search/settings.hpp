@@ -1,0 +1,30 @@
+#pragma once
+
+namespace yoke::search {
+
+struct EsSettings {
+  float sigma = 0.1F;     // Of a perturbation, in units of each gene's step spread.
+  float step = 0.05F;     // Of an update, over the standard deviation of the fitnesses used.
+  double fraction = 0.5;  // Of the pairs: the best, which make the update.
+  double half_life = 0;   // Generations after which sigma and step have halved; 0: constant.
+};
+
+enum class Selection { tournament, truncation };
+enum class Crossover { uniform, blend };
+
+struct GaSettings {
+  int elites = 2;  // Carried over unchanged, and evaluated again.
+  Selection selection = Selection::truncation;
+  int tournament = 4;      // Entrants.
+  double fraction = 0.25;  // Of the population: the best, which breed under truncation.
+  Crossover crossover = Crossover::blend;
+  float crossover_rate = 1;  // The chance that a child has two parents.
+  float mutation_rate = 1;   // The chance that a gene mutates.
+  float sigma = 0.1F;        // Of a mutation, in units of each gene's step spread.
+  double half_life = 0;      // Generations after which sigma has halved; 0: constant.
+};
+
+// Rows of genomes are padded with zeros to whole cache lines.
+constexpr int padded_genes(int genes) { return (genes + 31) / 32 * 32; }
+
+}  // namespace yoke::search

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "yoke/core/math.hpp"
+#include "yoke/neural/shape.hpp"
+
+// The arithmetic that the host's loops and the device's teams share.
+//
+// A column has two sums, each a chain of fused multiply-adds in row order: `drive` starts at the
+// bias and runs over the inputs, `echo` starts at zero and runs over the units.
+namespace yoke::neural {
+
+YOKE_INLINE float normalised(float observation, float mean, float scale) {
+  return (observation - mean) * scale;
+}
+
+// The unit's next output. `drive` and `echo` point at its first gate; `memory` is an LSTM's.
+template <Cell cell>
+YOKE_INLINE float next_output(float const* drive, float const* echo, int hidden, float output,
+                              float& memory) {
+  if constexpr (cell == Cell::gru) {
+    float const reset = math::sigmoid(drive[0] + echo[0]);
+    float const keep = math::sigmoid(drive[hidden] + echo[hidden]);
+    float const proposal = math::tanh(fmaf(reset, echo[2 * hidden], drive[2 * hidden]));
+    output = fmaf(keep, output - proposal, proposal);
+  } else if constexpr (cell == Cell::lstm) {
+    float const write = math::sigmoid(drive[0] + echo[0]);
+    float const keep = math::sigmoid(drive[hidden] + echo[hidden]);
+    float const proposal = math::tanh(drive[2 * hidden] + echo[2 * hidden]);
+    float const show = math::sigmoid(drive[3 * hidden] + echo[3 * hidden]);
+    memory = fmaf(keep, memory, write * proposal);
+    output = show * math::tanh(memory);
+  } else {
+    output = math::tanh(drive[0] + echo[0]);
+  }
+  return output;
+}
+
+// An output's sum is split over this many chains: feature i joins chain i % readout_lanes.
+constexpr int readout_lanes = 16;
+
+// Never NaN, which a mailbox takes for "no answer yet".
+YOKE_INLINE float action_from(float const* lane, float bias) {
+  float sum = bias;
+  for (int i = 0; i < readout_lanes; ++i) sum += lane[i];
+  return math::clamp(sum, -1.0F, 1.0F);
+}
+
+}  // namespace yoke::neural

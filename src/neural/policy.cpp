@@ -1,0 +1,116 @@
+#include "yoke/neural/policy.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "cell.hpp"
+
+namespace yoke::neural {
+namespace {
+
+template <int rows>
+YOKE_INLINE void add_rows(float const* weight, float const* value, int columns, float* sum) {
+  float factor[rows];
+  for (int i = 0; i < rows; ++i) factor[i] = value[i];
+#pragma omp simd
+  for (int column = 0; column < columns; ++column) {
+    float total = sum[column];
+#pragma GCC unroll 8
+    for (int i = 0; i < rows; ++i) total = fmaf(weight[i * columns + column], factor[i], total);
+    sum[column] = total;
+  }
+}
+
+// Streams through the weights once, in storage order, while the sums stay in the nearest cache.
+void add_product(float const* weight, float const* value, int rows, int columns, float* sum) {
+  constexpr int group = 8;
+  int row = 0;
+  for (; row + group <= rows; row += group) {
+    add_rows<group>(weight + row * columns, value + row, columns, sum);
+  }
+  for (; row < rows; ++row) add_rows<1>(weight + row * columns, value + row, columns, sum);
+}
+
+template <Cell cell>
+void update_units(int hidden, float const* drive, float const* echo, float* state) {
+#pragma omp simd
+  for (int unit = 0; unit < hidden; ++unit) {
+    float memory = cell == Cell::lstm ? state[hidden + unit] : 0;
+    state[unit] = next_output<cell>(drive + unit, echo + unit, hidden, state[unit], memory);
+    if (cell == Cell::lstm) state[hidden + unit] = memory;
+  }
+}
+
+float read_out(float const* weight, float const* feature, int features, float bias) {
+  float lane[readout_lanes] = {};
+  int first = 0;
+  for (; first + readout_lanes <= features; first += readout_lanes) {
+#pragma omp simd
+    for (int i = 0; i < readout_lanes; ++i) {
+      lane[i] = fmaf(weight[first + i], feature[first + i], lane[i]);
+    }
+  }
+  for (int i = 0; first + i < features; ++i) {
+    lane[i] = fmaf(weight[first + i], feature[first + i], lane[i]);
+  }
+  return action_from(lane, bias);
+}
+
+}  // namespace
+
+void think(NetworkView const& network, float const* observation, float* state, float* action) {
+  auto const& [shape, genome, mean, scale] = network;
+  int const columns = shape.columns();
+  thread_local std::vector<float> workspace;
+  workspace.resize(2 * columns + shape.features());
+  float* const drive = workspace.data();
+  float* const echo = drive + columns;
+  float* const feature = echo + columns;
+
+  for (int i = 0; i < shape.inputs; ++i) feature[i] = normalised(observation[i], mean[i], scale[i]);
+  std::copy_n(genome, columns, drive);
+  std::fill_n(echo, columns, 0.0F);
+  add_product(genome + shape.input_weights(), feature, shape.inputs, columns, drive);
+  add_product(genome + shape.recurrent_weights(), state, shape.hidden, columns, echo);
+  switch (shape.cell) {
+    case Cell::rnn:
+      update_units<Cell::rnn>(shape.hidden, drive, echo, state);
+      break;
+    case Cell::gru:
+      update_units<Cell::gru>(shape.hidden, drive, echo, state);
+      break;
+    case Cell::lstm:
+      update_units<Cell::lstm>(shape.hidden, drive, echo, state);
+      break;
+  }
+  std::copy_n(state, shape.hidden, feature + shape.inputs);
+  for (int output = 0; output < shape.outputs; ++output) {
+    action[output] = read_out(genome + shape.readout() + output * shape.features(), feature,
+                              shape.features(), genome[shape.readout_bias() + output]);
+  }
+}
+
+Controller::Controller(Policy policy)
+    : policy_(std::move(policy)), state_(shape().states()), action_(shape().outputs) {
+  std::size_t const inputs = shape().inputs;
+  std::size_t const genes = shape().genes();
+  if (policy_.genome.size() != genes || policy_.mean.size() != inputs ||
+      policy_.scale.size() != inputs) {
+    throw std::invalid_argument(
+        "a policy needs shape.genes() genes, and a mean and scale an input");
+  }
+}
+
+void Controller::reset() { std::fill(state_.begin(), state_.end(), 0.0F); }
+
+std::vector<float> const& Controller::act(std::vector<float> const& observation) {
+  if (observation.size() != policy_.mean.size()) {
+    throw std::invalid_argument("an observation needs shape.inputs values");
+  }
+  think({shape(), policy_.genome.data(), policy_.mean.data(), policy_.scale.data()},
+        observation.data(), state_.data(), action_.data());
+  return action_;
+}
+
+}  // namespace yoke::neural

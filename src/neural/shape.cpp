@@ -1,0 +1,39 @@
+#include "yoke/neural/shape.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace yoke::neural {
+namespace {
+
+float root_of_ratio(int numerator, int denominator) {
+  return std::sqrt(static_cast<float>(numerator) / static_cast<float>(std::max(denominator, 1)));
+}
+
+}  // namespace
+
+std::vector<float> initial_spread(Shape const& shape, float scale) {
+  std::vector<float> spread(shape.genes());
+  float* const gene = spread.data();
+  std::fill(gene + shape.input_weights(), gene + shape.recurrent_weights(),
+            scale * root_of_ratio(1, shape.inputs));
+  std::fill(gene + shape.recurrent_weights(), gene + shape.readout(),
+            0.5F * scale * root_of_ratio(1, shape.hidden));
+  return spread;
+}
+
+std::vector<float> step_spread(Shape const& shape) {
+  std::vector<float> spread(shape.genes(), 1);
+  float* const gene = spread.data();
+  float const from_unit = std::min(1.0F, root_of_ratio(shape.inputs, shape.hidden));
+  constexpr float inner = 0.5F;  // The layer drifts slowly, so that the readout can follow it.
+  std::fill(gene, gene + shape.recurrent_weights(), inner);
+  std::fill(gene + shape.recurrent_weights(), gene + shape.readout(), inner * from_unit);
+  for (int output = 0; output < shape.outputs; ++output) {
+    std::fill_n(gene + shape.readout() + output * shape.features() + shape.inputs, shape.hidden,
+                from_unit);
+  }
+  return spread;
+}
+
+}  // namespace yoke::neural

@@ -1,0 +1,142 @@
+#include "genes.hpp"
+
+namespace yoke::search {
+namespace {
+
+// Rows 2p and 2p + 1 become mean + noise and mean - noise. The mean is the last row.
+void perturb(Exec const& exec, DeviceMatrix<float> const& genomes,
+             DeviceVector<float const> const& spread, float sigma, std::uint64_t seed,
+             int generation) {
+  int const population = genomes.extent_int(0) - 1;
+  for_tiles(
+      "yoke::search::perturb", exec, population / 2, genomes.extent_int(1) / 4,
+      KOKKOS_LAMBDA(int pair, int first, int end) {
+        RandomId const id = identity(seed, Purpose::perturbation, generation, pair);
+        float const* const mean = &genomes(population, 0);
+        float const* const width = spread.data();
+        float* const plus = &genomes(2 * pair, 0);
+        float* const minus = &genomes(2 * pair + 1, 0);
+        YOKE_INDEPENDENT
+        for (int four = first; four < end; ++four) {
+          auto const noise = normals(id, four);
+          for (int i = 0; i < 4; ++i) {
+            int const gene = 4 * four + i;
+            float const offset = sigma * width[gene] * noise[i];
+            plus[gene] = mean[gene] + offset;
+            minus[gene] = mean[gene] - offset;
+          }
+        }
+      });
+}
+
+void score_pairs(Exec const& exec, DeviceVector<double const> const& fitness,
+                 DeviceVector<double> const& score) {
+  Kokkos::parallel_for(
+      "yoke::search::score_pairs", Range(exec, 0, score.extent_int(0)),
+      KOKKOS_LAMBDA(Index pair) { score(pair) = fmax(fitness(2 * pair), fitness(2 * pair + 1)); });
+}
+
+// The weight of each of the best pairs' difference of genomes. One thread keeps the sums in order.
+void weigh_pairs(Exec const& exec, DeviceVector<double const> const& fitness,
+                 DeviceVector<int const> const& order, DeviceVector<float> const& weight,
+                 double gain) {
+  int const used = weight.extent_int(0);
+  Kokkos::parallel_for(
+      "yoke::search::weigh_pairs", Range(exec, 0, 1), KOKKOS_LAMBDA(Index) {
+        double sum = 0;
+        for (int i = 0; i < 2 * used; ++i) sum += fitness(2 * order(i / 2) + i % 2);
+        double const mean = sum / (2 * used);
+        double squares = 0;
+        for (int i = 0; i < 2 * used; ++i) {
+          double const deviation = fitness(2 * order(i / 2) + i % 2) - mean;
+          squares += deviation * deviation;
+        }
+        double const spread = sqrt(squares / (2 * used));
+        for (int i = 0; i < used; ++i) {
+          double const lead = fitness(2 * order(i)) - fitness(2 * order(i) + 1);
+          weight(i) = spread > 0 ? static_cast<float>(gain * lead / (used * spread)) : 0.0F;
+        }
+      });
+}
+
+void move_mean(Exec const& exec, DeviceMatrix<float> const& genomes,
+               DeviceVector<int const> const& order, DeviceVector<float const> const& weight) {
+  int const population = genomes.extent_int(0) - 1;
+  int const used = weight.extent_int(0);
+  for_tiles(
+      "yoke::search::move_mean", exec, 1, genomes.extent_int(1),
+      KOKKOS_LAMBDA(int /*row*/, int first, int end) {
+        float* const mean = &genomes(population, 0);
+        for (int i = 0; i < used; ++i) {
+          float const* const plus = &genomes(2 * order(i), 0);
+          float const* const minus = &genomes(2 * order(i) + 1, 0);
+          float const factor = weight(i);
+          for (int gene = first; gene < end; ++gene) {
+            mean[gene] = fmaf(factor, plus[gene] - minus[gene], mean[gene]);
+          }
+        }
+      });
+}
+
+class EvolutionStrategy final : public Search {
+ public:
+  EvolutionStrategy(Exec const& exec, Problem const& problem, EsSettings const& settings)
+      : exec_(exec),
+        seed_(problem.seed),
+        population_(problem.population),
+        settings_(settings),
+        spread_(padded(exec, "yoke::search::step_spread", problem.step_spread)),
+        genomes_(labelled(exec, "yoke::search::genomes"), population_ + 1, spread_.size()),
+        score_(labelled(exec, "yoke::search::score"), population_ / 2),
+        order_(labelled(exec, "yoke::search::order"), population_ / 2),
+        weight_(labelled(exec, "yoke::search::weight"), share(settings.fraction, population_ / 2)) {
+    fill_with_ancestor(exec, state(), problem);
+    restore(0);
+  }
+
+  [[nodiscard]] DeviceMatrix<float const> genomes() const override { return genomes_; }
+  [[nodiscard]] int candidate() const override { return population_; }
+  [[nodiscard]] int group(int individual) const override { return individual / 2; }
+
+  void advance(DeviceVector<double const> const& fitness, int generation) override {
+    score_pairs(exec_, fitness, score_);
+    rank(exec_, score_, order_);
+    // A pair differs by twice its noise. The noise anneals, and so the step does.
+    weigh_pairs(exec_, fitness, order_, weight_, settings_.step / (2.0 * settings_.sigma));
+    move_mean(exec_, genomes_, order_, weight_);
+    restore(generation);
+  }
+
+  [[nodiscard]] DeviceMatrix<float> state() const override {
+    return Kokkos::subview(genomes_, std::pair(population_, population_ + 1), Kokkos::ALL);
+  }
+
+  void restore(int generation) override {
+    float const sigma = settings_.sigma * annealing(generation, settings_.half_life);
+    perturb(exec_, genomes_, spread_, sigma, seed_, generation);
+  }
+
+ private:
+  Exec exec_;
+  std::uint64_t seed_;
+  int population_;
+  EsSettings settings_;
+  DeviceVector<float> spread_;
+  DeviceMatrix<float> genomes_;
+  DeviceVector<double> score_;
+  DeviceVector<int> order_;
+  DeviceVector<float> weight_;
+};
+
+}  // namespace
+
+std::unique_ptr<Search> make_es(Exec const& exec, Problem const& problem,
+                                EsSettings const& settings) {
+  if (problem.population < 2 || problem.population % 2 != 0 || !(settings.sigma > 0)) {
+    throw std::invalid_argument(
+        "an evolution strategy needs an even population and a sigma over 0");
+  }
+  return std::make_unique<EvolutionStrategy>(exec, problem, settings);
+}
+
+}  // namespace yoke::search

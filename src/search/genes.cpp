@@ -1,0 +1,43 @@
+#include "genes.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace yoke::search {
+
+DeviceVector<float> padded(Exec const& exec, std::string const& label, std::vector<float> values) {
+  values.resize(padded_genes(static_cast<int>(values.size())));
+  DeviceVector<float> view(labelled(exec, label), values.size());
+  to_device(exec, view, values);
+  return view;
+}
+
+void fill_with_ancestor(Exec const& exec, DeviceMatrix<float> const& genomes,
+                        Problem const& problem) {
+  if (problem.initial_spread.size() != problem.step_spread.size()) {
+    throw std::invalid_argument("give every gene an initial spread and a step spread");
+  }
+  auto const spread = padded(exec, "yoke::search::initial_spread", problem.initial_spread);
+  RandomId const id{problem.seed, Purpose::initial_genes};
+  for_tiles(
+      "yoke::search::fill_with_ancestor", exec, genomes.extent_int(0), genomes.extent_int(1) / 4,
+      KOKKOS_LAMBDA(int row, int first, int end) {
+        for (int four = first; four < end; ++four) {
+          auto const noise = normals(id, four);
+          for (int i = 0; i < 4; ++i) {
+            genomes(row, 4 * four + i) = fmaf(spread(4 * four + i), noise[i], 0.0F);
+          }
+        }
+      });
+  exec.fence();  // The spread is freed next.
+}
+
+float annealing(int generation, double half_life) {
+  return half_life == 0 ? 1.0F : static_cast<float>(half_life / (half_life + generation));
+}
+
+int share(double fraction, int count) {
+  return std::clamp(static_cast<int>(std::lround(fraction * count)), 1, count);
+}
+
+}  // namespace yoke::search

@@ -1,0 +1,43 @@
+#include "yoke/search/search.hpp"
+
+namespace yoke::search {
+namespace {
+
+KOKKOS_INLINE_FUNCTION bool beats(double a, int a_index, double b, int b_index) {
+  bool const a_sound = a == a;  // NOLINT(misc-redundant-expression): false for NaN.
+  bool const b_sound = b == b;  // NOLINT(misc-redundant-expression)
+  if (a_sound != b_sound) return a_sound;
+  return a > b || (!(a < b) && a_index < b_index);
+}
+
+}  // namespace
+
+// A bitonic sort in one team. Every comparison puts the better first, so the places past the end,
+// which would hold the worst, never move and need not exist.
+void rank(Exec const& exec, DeviceVector<double const> const& fitness,
+          DeviceVector<int> const& order) {
+  int const count = fitness.extent_int(0);
+  Kokkos::parallel_for(
+      "yoke::search::rank", Teams(exec, 1, device_is_host ? 1 : 256),
+      KOKKOS_LAMBDA(Team const& team) {
+        for (int i = team.team_rank(); i < count; i += team.team_size()) order(i) = i;
+        for (int run = 2; run / 2 < count; run *= 2) {
+          for (int gap = run / 2; gap > 0; gap /= 2) {
+            team.team_barrier();
+            int const flip = gap == run / 2 ? run - 1 : gap;
+            for (int i = team.team_rank(); i < count; i += team.team_size()) {
+              int const j = i ^ flip;
+              if (j <= i || j >= count) continue;
+              int const early = order(i);
+              int const late = order(j);
+              if (beats(fitness(late), late, fitness(early), early)) {
+                order(i) = late;
+                order(j) = early;
+              }
+            }
+          }
+        }
+      });
+}
+
+}  // namespace yoke::search
