@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "yoke/io/hdf5.hpp"
+
+// An HDF5 file behind a seal: a line of text with the format and a checksum of all that follows.
+// HDF5 has no checksums on its own structure, and can crash where that is damaged.
+namespace yoke::io {
+
+constexpr int checkpoint_format = 1;
+
+// Replaces the file only once the new one is whole and on disk.
+void write_checkpoint(Path const& path, std::function<void(Hdf5Writer&)> const& fill);
+
+// Throws InputError unless the file is exactly as written, in a format that this release reads.
+void verify_checkpoint(Path const& path);
+
+}  // namespace yoke::io

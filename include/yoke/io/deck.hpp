@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "yoke/io/files.hpp"
+
+namespace yoke::io {
+
+// Both ends are allowed.
+template <class T>
+struct Limits {
+  T low, high;
+};
+
+// Whether a resumed run may give a key another value.
+enum class OnResume { fixed, free };
+
+// An input file. Reading a key declares it: one call gives the default, the check and the help.
+// Keys are dotted ("evolve.population"). Letter case matters neither in keys nor in choices.
+// Every complaint is an InputError that says where the value came from.
+class Deck {
+ public:
+  Deck() = default;
+
+  // `origin` names the text in messages.
+  Deck(std::string const& text, std::string origin);
+
+  static Deck from_file(Path const& path);
+
+  // Takes "key=value", with a TOML value or a bare word.
+  void set(std::string const& assignment, std::string const& origin = "--set");
+
+  std::int64_t integer(std::string const& key, std::int64_t preset, Limits<std::int64_t> limits,
+                       std::string const& help, OnResume resume = OnResume::fixed);
+  double real(std::string const& key, double preset, Limits<double> limits, std::string const& help,
+              OnResume resume = OnResume::fixed);
+  bool flag(std::string const& key, bool preset, std::string const& help,
+            OnResume resume = OnResume::fixed);
+
+  // The index of the chosen option. Without a preset the key is required.
+  int choice(std::string const& key, std::optional<int> preset,
+             std::vector<std::string> const& options, std::string const& help);
+
+  // Call once every key has been read.
+  void refuse_unknown_keys() const;
+
+  // For a value that is in range but does not fit the others.
+  [[noreturn]] void refuse(std::string const& key, std::string const& allowed) const;
+
+  // Every declared key with its value, as TOML.
+  [[nodiscard]] std::string resolved() const;
+  [[nodiscard]] std::string resolved_with_help() const;
+
+  // Names the first fixed key to which `earlier` gives another value.
+  [[nodiscard]] std::optional<std::string> conflict_with(Deck const& earlier) const;
+
+  // What the user wrote. No key takes a value of the monostate kind.
+  struct Given {
+    std::variant<std::monostate, std::int64_t, double, bool, std::string> value;
+    std::string text;
+    std::string origin;
+  };
+
+ private:
+  struct Declared {
+    std::string key, value, help, allowed;
+    OnResume resume;
+  };
+
+  [[nodiscard]] Given const* given(std::string const& key) const;
+  [[nodiscard]] Declared const* declared(std::string const& key) const;
+  [[nodiscard]] std::string nearest_key(std::string const& unknown) const;
+  [[nodiscard]] std::string print(bool with_help) const;
+
+  std::string origin_ = "the deck";
+  std::map<std::string, Given> given_;
+  std::vector<Declared> declared_;
+};
+
+}  // namespace yoke::io

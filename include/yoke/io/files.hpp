@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace yoke::io {
+
+using Path = std::filesystem::path;
+
+// Throws InputError if the file cannot be read or is longer than `limit` bytes.
+std::string read_text(Path const& path, std::size_t limit);
+
+// Both throw with the system's reason.
+void write_text(Path const& path, std::string_view text);
+void append_text(Path const& path, std::string_view text);
+
+// A file written beside its place. Until commit(), whatever is in that place stays whole.
+class StagedFile {
+ public:
+  explicit StagedFile(Path target);
+  ~StagedFile();
+  StagedFile(StagedFile const&) = delete;
+  StagedFile& operator=(StagedFile const&) = delete;
+
+  // Where to write.
+  [[nodiscard]] Path const& path() const { return draft_; }
+
+  // Syncs and renames.
+  void commit() const;
+
+ private:
+  Path target_;
+  Path draft_;
+};
+
+void replace_text(Path const& path, std::string_view text);
+
+// Makes the folder, and holds it against other processes until this one ends, however it ends.
+class FolderLock {
+ public:
+  explicit FolderLock(Path const& folder);
+  ~FolderLock();
+  FolderLock(FolderLock const&) = delete;
+  FolderLock& operator=(FolderLock const&) = delete;
+
+ private:
+  int descriptor_ = -1;
+};
+
+}  // namespace yoke::io

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "yoke/io/files.hpp"
+
+// Arrays of float, double or int in the root group of an HDF5 file, in row-major order.
+namespace yoke::io {
+
+struct Axis {
+  std::string name;
+  std::size_t size;
+};
+
+struct Array {
+  std::string name;
+  std::vector<Axis> axes;
+  std::string units = "1";
+};
+
+class Hdf5Writer {
+ public:
+  // HDF5 leaves the first `reserved` bytes alone: 0, or a power of two from 512.
+  explicit Hdf5Writer(Path path, std::size_t reserved = 0);
+  ~Hdf5Writer();
+  Hdf5Writer(Hdf5Writer const&) = delete;
+  Hdf5Writer& operator=(Hdf5Writer const&) = delete;
+
+  template <class T>
+  void write(Array const& array, std::vector<T> const& values);
+
+  // A matrix too large to hold twice: row(i) gives its rows in turn.
+  void write_rows(Array const& array, std::function<std::vector<float>(std::size_t)> const& row);
+
+  // Attributes of the root group.
+  void note(std::string const& name, std::string const& text);
+  void note(std::string const& name, double number);
+  void note(std::string const& name, int number);
+
+  // The file is whole only once this has returned.
+  void close();
+
+ private:
+  Path path_;
+  std::int64_t file_;
+};
+
+class Hdf5Reader {
+ public:
+  explicit Hdf5Reader(Path path);
+  ~Hdf5Reader();
+  Hdf5Reader(Hdf5Reader const&) = delete;
+  Hdf5Reader& operator=(Hdf5Reader const&) = delete;
+
+  template <class T>
+  [[nodiscard]] std::vector<T> read(std::string const& name) const;
+
+  [[nodiscard]] std::vector<float> read_row(std::string const& name, std::size_t row) const;
+
+  [[nodiscard]] std::string text(std::string const& name) const;
+  [[nodiscard]] double number(std::string const& name) const;
+
+ private:
+  Path path_;
+  std::int64_t file_;
+};
+
+}  // namespace yoke::io

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace yoke::io {
+
+std::string lower_case(std::string_view text);
+
+std::string_view trim(std::string_view text, std::string_view characters = " \t\r\n");
+
+// The parts between any of `separators`, empty ones too.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+// The user's text for a message: quoted, cut short, and with control characters spelt out.
+std::string excerpt(std::string_view text);
+
+// The word that is fewest edits from `text`, unless it would take more than `max_edits`.
+std::optional<std::string> nearest(std::string_view text, std::vector<std::string> const& words,
+                                   std::size_t max_edits = std::string::npos);
+
+// "1.5 GB"
+std::string format_bytes(double bytes);
+
+// "42 s", "3 min 20 s", "2 h 5 min"
+std::string format_duration(double seconds);
+
+}  // namespace yoke::io

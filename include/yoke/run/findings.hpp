@@ -1,0 +1,35 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "yoke/run/workload.hpp"
+
+namespace yoke::run {
+
+// Columns of the history, drawn against another.
+struct Plot {
+  std::string title;
+  std::string x;
+  std::vector<std::string> series;
+};
+
+struct Phase {
+  std::string name;
+  double seconds;
+};
+
+// What a finished workload has to show.
+struct Findings {
+  std::string digest;    // Of the results, and of no timing.
+  std::string headline;  // One line, for the terminal and the top of the report.
+  Json results = Json::object();
+  std::vector<Phase> phases;                 // Also listed in the results, as NAME_seconds.
+  std::map<std::string, std::string> files;  // Further text files for the run's folder, by name.
+  std::vector<Plot> plots;
+
+  // The report runs this JavaScript, which finds `scene` as run.scene and may call section().
+  std::string script;
+  Json scene;
+};
+
+}  // namespace yoke::run

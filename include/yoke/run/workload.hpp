@@ -1,0 +1,67 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "yoke/io/deck.hpp"
+#include "yoke/io/hdf5.hpp"
+#include "yoke/io/table.hpp"
+
+namespace yoke::run {
+
+using Json = nlohmann::ordered_json;
+struct Findings;
+
+struct Progress {
+  double fraction = 0;  // Of the longest that the run can take.
+  double work = 0;      // In `unit`, since the run began.
+  std::string unit;
+  std::string remark;
+};
+
+// Work that advances by restartable steps, with a row of history for each.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  [[nodiscard]] virtual io::Table const& history() const = 0;
+  [[nodiscard]] virtual bool done() const = 0;
+  [[nodiscard]] virtual Progress progress() const = 0;
+
+  // Whether the deck would have ended the run before the step that was loaded.
+  [[nodiscard]] virtual bool overshot() const = 0;
+
+  // May throw Interrupted, and can then still be saved.
+  virtual void advance() = 0;
+
+  virtual void save(io::Hdf5Writer& checkpoint) const = 0;
+  virtual void load(io::Hdf5Reader const& checkpoint) = 0;
+
+  // The last call. Its findings depend on nothing but what save() stores, timings aside, so that
+  // an extended run ends as a straight one does. May throw Interrupted.
+  virtual Findings finish(io::Hdf5Writer& arrays) = 0;
+};
+
+// A validated deck, before anything is allocated.
+struct Plan {
+  double host_bytes = 0;
+  double device_bytes = 0;
+  std::string size_keys;  // What to lower if those are too many.
+  std::function<std::unique_ptr<Workload>()> start;
+};
+
+struct WorkloadType {
+  std::string name;
+
+  // Reads the workload's keys, refuses unknown ones, and then checks them against each other.
+  Plan (*plan)(io::Deck& deck, std::uint64_t seed);
+};
+
+using WorkloadTypes = std::vector<WorkloadType>;
+
+}  // namespace yoke::run

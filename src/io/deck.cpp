@@ -1,0 +1,177 @@
+#include "yoke/io/deck.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "yoke/core/error.hpp"
+#include "yoke/io/text.hpp"
+
+namespace yoke::io {
+namespace {
+
+// 5e6 is how people write five million.
+std::optional<std::int64_t> whole_number(Deck::Given const& given) {
+  if (auto const* const whole = std::get_if<std::int64_t>(&given.value)) return *whole;
+  auto const* const real = std::get_if<double>(&given.value);
+  if (real == nullptr || *real != std::floor(*real) || std::abs(*real) > 0x1p53) return {};
+  return static_cast<std::int64_t>(*real);
+}
+
+std::optional<double> real_number(Deck::Given const& given) {
+  if (auto const* const real = std::get_if<double>(&given.value)) return *real;
+  auto const* const whole = std::get_if<std::int64_t>(&given.value);
+  if (whole == nullptr) return {};
+  return static_cast<double>(*whole);
+}
+
+std::string word(Deck::Given const& given) {
+  auto const* const text = std::get_if<std::string>(&given.value);
+  return text == nullptr ? given.text : lower_case(trim(*text));
+}
+
+template <class T>
+bool within(std::optional<T> value, Limits<T> limits) {
+  return value && *value >= limits.low && *value <= limits.high;
+}
+
+template <class T>
+std::string describe(char const* kind, Limits<T> limits) {
+  if (limits.high < std::numeric_limits<T>::max()) {
+    return fmt::format("{} from {} to {}", kind, limits.low, limits.high);
+  }
+  if (limits.low <= std::numeric_limits<T>::lowest()) return kind;
+  return fmt::format("{}, {} or more", kind, limits.low);
+}
+
+std::string table_of(std::string const& key) { return key.substr(0, key.rfind('.') + 1); }
+
+std::string name_of(std::string const& key) { return key.substr(key.rfind('.') + 1); }
+
+}  // namespace
+
+std::int64_t Deck::integer(std::string const& key, std::int64_t preset, Limits<std::int64_t> limits,
+                           std::string const& help, OnResume resume) {
+  std::string const allowed = describe("a whole number", limits);
+  auto const value = given(key) != nullptr ? whole_number(*given(key)) : preset;
+  if (!within(value, limits)) refuse(key, allowed);
+  declared_.push_back({key, std::to_string(*value), help, allowed, resume});
+  return *value;
+}
+
+double Deck::real(std::string const& key, double preset, Limits<double> limits,
+                  std::string const& help, OnResume resume) {
+  std::string const allowed = describe("a number", limits);
+  auto const value = given(key) != nullptr ? real_number(*given(key)) : preset;
+  if (!within(value, limits)) refuse(key, allowed);
+  declared_.push_back({key, fmt::format("{}", *value), help, allowed, resume});
+  return *value;
+}
+
+bool Deck::flag(std::string const& key, bool preset, std::string const& help, OnResume resume) {
+  std::string const allowed = "true or false";
+  std::string const value = given(key) != nullptr ? word(*given(key)) : fmt::to_string(preset);
+  if (value != "true" && value != "false") refuse(key, allowed);
+  declared_.push_back({key, value, help, allowed, resume});
+  return value == "true";
+}
+
+int Deck::choice(std::string const& key, std::optional<int> preset,
+                 std::vector<std::string> const& options, std::string const& help) {
+  std::string const allowed = fmt::format("\"{}\"", fmt::join(options, "\" or \""));
+  if (given(key) == nullptr && !preset) {
+    std::string hint;
+    for (auto const& [other, entry] : given_) {
+      if (nearest(name_of(other), {name_of(key)}, 2)) {
+        hint = fmt::format(" ({} has {})", entry.origin, excerpt(other));
+      }
+    }
+    throw InputError(
+        fmt::format("{}: {} is missing{}; it must be {}", origin_, key, hint, allowed));
+  }
+  std::string const value = given(key) != nullptr ? word(*given(key)) : options.at(*preset);
+  auto const chosen = std::find(options.begin(), options.end(), value);
+  if (chosen == options.end()) refuse(key, allowed);
+  declared_.push_back({key, '"' + value + '"', help, allowed, OnResume::fixed});
+  return static_cast<int>(chosen - options.begin());
+}
+
+void Deck::refuse_unknown_keys() const {
+  for (auto const& [key, entry] : given_) {
+    if (declared(key) != nullptr) continue;
+    throw InputError(
+        fmt::format("{}: unknown key {}; did you mean {}? ('yoke init' lists the keys)",
+                    entry.origin, excerpt(key), nearest_key(key)));
+  }
+}
+
+// A right name in the wrong table is a likelier slip than several wrong letters.
+std::string Deck::nearest_key(std::string const& unknown) const {
+  std::vector<std::string> keys;
+  std::vector<std::string> namesakes;
+  for (auto const& entry : declared_) {
+    keys.push_back(entry.key);
+    if (name_of(entry.key) == name_of(unknown)) namesakes.push_back(entry.key);
+  }
+  return nearest(unknown, keys, 1)
+      .value_or(nearest(unknown, namesakes.empty() ? keys : namesakes).value_or("none"));
+}
+
+void Deck::refuse(std::string const& key, std::string const& allowed) const {
+  if (Given const* const entry = given(key)) {
+    throw InputError(
+        fmt::format("{}: {} is {}; it must be {}", entry->origin, key, entry->text, allowed));
+  }
+  throw InputError(fmt::format("{}: {} is {} by default; it must be {}", origin_, key,
+                               declared(key) != nullptr ? declared(key)->value : "unfit", allowed));
+}
+
+std::string Deck::resolved() const { return print(false); }
+
+std::string Deck::resolved_with_help() const { return print(true); }
+
+std::string Deck::print(bool with_help) const {
+  std::vector<std::string> tables = {""};
+  for (auto const& entry : declared_) {
+    std::string const table = table_of(entry.key);
+    if (std::find(tables.begin(), tables.end(), table) == tables.end()) tables.push_back(table);
+  }
+  std::string text;
+  for (auto const& table : tables) {
+    if (!table.empty()) text += fmt::format("\n[{}]\n", trim(table, "."));
+    for (auto const& entry : declared_) {
+      if (table_of(entry.key) != table) continue;
+      if (with_help) {
+        text += fmt::format("# {}\n# Takes {}.{}\n", entry.help, entry.allowed,
+                            entry.resume == OnResume::free ? " May change at --resume." : "");
+      }
+      text += fmt::format("{} = {}\n", name_of(entry.key), entry.value);
+    }
+  }
+  return text;
+}
+
+std::optional<std::string> Deck::conflict_with(Deck const& earlier) const {
+  for (auto const& entry : declared_) {
+    Declared const* const old = earlier.declared(entry.key);
+    if (entry.resume == OnResume::fixed && old != nullptr && old->value != entry.value) {
+      return fmt::format("{} was {} and is now {}", entry.key, old->value, entry.value);
+    }
+  }
+  return std::nullopt;
+}
+
+Deck::Given const* Deck::given(std::string const& key) const {
+  auto const entry = given_.find(key);
+  return entry == given_.end() ? nullptr : &entry->second;
+}
+
+Deck::Declared const* Deck::declared(std::string const& key) const {
+  auto const entry = std::find_if(declared_.begin(), declared_.end(),
+                                  [&](Declared const& other) { return other.key == key; });
+  return entry == declared_.end() ? nullptr : &*entry;
+}
+
+}  // namespace yoke::io

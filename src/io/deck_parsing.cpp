@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "yoke/core/error.hpp"
+#include "yoke/io/deck.hpp"
+#include "yoke/io/text.hpp"
+
+namespace yoke::io {
+namespace {
+
+constexpr std::size_t max_deck_bytes = 1 << 20;
+constexpr std::size_t max_dots_in_line = 1000;
+
+Deck::Given given_by(toml::node const& node, std::string origin) {
+  Deck::Given given{{}, node.is_array() ? "a list" : "a table, date or time", std::move(origin)};
+  node.visit([&](auto const& item) {
+    using Item = std::decay_t<decltype(item)>;
+    if constexpr (toml::is_string<Item>) {
+      given.value = *item;
+      given.text = "the text " + excerpt(*item);
+    } else if constexpr (toml::is_number<Item> || toml::is_boolean<Item>) {
+      given.value = *item;
+      given.text = fmt::format("{}", *item);
+    }
+  });
+  return given;
+}
+
+// toml++ recurses once for each part of a dotted key, with no limit of its own.
+toml::table parse(std::string const& text, std::string const& origin) {
+  int number = 0;
+  for (std::string_view const line : split(text, "\n")) {
+    ++number;
+    if (static_cast<std::size_t>(std::count(line.begin(), line.end(), '.')) > max_dots_in_line) {
+      throw InputError(
+          fmt::format("{}:{}: more than {} dots in a line", origin, number, max_dots_in_line));
+    }
+  }
+  return toml::parse(text);
+}
+
+}  // namespace
+
+Deck::Deck(std::string const& text, std::string origin) : origin_(std::move(origin)) {
+  toml::table root;
+  try {
+    root = parse(text, origin_);
+  } catch (toml::parse_error const& error) {
+    auto const lines = split(text, "\n");
+    std::size_t const number = std::clamp<std::size_t>(error.source().begin.line, 1, lines.size());
+    throw InputError(fmt::format("{}:{}: {} is not TOML (UTF-8, with text in quotes): {}", origin_,
+                                 number, excerpt(trim(lines[number - 1])), error.description()));
+  }
+  std::vector<std::pair<std::string, toml::table const*>> tables = {{"", &root}};
+  while (!tables.empty()) {
+    auto const [prefix, table] = tables.back();
+    tables.pop_back();
+    for (auto const& [name, node] : *table) {
+      std::string const key = prefix + lower_case(name.str());
+      if (node.is_table()) {
+        tables.emplace_back(key + ".", node.as_table());
+        continue;
+      }
+      std::string const place = fmt::format("{}:{}", origin_, node.source().begin.line);
+      auto const [entry, fresh] = given_.emplace(key, given_by(node, place));
+      if (!fresh) {
+        throw InputError(
+            fmt::format("{}: {} is also set at {}", place, excerpt(key), entry->second.origin));
+      }
+    }
+  }
+}
+
+Deck Deck::from_file(Path const& path) { return {read_text(path, max_deck_bytes), path.string()}; }
+
+void Deck::set(std::string const& assignment, std::string const& origin) {
+  std::size_t const equals = assignment.find('=');
+  if (equals == std::string::npos) {
+    throw InputError(fmt::format("{} {}: expected key=value", origin, excerpt(assignment)));
+  }
+  std::string const text(trim(assignment.substr(equals + 1)));
+  toml::table parsed;
+  try {
+    parsed = parse("value = " + text, origin);
+  } catch (toml::parse_error const&) {
+    parsed.clear();
+  }
+  if (parsed.size() != 1) parsed.insert_or_assign("value", text);
+  given_[lower_case(trim(assignment.substr(0, equals)))] = given_by(*parsed.get("value"), origin);
+}
+
+}  // namespace yoke::io

@@ -1,0 +1,94 @@
+#include "yoke/io/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "yoke/core/error.hpp"
+
+namespace yoke::io {
+namespace {
+
+[[noreturn]] void fail_to_write(Path const& path, int error) {
+  throw std::system_error(error, std::generic_category(), "cannot write " + path.string());
+}
+
+void put_text(Path const& path, std::string_view text, std::ios::openmode mode) {
+  std::ofstream file(path, mode);
+  file << text;
+  file.close();
+  if (!file) fail_to_write(path, errno);
+}
+
+void sync(Path const& path) {
+  int const descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) fail_to_write(path, errno);
+  int const error = fsync(descriptor) == 0 ? 0 : errno;
+  close(descriptor);
+  if (error != 0 && error != EINVAL) fail_to_write(path, error);  // EINVAL: nothing here can sync.
+}
+
+}  // namespace
+
+std::string read_text(Path const& path, std::size_t limit) {
+  std::ifstream file(path);
+  std::string text;
+  for (std::array<char, 1 << 16> block{}; file;) {
+    file.read(block.data(), block.size());
+    text.append(block.data(), file.gcount());
+    if (text.size() > limit) {
+      throw InputError(fmt::format("{}: longer than the limit of {} bytes", path.string(), limit));
+    }
+  }
+  if (!file.eof()) {
+    throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+  }
+  return text;
+}
+
+void write_text(Path const& path, std::string_view text) { put_text(path, text, std::ios::trunc); }
+
+void append_text(Path const& path, std::string_view text) { put_text(path, text, std::ios::app); }
+
+StagedFile::StagedFile(Path target)
+    : target_(std::move(target)), draft_(target_.string() + ".part") {}
+
+StagedFile::~StagedFile() { unlink(draft_.c_str()); }
+
+void StagedFile::commit() const {
+  sync(draft_);
+  std::filesystem::rename(draft_, target_);
+  sync(std::filesystem::absolute(target_).parent_path());
+}
+
+void replace_text(Path const& path, std::string_view text) {
+  StagedFile const file(path);
+  write_text(file.path(), text);
+  file.commit();
+}
+
+FolderLock::FolderLock(Path const& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) fail_to_write(folder, error.value());
+  // A file and not the folder itself: NFS locks only what is open for writing.
+  descriptor_ = open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) fail_to_write(folder, errno);
+  // Any other failure is a file system without locks, as Lustre often is. The run goes on there.
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(descriptor_);
+    throw InputError(folder.string() + " is in use by another run");
+  }
+}
+
+FolderLock::~FolderLock() { close(descriptor_); }
+
+}  // namespace yoke::io

@@ -1,0 +1,234 @@
+#include "yoke/io/hdf5.hpp"
+
+#include <fmt/core.h>
+#include <hdf5.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+namespace yoke::io {
+namespace {
+
+template <class T>
+hid_t native_type() {
+  if constexpr (std::is_same_v<T, float>) return H5T_NATIVE_FLOAT;
+  if constexpr (std::is_same_v<T, double>) return H5T_NATIVE_DOUBLE;
+  return H5T_NATIVE_INT;
+}
+
+// After a write has failed, HDF5's exit handler crashes on the file that it could not close.
+void start_library() {
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+// A run of calls on one file. It turns failures into exceptions, and closes what it was handed.
+class Calls {
+ public:
+  Calls(char const* verb, Path const& path) : verb_(verb), path_(path) { errno = 0; }
+  ~Calls() {
+    for (; !held_.empty(); held_.pop_back()) H5Idec_ref(held_.back());
+  }
+  Calls(Calls const&) = delete;
+  Calls& operator=(Calls const&) = delete;
+
+  hid_t check(hid_t status) const {  // NOLINT(modernize-use-nodiscard): most give only a status.
+    if (status >= 0) return status;
+    throw std::runtime_error(fmt::format("cannot {} {}: {}", verb_, path_.string(),
+                                         errno != 0 ? std::strerror(errno) : "unexpected content"));
+  }
+
+  hid_t hold(hid_t id) { return held_.emplace_back(check(id)); }
+
+  // Closing can write, and so can fail.
+  void finish() {
+    while (!held_.empty()) {
+      hid_t const id = held_.back();
+      held_.pop_back();
+      check(H5Idec_ref(id));
+    }
+  }
+
+  hid_t space(std::vector<hsize_t> const& sizes) {
+    return hold(H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr));
+  }
+
+  hid_t text_type() {
+    hid_t const type = hold(H5Tcopy(H5T_C_S1));
+    check(H5Tset_size(type, H5T_VARIABLE));
+    check(H5Tset_cset(type, H5T_CSET_UTF8));
+    return type;
+  }
+
+  void attach(hid_t owner, char const* name, hid_t type, hid_t shape, void const* values) {
+    check(H5Awrite(hold(H5Acreate2(owner, name, type, shape, H5P_DEFAULT, H5P_DEFAULT)), type,
+                   values));
+  }
+
+  void attach(hid_t owner, char const* name, std::string const& text) {
+    char const* const characters = text.c_str();
+    attach(owner, name, text_type(), space({}), &characters);
+  }
+
+  hid_t create(hid_t file, Array const& array, hid_t type) {
+    std::vector<hsize_t> sizes;
+    std::vector<char const*> labels;
+    for (Axis const& axis : array.axes) {
+      sizes.push_back(axis.size);
+      labels.push_back(axis.name.c_str());
+    }
+    hid_t const dataset = hold(H5Dcreate2(file, array.name.c_str(), type, space(sizes), H5P_DEFAULT,
+                                          H5P_DEFAULT, H5P_DEFAULT));
+    attach(dataset, "DIMENSION_LABELS", text_type(), space({labels.size()}), labels.data());
+    attach(dataset, "units", array.units);
+    return dataset;
+  }
+
+  // The dataset's space with one row selected.
+  hid_t select_row(hid_t dataset, hsize_t row) {
+    hid_t const selection = hold(H5Dget_space(dataset));
+    check(H5Sget_simple_extent_ndims(selection) == 2 ? 0 : -1);
+    std::array<hsize_t, 2> count{};
+    check(H5Sget_simple_extent_dims(selection, count.data(), nullptr));
+    count[0] = 1;
+    std::array<hsize_t, 2> const start = {row, 0};
+    check(H5Sselect_hyperslab(selection, H5S_SELECT_SET, start.data(), nullptr, count.data(),
+                              nullptr));
+    return selection;
+  }
+
+  template <class T>
+  std::vector<T> read(hid_t dataset, hid_t selection) {
+    std::vector<T> values(check(H5Sget_select_npoints(selection)));
+    if (values.empty()) return values;
+    check(H5Dread(dataset, native_type<T>(), space({values.size()}), selection, H5P_DEFAULT,
+                  values.data()));
+    return values;
+  }
+
+  template <class T>
+  void write(hid_t dataset, hid_t selection, std::vector<T> const& values) {
+    if (static_cast<hssize_t>(values.size()) != H5Sget_select_npoints(selection)) {
+      throw std::length_error("the values do not fill their axes in " + path_.string());
+    }
+    if (values.empty()) return;
+    check(H5Dwrite(dataset, native_type<T>(), space({values.size()}), selection, H5P_DEFAULT,
+                   values.data()));
+  }
+
+ private:
+  char const* verb_;
+  Path const& path_;
+  std::vector<hid_t> held_;
+};
+
+// Drafts are private and folders are locked already, and cluster file systems may have no locks.
+hid_t access_without_locks(Calls& calls) {
+  hid_t const access = calls.hold(H5Pcreate(H5P_FILE_ACCESS));
+  calls.check(H5Pset_file_locking(access, false, true));
+  return access;
+}
+
+}  // namespace
+
+Hdf5Writer::Hdf5Writer(Path path, std::size_t reserved) : path_(std::move(path)) {
+  start_library();
+  Calls calls("write", path_);
+  hid_t const creation = calls.hold(H5Pcreate(H5P_FILE_CREATE));
+  calls.check(H5Pset_userblock(creation, reserved));
+  file_ =
+      calls.check(H5Fcreate(path_.c_str(), H5F_ACC_TRUNC, creation, access_without_locks(calls)));
+}
+
+Hdf5Writer::~Hdf5Writer() {
+  if (file_ >= 0) H5Fclose(file_);
+}
+
+template <class T>
+void Hdf5Writer::write(Array const& array, std::vector<T> const& values) {
+  Calls calls("write", path_);
+  hid_t const dataset = calls.create(file_, array, native_type<T>());
+  calls.write(dataset, calls.hold(H5Dget_space(dataset)), values);
+  calls.finish();
+}
+
+void Hdf5Writer::write_rows(Array const& array,
+                            std::function<std::vector<float>(std::size_t)> const& row) {
+  Calls calls("write", path_);
+  hid_t const dataset = calls.create(file_, array, H5T_NATIVE_FLOAT);
+  for (std::size_t i = 0; i < array.axes.at(0).size; ++i) {
+    Calls row_calls("write", path_);
+    row_calls.write(dataset, row_calls.select_row(dataset, i), row(i));
+  }
+  calls.finish();
+}
+
+void Hdf5Writer::note(std::string const& name, std::string const& text) {
+  Calls("write", path_).attach(file_, name.c_str(), text);
+}
+
+void Hdf5Writer::note(std::string const& name, double number) {
+  Calls calls("write", path_);
+  calls.attach(file_, name.c_str(), H5T_NATIVE_DOUBLE, calls.space({}), &number);
+}
+
+void Hdf5Writer::note(std::string const& name, int number) {
+  Calls calls("write", path_);
+  calls.attach(file_, name.c_str(), H5T_NATIVE_INT, calls.space({}), &number);
+}
+
+void Hdf5Writer::close() {
+  Calls const calls("write", path_);
+  calls.check(H5Fclose(std::exchange(file_, -1)));
+}
+
+Hdf5Reader::Hdf5Reader(Path path) : path_(std::move(path)) {
+  start_library();
+  Calls calls("read", path_);
+  file_ = calls.check(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, access_without_locks(calls)));
+}
+
+Hdf5Reader::~Hdf5Reader() { H5Fclose(file_); }
+
+template <class T>
+std::vector<T> Hdf5Reader::read(std::string const& name) const {
+  Calls calls("read", path_);
+  hid_t const dataset = calls.hold(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+  return calls.read<T>(dataset, calls.hold(H5Dget_space(dataset)));
+}
+
+std::vector<float> Hdf5Reader::read_row(std::string const& name, std::size_t row) const {
+  Calls calls("read", path_);
+  hid_t const dataset = calls.hold(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+  return calls.read<float>(dataset, calls.select_row(dataset, row));
+}
+
+std::string Hdf5Reader::text(std::string const& name) const {
+  Calls calls("read", path_);
+  char* characters = nullptr;
+  calls.check(H5Aread(calls.hold(H5Aopen(file_, name.c_str(), H5P_DEFAULT)), calls.text_type(),
+                      &characters));
+  std::string text = characters != nullptr ? characters : "";
+  H5free_memory(characters);
+  return text;
+}
+
+double Hdf5Reader::number(std::string const& name) const {
+  Calls calls("read", path_);
+  double number = 0;
+  calls.check(
+      H5Aread(calls.hold(H5Aopen(file_, name.c_str(), H5P_DEFAULT)), H5T_NATIVE_DOUBLE, &number));
+  return number;
+}
+
+template void Hdf5Writer::write(Array const&, std::vector<float> const&);
+template void Hdf5Writer::write(Array const&, std::vector<double> const&);
+template void Hdf5Writer::write(Array const&, std::vector<int> const&);
+template std::vector<float> Hdf5Reader::read(std::string const&) const;
+template std::vector<double> Hdf5Reader::read(std::string const&) const;
+template std::vector<int> Hdf5Reader::read(std::string const&) const;
+
+}  // namespace yoke::io

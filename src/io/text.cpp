@@ -1,0 +1,86 @@
+#include "yoke/io/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace yoke::io {
+namespace {
+
+constexpr std::size_t longest_word = 80;
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> cost(to.size() + 1);
+  std::iota(cost.begin(), cost.end(), 0);
+  for (char const letter : from) {
+    std::size_t diagonal = cost[0]++;
+    for (std::size_t j = 1; j <= to.size(); ++j) {
+      std::size_t const replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
+      diagonal = std::exchange(cost[j], std::min({replaced, cost[j] + 1, cost[j - 1] + 1}));
+    }
+  }
+  return cost.back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lower;
+}
+
+std::string_view trim(std::string_view text, std::string_view characters) {
+  text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+  return text.substr(0, text.find_last_not_of(characters) + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start <= text.size();) {
+    std::size_t const end = std::min(text.find_first_of(separators, start), text.size());
+    parts.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return parts;
+}
+
+std::string excerpt(std::string_view text) {
+  return fmt::format("{:?}{}", text.substr(0, longest_word),
+                     text.size() > longest_word ? "..." : "");
+}
+
+std::optional<std::string> nearest(std::string_view text, std::vector<std::string> const& words,
+                                   std::size_t max_edits) {
+  std::optional<std::string> best;
+  std::size_t fewest = std::string::npos;
+  for (auto const& word : words) {
+    std::size_t const edits = edit_distance(text.substr(0, longest_word), word);
+    if (edits < fewest && edits <= max_edits) {
+      best = word;
+      fewest = edits;
+    }
+  }
+  return best;
+}
+
+std::string format_bytes(double bytes) {
+  for (char const* unit : {"kB", "MB", "GB"}) {
+    bytes /= 1000;
+    if (bytes < 1000) return fmt::format("{:.1f} {}", bytes, unit);
+  }
+  return fmt::format("{:.1f} TB", bytes / 1000);
+}
+
+std::string format_duration(double seconds) {
+  long long const whole = std::llround(seconds);
+  if (whole < 100) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
+}  // namespace yoke::io

@@ -1,0 +1,84 @@
+#include "yoke/run/compare.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "folder.hpp"
+#include "yoke/io/text.hpp"
+
+namespace yoke::run {
+namespace {
+
+struct Run {
+  explicit Run(io::Path const& folder)
+      : name(folder.string()),
+        summary(Folder(folder).read_summary()),
+        history(io::read_text(Folder(folder).history, 1U << 30U)),
+        lines(io::split(io::trim(history), "\n")) {}
+
+  [[nodiscard]] std::vector<std::string_view> cells(std::size_t line) const {
+    return io::split(io::trim(lines[line]), ",");
+  }
+
+  [[nodiscard]] std::string timing() {
+    return fmt::format("{}: {:.3f} s, backend {}, threads {}\n", name,
+                       summary["seconds"].get<double>(), summary["backend"].dump(),
+                       summary["threads"].dump());
+  }
+
+  std::string name;
+  Json summary;
+  std::string history;
+  std::vector<std::string_view> lines;
+};
+
+// Empty if the histories are the same.
+std::string first_difference(Run const& a, Run const& b) {
+  auto const header = a.cells(0);
+  if (header != b.cells(0)) return "history.csv has other columns";
+  std::size_t const shared = std::min(a.lines.size(), b.lines.size());
+  for (std::size_t row = 1; row < shared; ++row) {
+    auto const left = a.cells(row);
+    auto const right = b.cells(row);
+    if (left == right) continue;
+    std::string const place = fmt::format("history.csv first differs in row {} ({} {}, line {})",
+                                          row, header[0], left[0], row + 1);
+    if (left.size() != header.size() || right.size() != header.size()) {
+      return place + ": a value is missing";
+    }
+    auto const column = std::mismatch(left.begin(), left.end(), right.begin()).first - left.begin();
+    return fmt::format("{}: {} is {} against {}", place, header[column], left[column],
+                       right[column]);
+  }
+  if (a.lines.size() == b.lines.size()) return {};
+  return fmt::format("history.csv first differs in row {} (line {}), which only {} has", shared,
+                     shared + 1, a.lines.size() > shared ? a.name : b.name);
+}
+
+}  // namespace
+
+Comparison compare(io::Path const& first, io::Path const& second) {
+  Run a(first);
+  Run b(second);
+  std::string const digest = a.summary["digest"];
+  std::string const other_digest = b.summary["digest"];
+  std::string const difference = first_difference(a, b);
+
+  Comparison comparison{digest == other_digest && difference.empty(), {}};
+  comparison.text =
+      comparison.agree
+          ? fmt::format("The results agree: digest {}\n", digest)
+          : fmt::format("The results differ: digests {} and {}\n{}\n", digest, other_digest,
+                        difference.empty()
+                            ? "history.csv is the same: the difference comes after it"
+                            : difference);
+  comparison.text += a.timing() + b.timing();
+  comparison.text +=
+      fmt::format("Speed ratio: {} is {:.2f} times as fast as {}\n", b.name,
+                  a.summary["seconds"].get<double>() / b.summary["seconds"].get<double>(), a.name);
+  return comparison;
+}
+
+}  // namespace yoke::run

@@ -1,0 +1,202 @@
+#include "yoke/run/driver.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <list>
+
+#include "folder.hpp"
+#include "progress_line.hpp"
+#include "report.hpp"
+#include "yoke/core/error.hpp"
+#include "yoke/core/runtime.hpp"
+#include "yoke/core/stop.hpp"
+#include "yoke/core/stopwatch.hpp"
+#include "yoke/core/threads.hpp"
+#include "yoke/io/checkpoint.hpp"
+#include "yoke/run/findings.hpp"
+#include "yoke/run/job.hpp"
+#include "yoke/run/provenance.hpp"
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::run {
+namespace {
+
+void catch_signals() {
+  std::signal(SIGINT, request_stop);
+  std::signal(SIGTERM, request_stop);
+  if (std::signal(SIGHUP, request_stop) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // nohup
+  std::signal(SIGXFSZ, SIG_IGN);  // A write past the size limit then fails like any other.
+  std::signal(SIGPIPE, SIG_IGN);  // A run outlives whatever reads its progress.
+}
+
+void require_same_run(Job const& job, io::Deck earlier, WorkloadTypes const& types,
+                      Folder const& folder) {
+  if (auto const conflict = job.deck.conflict_with(Job(std::move(earlier), types).deck)) {
+    throw InputError(
+        fmt::format("cannot resume {}: {}. Use another --out, or --force to start again",
+                    folder.path.string(), *conflict));
+  }
+}
+
+// One process's share of a run.
+class Driver {
+ public:
+  Driver(Job const& job, Folder const& folder)
+      : job_(job), folder_(folder), workload_(job.plan.start()) {}
+
+  void load(io::Hdf5Reader const& checkpoint) {
+    workload_->load(checkpoint);
+    earlier_seconds_ = checkpoint.number("seconds");
+    saved_step_ = resumed_from_ = step();
+  }
+
+  [[nodiscard]] bool finished_before() const {
+    if (!workload_->done() || !exists(folder_.summary)) return false;
+    try {
+      return folder_.read_summary()["step"] == step();
+    } catch (InputError const&) {
+      return false;  // The checkpoint is sound, and gives the summary again.
+    }
+  }
+
+  void run() {
+    if (workload_->overshot()) {
+      throw InputError(fmt::format(
+          "cannot resume {}: it has reached step {}, and this deck ends the run before that",
+          folder_.path.string(), step()));
+    }
+    io::replace_text(folder_.history, workload_->history().csv());
+    io::replace_text(folder_.deck, job_.deck.resolved());
+    try {
+      advance_to_end();
+      save();
+      publish();
+    } catch (Interrupted const&) {
+      save();
+      say(fmt::format("Stopped at step {}. Go on with --resume.", step()));
+      throw;
+    }
+  }
+
+ private:
+  [[nodiscard]] std::size_t step() const { return workload_->history().rows(); }
+  [[nodiscard]] double seconds() const { return earlier_seconds_ + clock_.seconds(); }
+
+  void advance_to_end() {
+    ProgressLine line(workload_->progress());
+    for (Stopwatch unsaved; !workload_->done();) {
+      if (stop_signal() != 0) throw Interrupted();
+      workload_->advance();
+      io::append_text(folder_.history, workload_->history().csv_row(step() - 1));
+      line.show(workload_->progress(), workload_->done());
+      if (unsaved.seconds() >= job_.checkpoint_seconds) {
+        save();
+        unsaved.lap();
+      }
+    }
+  }
+
+  void save() {
+    if (saved_step_ == step()) return;
+    io::write_checkpoint(folder_.checkpoint, [&](io::Hdf5Writer& file) {
+      file.note("deck", job_.deck.resolved());
+      file.note("seconds", seconds());
+      workload_->save(file);
+    });
+    saved_step_ = step();
+  }
+
+  // Everything is drafted before anything is replaced, so a full disk leaves old results whole.
+  void publish() {
+    std::list<io::StagedFile> drafts;
+    io::Hdf5Writer arrays(drafts.emplace_back(folder_.results).path());
+    Findings const findings = workload_->finish(arrays);
+    io::Table const& history = workload_->history();
+    for (std::size_t i = 0; i < history.columns.size(); ++i) {
+      auto const& [name, units] = history.columns[i];
+      arrays.write({"history_" + name, {{history.columns[0].name, history.rows()}}, units},
+                   history.column(i));
+    }
+    arrays.note("format", results_format);
+    arrays.note("digest", findings.digest);
+    arrays.close();
+
+    Json const summary = summarise(findings);
+    for (auto const& [name, text] : findings.files) {
+      io::write_text(drafts.emplace_back(folder_.path / name).path(), text);
+    }
+    io::write_text(drafts.emplace_back(folder_.report).path(),
+                   render_report(summary, findings, history, job_.deck.resolved()));
+    io::write_text(drafts.emplace_back(folder_.summary).path(), summary.dump(2) + "\n");
+    for (auto const& draft : drafts) draft.commit();
+    say(findings.headline);
+  }
+
+  [[nodiscard]] Json summarise(Findings const& findings) const {
+    Json results = findings.results;
+    for (Phase const& phase : findings.phases) results[phase.name + "_seconds"] = phase.seconds;
+    Json origin = Json::object();
+    for (auto const& [name, value] : provenance()) origin[name] = value;
+    return {{"format", summary_format},
+            {"workload", job_.workload},
+            {"seed", job_.seed},
+            {"backend", backend_name()},
+            {"threads", host_threads()},
+            {"ranks", 1},
+            {"seconds", seconds()},
+            {"step", step()},
+            {"resumed_from", resumed_from_},
+            {"digest", findings.digest},
+            {"results", results},
+            {"provenance", origin}};
+  }
+
+  Job const& job_;
+  Folder const& folder_;
+  Stopwatch clock_;  // Before the workload, whose set-up it counts.
+  std::unique_ptr<Workload> workload_;
+  double earlier_seconds_ = 0;
+  std::size_t resumed_from_ = 0;
+  std::optional<std::size_t> saved_step_;
+};
+
+}  // namespace
+
+void execute(io::Deck const& deck, WorkloadTypes const& types, io::Path const& folder_path,
+             Existing existing) {
+  catch_signals();
+  Job const job(deck, types);
+  if (auto const reason = transfer::missing_device()) throw std::runtime_error(*reason);
+  Runtime const runtime;
+  job.require_memory();
+
+  Folder const folder(folder_path);
+  io::FolderLock const lock(folder.path);
+  if (existing == Existing::refuse && folder.holds_run()) {
+    throw InputError(folder.path.string() +
+                     " already holds a run. Use --resume to go on with it, --force to replace it, "
+                     "or another --out");
+  }
+  std::optional<io::Hdf5Reader> checkpoint;
+  if (existing == Existing::resume && exists(folder.checkpoint)) {
+    io::verify_checkpoint(folder.checkpoint);
+    checkpoint.emplace(folder.checkpoint);
+    require_same_run(job, {checkpoint->text("deck"), folder.checkpoint.string()}, types, folder);
+  } else if (existing == Existing::resume && exists(folder.summary)) {
+    require_same_run(job, io::Deck::from_file(folder.deck), types, folder);
+  }
+
+  Driver driver(job, folder);
+  if (checkpoint) driver.load(*checkpoint);
+  checkpoint.reset();
+  if (existing == Existing::replace) folder.clear();
+  if (driver.finished_before()) {
+    say("This run has already finished.");
+  } else {
+    driver.run();
+  }
+  fmt::print("Report: {}\n", folder.report.string());
+}
+
+}  // namespace yoke::run

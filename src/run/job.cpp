@@ -1,0 +1,49 @@
+#include "yoke/run/job.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "yoke/core/error.hpp"
+#include "yoke/io/text.hpp"
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::run {
+
+Job::Job(io::Deck given, WorkloadTypes const& types) : deck(std::move(given)) {
+  std::vector<std::string> names;
+  for (auto const& type : types) names.push_back(type.name);
+  auto const& type = types[deck.choice("workload", std::nullopt, names, "What to run.")];
+  workload = type.name;
+  seed = deck.integer("seed", 1, {0, std::numeric_limits<std::int64_t>::max()},
+                      "Decides every random number.");
+  checkpoint_seconds =
+      deck.real("checkpoint.seconds", 60, {0, std::numeric_limits<double>::infinity()},
+                "The time between checkpoints. One is also written at a stop and at the end.",
+                io::OnResume::free);
+  plan = type.plan(deck, seed);
+}
+
+void Job::require_memory() const {
+  auto const require = [&](double needed, double free, char const* place) {
+    if (needed <= free) return;
+    throw InputError(fmt::format("the run needs {} of memory on the {}, where {} is free; lower {}",
+                                 io::format_bytes(needed), place, io::format_bytes(free),
+                                 plan.size_keys));
+  };
+  bool const shared = transfer::device_shares_host_memory();
+  require(plan.host_bytes + (shared ? plan.device_bytes : 0), transfer::free_host_bytes(), "host");
+  if (!shared && !transfer::missing_device()) {
+    require(plan.device_bytes, transfer::free_device_bytes(), "device");
+  }
+}
+
+std::string Job::memory() const {
+  if (transfer::device_shares_host_memory()) {
+    return io::format_bytes(plan.host_bytes + plan.device_bytes);
+  }
+  return fmt::format("{} on the host and {} on the device", io::format_bytes(plan.host_bytes),
+                     io::format_bytes(plan.device_bytes));
+}
+
+}  // namespace yoke::run

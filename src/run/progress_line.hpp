@@ -1,0 +1,29 @@
+#pragma once
+
+#include "yoke/core/stopwatch.hpp"
+#include "yoke/run/workload.hpp"
+
+namespace yoke::run {
+
+// Writes a line to standard error. A failure to do so does not end a run.
+void say(std::string const& line);
+
+// On a terminal, one line that is redrawn. Elsewhere, a plain line now and then.
+class ProgressLine {
+ public:
+  explicit ProgressLine(Progress start);
+  ~ProgressLine();
+  ProgressLine(ProgressLine const&) = delete;
+  ProgressLine& operator=(ProgressLine const&) = delete;
+
+  void show(Progress const& now, bool last);
+
+ private:
+  Progress start_;
+  Stopwatch elapsed_;
+  double next_seconds_ = 0;
+  bool terminal_;
+  bool drawn_ = false;
+};
+
+}  // namespace yoke::run

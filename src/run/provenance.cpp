@@ -1,0 +1,21 @@
+#include "yoke/run/provenance.hpp"
+
+#include "yoke/core/runtime.hpp"
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::run {
+
+std::vector<std::pair<std::string, std::string>> provenance() {
+  char const* const commit =
+#include "commit.inc"
+      ;
+  auto const missing = transfer::missing_device();
+  return {{"version", YOKE_VERSION},
+          {"commit", commit},
+          {"compiler", YOKE_COMPILER},
+          {"kokkos", kokkos_version()},
+          {"device", missing ? "none; " + *missing : transfer::device_name()},
+          {"host", transfer::host_name()}};
+}
+
+}  // namespace yoke::run
