@@ -1,0 +1,45 @@
+yoke_module(core SOURCES core/digest.cpp core/stop.cpp core/threads.cpp PUBLIC OpenMP::OpenMP_CXX)
+yoke_module(runtime SOURCES core/runtime.cpp PUBLIC yoke_core PRIVATE yoke_kokkos)
+
+yoke_module(transfer SOURCES transfer/host.cpp transfer/${YOKE_BACKEND}.cpp
+  PUBLIC yoke_runtime PRIVATE yoke_kokkos)
+
+yoke_module(io
+  SOURCES io/checkpoint.cpp io/deck.cpp io/deck_parsing.cpp io/files.cpp io/hdf5.cpp io/table.cpp
+    io/text.cpp
+  PUBLIC yoke_core PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
+
+yoke_module(physics
+  SOURCES physics/biped.cpp physics/lockstep.cpp physics/terrain.cpp physics/walker.cpp
+  PUBLIC yoke_core PRIVATE box2d::box2d)
+get_target_property(box2d_headers box2d::box2d INTERFACE_INCLUDE_DIRECTORIES)
+if(EXISTS "${box2d_headers}/box2d/b2_yoke.h")
+  target_sources(yoke_physics PRIVATE physics/lane_solver.cpp)
+endif()
+
+yoke_module(policy SOURCES neural/policy.cpp neural/shape.cpp PUBLIC yoke_core)
+yoke_module(neural SOURCES neural/normaliser.cpp neural/slots.cpp neural/teams.cpp
+  PUBLIC yoke_policy yoke_runtime yoke_kokkos)
+
+yoke_module(search SOURCES search/es.cpp search/ga.cpp search/genes.cpp search/rank.cpp
+  PUBLIC yoke_runtime yoke_kokkos)
+
+yoke_module(run
+  SOURCES run/compare.cpp run/driver.cpp run/folder.cpp run/job.cpp run/progress_line.cpp
+    run/provenance.cpp run/report.cpp
+  PUBLIC yoke_io yoke_transfer nlohmann_json::nlohmann_json)
+yoke_embed(run run/report.css)
+yoke_embed(run run/report.js)
+add_custom_target(yoke_commit
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
+    -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/run/commit.inc -P ${PROJECT_SOURCE_DIR}/cmake/commit.cmake
+  BYPRODUCTS run/commit.inc)
+add_dependencies(yoke_run yoke_commit)
+set_property(SOURCE run/provenance.cpp app/main.cpp PROPERTY COMPILE_DEFINITIONS
+  YOKE_VERSION="${PROJECT_VERSION}"
+  YOKE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, -march=${YOKE_ARCH}")
+
+add_subdirectory(workloads/evolve)
+
+add_executable(yoke app/commands.cpp app/main.cpp)
+target_link_libraries(yoke PRIVATE yoke_evolve CLI11::CLI11)

@@ -1,0 +1,73 @@
+#include "commands.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "yoke/core/runtime.hpp"
+#include "yoke/core/threads.hpp"
+#include "yoke/physics/walker.hpp"
+#include "yoke/run/compare.hpp"
+#include "yoke/run/job.hpp"
+#include "yoke/run/provenance.hpp"
+#include "yoke/workloads/evolve.hpp"
+
+namespace yoke::app {
+namespace {
+
+run::WorkloadTypes workloads() {
+  return {
+      {"evolve", evolve::plan},
+  };
+}
+
+io::Deck read_deck(DeckOptions const& options) {
+  auto deck = io::Deck::from_file(options.path);
+  for (auto const& assignment : options.assignments) deck.set(assignment);
+  return deck;
+}
+
+}  // namespace
+
+std::string workload_names() {
+  std::string names;
+  for (auto const& type : workloads()) names += (names.empty() ? "" : ", ") + type.name;
+  return names;
+}
+
+void run(DeckOptions const& options, std::string const& folder, run::Existing existing) {
+  io::Path const fallback = "runs" / io::Path(options.path).stem();
+  run::execute(read_deck(options), workloads(), folder.empty() ? fallback : io::Path(folder),
+               existing);
+}
+
+void check(DeckOptions const& options) {
+  run::Job const job(read_deck(options), workloads());
+  job.require_memory();
+  fmt::print("{}\n# Memory needed: {}\n", job.deck.resolved(), job.memory());
+}
+
+void init(std::string const& workload) {
+  io::Deck deck;
+  deck.set("workload=" + workload, "init");
+  fmt::print("{}", run::Job(deck, workloads()).deck.resolved_with_help());
+}
+
+bool compare(std::string const& first, std::string const& second) {
+  auto const comparison = run::compare(first, second);
+  fmt::print("{}", comparison.text);
+  return comparison.agree;
+}
+
+void drive(std::string const& policy) {
+  std::ios::sync_with_stdio(false);
+  evolve::drive(evolve::read_policy(policy), std::cin, std::cout);
+}
+
+void info() {
+  fmt::print("backend: {}\nthreads: {}\n", backend_name(), host_threads());
+  for (auto const& [name, value] : run::provenance()) fmt::print("{}: {}\n", name, value);
+  fmt::print("box2d: {}\n", physics::box2d_description());
+}
+
+}  // namespace yoke::app

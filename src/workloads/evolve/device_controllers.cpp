@@ -1,0 +1,76 @@
+#include "device_controllers.hpp"
+
+#include <mutex>
+
+namespace yoke::evolve {
+
+static_assert(Question::no_tally ==
+              neural::Request::no_tally);  // NOLINT(misc-redundant-expression)
+static_assert(Schedule::max_slots <=
+              neural::Slots::max_count);  // NOLINT(misc-redundant-expression)
+
+DeviceControllers::DeviceControllers(Exec const& exec, neural::Shape const& shape,
+                                     Schedule const& schedule)
+    : slots_(exec, shape, schedule.slots), lanes_(schedule.cohorts) {}
+
+void DeviceControllers::ask(Question const* questions, int count, int live) {
+  for (int i = 0; i < count; ++i) {
+    auto const& [slot, genome, tally, step] = questions[i];
+    slots_.post(slot, {genome, tally, step});
+    if (lanes_.empty()) neural::think_here(networks_, slots_, slot);
+  }
+  if (lanes_.empty()) return;
+
+  std::unique_lock gathering(gathering_);
+  for (int i = 0; i < count; ++i) gathered_.push_back(questions[i].slot);
+  int const gathered = static_cast<int>(gathered_.size());
+  gathered_count_.store(gathered, std::memory_order_relaxed);
+  gathering.unlock();
+
+  int const full = std::max(live / static_cast<int>(lanes_.size()), 1);
+  if (gathered < full) return;
+  Lane& lane = next_lane();
+  if (std::unique_lock const held(lane.lock, std::try_to_lock); held) launch(lane, full);
+}
+
+void DeviceControllers::hurry(double seconds) {
+  if (lanes_.empty()) return;
+  if (gathered_count_.load(std::memory_order_relaxed) > 0) {
+    // While every stream is busy a launch would only queue, so the cohort may as well grow.
+    Lane& lane = next_lane();
+    std::unique_lock const held(lane.lock, std::try_to_lock);
+    if (held && lane.stream.idle()) launch(lane, 1);
+  }
+  constexpr double suspicious_seconds = 0.5;
+  if (seconds < suspicious_seconds) return;
+  for (Lane const& lane : lanes_) {
+    [[maybe_unused]] bool const idle = lane.stream.idle();  // Throws if the device has failed.
+  }
+}
+
+// The caller holds the lane.
+void DeviceControllers::launch(Lane& lane, int at_least) {
+  {
+    std::lock_guard const gathering(gathering_);
+    if (static_cast<int>(gathered_.size()) < at_least) return;  // Another thread came first.
+    lane.cohort.swap(gathered_);
+    gathered_.clear();
+    gathered_count_.store(0, std::memory_order_relaxed);
+    ++launches_;
+  }
+  if constexpr (device_is_host) {
+    for (int const slot : lane.cohort) neural::think_here(networks_, slots_, slot);
+  } else {
+    neural::think(lane.stream.exec(), networks_, slots_, lane.cohort.data(),
+                  static_cast<int>(lane.cohort.size()));
+    transfer::check_launches();
+  }
+}
+
+void DeviceControllers::settle() {
+  gathered_.clear();
+  gathered_count_ = 0;
+  for (Lane const& lane : lanes_) lane.stream.exec().fence();  // The search runs next.
+}
+
+}  // namespace yoke::evolve

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <vector>
+
+#include "config.hpp"
+#include "controllers.hpp"
+#include "yoke/core/threads.hpp"
+#include "yoke/neural/slots.hpp"
+#include "yoke/transfer/stream.hpp"
+
+namespace yoke::evolve {
+
+// Gathers questions into cohorts, and sends each to the next of as many streams. A cohort is
+// whichever slots asked first, so a slow thread holds up no other. Where the device is the host,
+// the thread that completes a cohort runs it.
+class DeviceControllers final : public Controllers {
+ public:
+  DeviceControllers(Exec const& exec, neural::Shape const& shape, Schedule const& schedule);
+
+  // Only between rollouts, and once the device has finished writing them.
+  void use(neural::Networks const& networks) { networks_ = networks; }
+
+  [[nodiscard]] int slots() const override { return slots_.state.extent_int(0); }
+  [[nodiscard]] float* observation(int slot) override { return slots_.observation(slot); }
+  void ask(Question const* questions, int count, int live) override;
+  [[nodiscard]] float const* answer(int slot) override { return slots_.answer(slot); }
+  void hurry(double seconds) override;
+  void settle() override;
+
+ private:
+  struct Lane {
+    SpinLock lock;  // Held from taking a cohort until it is launched.
+    transfer::Stream stream;
+    std::vector<int> cohort;
+  };
+
+  [[nodiscard]] Lane& next_lane() { return lanes_[launches_ % lanes_.size()]; }
+  void launch(Lane& lane, int at_least);
+
+  neural::Networks networks_;
+  neural::Slots slots_;
+  std::deque<Lane> lanes_;
+
+  alignas(64) SpinLock gathering_;  // Over the rest, which may be read without it.
+  std::vector<int> gathered_;
+  std::atomic<int> gathered_count_{0};
+  std::atomic<std::size_t> launches_{0};
+};
+
+}  // namespace yoke::evolve

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "controllers.hpp"
+#include "yoke/physics/task.hpp"
+
+namespace yoke::evolve {
+
+// An episode to be played by one genome.
+struct Trial {
+  int genome = 0;
+  RandomId id;
+  physics::Mode mode = physics::Mode::judging;
+  int tally = Question::no_tally;
+};
+
+struct Outcome {
+  double reward = 0;
+  int steps = 0;
+  physics::Ending ending = physics::Ending::none;
+};
+
+// Seconds, as the mean over the host's threads.
+struct RolloutTime {
+  double physics = 0;
+  double networks = 0;  // Running them, or handing them to the device.
+  double waiting = 0;   // For the device, or for other threads.
+};
+
+// Plays the trials on all host threads, starting them in order, and adds to `time`. Threads meet
+// only at the end. Throws Interrupted soon after a request to stop.
+std::vector<Outcome> roll_out(physics::Task const& task, Controllers& controllers,
+                              std::vector<Trial> const& trials, RolloutTime& time);
+
+}  // namespace yoke::evolve
