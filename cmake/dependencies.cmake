@@ -1,9 +1,8 @@
-# What quickstart built comes after CMAKE_PREFIX_PATH and before the system's packages.
-list(PREPEND CMAKE_SYSTEM_PREFIX_PATH ${PROJECT_SOURCE_DIR}/.deps/box2d)
+# As a hint, what quickstart built comes after CMAKE_PREFIX_PATH and before the system's packages.
+set(built ${PROJECT_SOURCE_DIR}/.deps)
 
 if(YOKE_BACKEND STREQUAL "openmp")
-  list(PREPEND CMAKE_SYSTEM_PREFIX_PATH ${PROJECT_SOURCE_DIR}/.deps/kokkos)
-  find_package(Kokkos REQUIRED)
+  find_package(Kokkos REQUIRED HINTS ${built}/kokkos)
   if(NOT "OPENMP" IN_LIST Kokkos_DEVICES OR "CUDA" IN_LIST Kokkos_DEVICES)
     message(FATAL_ERROR "The openmp backend needs a Kokkos with OpenMP and without CUDA, but "
       "${Kokkos_DIR} has ${Kokkos_DEVICES}. Run ./quickstart build, or set Kokkos_ROOT.")
@@ -19,7 +18,7 @@ else()
 endif()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(box2d 2.4 REQUIRED)
+find_package(box2d 2.4 REQUIRED HINTS ${built}/box2d)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(HDF5 1.10 REQUIRED COMPONENTS C)

@@ -12,6 +12,9 @@ yoke_module(io
 yoke_module(physics
   SOURCES physics/biped.cpp physics/lockstep.cpp physics/terrain.cpp physics/walker.cpp
   PUBLIC yoke_core PRIVATE box2d::box2d)
+# The library's own b2_version says 2.4.0 in 2.4.1.
+set_property(SOURCE physics/walker.cpp PROPERTY COMPILE_DEFINITIONS
+  YOKE_BOX2D_VERSION="${box2d_VERSION}")
 get_target_property(box2d_headers box2d::box2d INTERFACE_INCLUDE_DIRECTORIES)
 if(EXISTS "${box2d_headers}/box2d/b2_yoke.h")
   target_sources(yoke_physics PRIVATE physics/lane_solver.cpp)

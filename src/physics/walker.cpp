@@ -78,7 +78,7 @@ std::unique_ptr<Task> make_walker(WalkerSettings const& settings) {
 }
 
 std::string box2d_description() {
-  return fmt::format("{}.{}.{}, {}", b2_version.major, b2_version.minor, b2_version.revision,
+  return fmt::format("{}, {}", YOKE_BOX2D_VERSION,
                      has_lockstep ? "adapted (thread-local counters, lockstep solver)"
                                   : "stock (threads share its counters; see docs/building.md)");
 }

@@ -4,10 +4,10 @@
 
 namespace yoke::evolve {
 
-static_assert(Question::no_tally ==
-              neural::Request::no_tally);  // NOLINT(misc-redundant-expression)
-static_assert(Schedule::max_slots <=
-              neural::Slots::max_count);  // NOLINT(misc-redundant-expression)
+// NOLINTBEGIN(misc-redundant-expression): the two sides are equal by design.
+static_assert(Question::no_tally == neural::Request::no_tally);
+static_assert(Schedule::max_slots <= neural::Slots::max_count);
+// NOLINTEND(misc-redundant-expression)
 
 DeviceControllers::DeviceControllers(Exec const& exec, neural::Shape const& shape,
                                      Schedule const& schedule)
