@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <mutex>
 
 #include "cell.hpp"
+#include "yoke/core/threads.hpp"
 #include "yoke/neural/slots.hpp"
 
 namespace yoke::neural {
@@ -155,6 +157,10 @@ void think(Exec const& exec, Networks const& networks, Slots const& slots, int c
   Think kernel{networks, slots, Scratch(networks.shape), {}};
   // Four teams to a multiprocessor: 512 slots are then one wave on an H100.
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<max_team_size, 4>>;
+  // Kokkos fills a table, unguarded, at a kernel's first launch. It also makes threads launch in
+  // turn, by a mutex on which they would sleep for longer than a launch takes.
+  static SpinLock launching;
+  std::lock_guard const turn(launching);
   for (int first = 0; first < count; first += teams_of_launch) {
     int const teams = std::min(teams_of_launch, count - first);
     std::copy_n(chosen + first, teams, kernel.chosen);

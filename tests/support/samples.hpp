@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cmath>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "yoke/neural/policy.hpp"
+
+namespace yoke::test {
+
+inline std::vector<float> uniform_values(std::mt19937& random, int count, float low, float high) {
+  std::uniform_real_distribution<float> draw(low, high);
+  std::vector<float> values(count);
+  for (float& value : values) value = draw(random);
+  return values;
+}
+
+// Weights so small that few actions reach their limits, where they would hide an error.
+inline neural::Policy random_policy(std::mt19937& random, neural::Shape const& shape) {
+  float const reach = 1 / std::sqrt(static_cast<float>(shape.features()));
+  return {shape, uniform_values(random, shape.genes(), -reach, reach),
+          uniform_values(random, shape.inputs, -0.2F, 0.2F),
+          uniform_values(random, shape.inputs, 0.5F, 1.5F)};
+}
+
+// Every cell, at sizes on both sides of the loops' unrolling and of a team's width.
+inline std::vector<neural::Shape> awkward_shapes() {
+  std::vector<neural::Shape> shapes;
+  for (auto const cell : {neural::Cell::rnn, neural::Cell::gru, neural::Cell::lstm}) {
+    for (int const hidden : {0, 1, 9, 43, 300}) shapes.push_back({cell, 24, hidden, 4});
+    shapes.push_back({cell, 1, 32, 1});
+    shapes.push_back({cell, 77, 5, 19});
+  }
+  return shapes;
+}
+
+inline std::string describe(neural::Shape const& shape) {
+  return std::string(neural::cell_names.at(static_cast<int>(shape.cell))) + " " +
+         std::to_string(shape.inputs) + "-" + std::to_string(shape.hidden) + "-" +
+         std::to_string(shape.outputs);
+}
+
+}  // namespace yoke::test
