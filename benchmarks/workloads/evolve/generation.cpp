@@ -1,0 +1,97 @@
+#include <benchmark/benchmark.h>
+
+#include "scene.hpp"
+#include "tape.hpp"
+#include "workloads/evolve/score.hpp"
+#include "yoke/core/threads.hpp"
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::evolve {
+namespace {
+
+constexpr char const* cheap_solver =
+    "evolve.population = 512\n"
+    "task = {steps = 500, velocity_iterations = 8, position_iterations = 3}";
+
+constexpr Setting walking{cheap_solver, "cheap-solver.json"};
+constexpr Setting newborn{cheap_solver, nullptr};  // Most fall or stall within 100 steps.
+constexpr Setting gymnasium{"evolve.population = 64", "gymnasium-solver.json"};
+
+int slots_for(std::int64_t per_thread) {
+  return per_thread == Schedule::automatic ? Schedule::automatic
+                                           : static_cast<int>(per_thread) * host_threads();
+}
+
+// Equal rewards show that two benchmarks played the same episodes.
+template <class Play>
+void measure(benchmark::State& state, Scene& scene, Play const& play) {
+  scene.time = {};
+  std::vector<Outcome> outcomes;
+  for ([[maybe_unused]] auto const _ : state) outcomes = play();
+  Score const score(outcomes);
+  auto const& [physics, networks, waiting] = scene.time;
+  state.counters = {
+      {"steps_per_second", {score.steps, benchmark::Counter::kIsIterationInvariantRate}},
+      {"episode_steps", score.steps / scene.episodes()},
+      {"reward", score.mean},
+      {"networks_share", networks / (physics + networks + waiting)},
+      {"waiting_share", waiting / (physics + networks + waiting)}};
+}
+
+void generation(benchmark::State& state, Setting const& setting) {
+  Schedule const schedule{static_cast<int>(state.range(1)), slots_for(state.range(2))};
+  Scene scene(setting, static_cast<int>(state.range(0)), schedule);
+  measure(state, scene, [&] { return scene.generation(); });
+}
+
+void physics_alone(benchmark::State& state, Setting const& setting) {
+  Scene scene(setting, static_cast<int>(state.range(0)), {});
+  Tape tape(scene.episodes());
+  Recorder recorder(scene.controllers(), scene.task().actions(), tape);
+  double const reward = Score(scene.play(recorder)).mean;
+  Playback playback(tape, scene.task().actions(), slots_for(state.range(1)));
+  measure(state, scene, [&] { return scene.play(playback); });
+  if (state.counters["reward"] != reward) state.SkipWithError("the playback went astray");
+}
+
+using Benchmark = benchmark::internal::Benchmark;
+
+void whole_generations(Benchmark* family) {
+  family->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+}
+
+// -1 is the program's own choice.
+void schedules(Benchmark* family, std::vector<std::int64_t> const& sizes, bool sweep) {
+  whole_generations(family->ArgNames({"hidden", "cohorts", "slots_per_thread"}));
+  for (std::int64_t const hidden : sizes) {
+    family->Args({hidden, -1, -1});
+    if (!sweep) continue;
+    if (transfer::device_shares_host_memory()) {
+      for (int const slots : {1, 4}) family->Args({hidden, 0, slots});
+      if (hidden < 1024) family->Args({hidden, 0, 8})->Args({hidden, 2, 16});
+    } else {
+      for (int const cohorts : {1, 2, 8}) family->Args({hidden, cohorts, 32});
+      family->Args({hidden, 4, 16});
+    }
+  }
+}
+
+void slot_counts(Benchmark* family) {
+  whole_generations(
+      family->ArgNames({"hidden", "slots_per_thread"})->ArgsProduct({{256}, {8, 32}}));
+}
+
+BENCHMARK_CAPTURE(physics_alone, walking, walking)->Apply(slot_counts);
+BENCHMARK_CAPTURE(physics_alone, newborn, newborn)->Apply(slot_counts);
+BENCHMARK_CAPTURE(generation, walking, walking)->Apply([](Benchmark* family) {
+  schedules(family, {32, 256, 1024}, true);
+});
+BENCHMARK_CAPTURE(generation, newborn, newborn)->Apply([](Benchmark* family) {
+  schedules(family, {256}, false);
+});
+BENCHMARK_CAPTURE(generation, gymnasium, gymnasium)->Apply([](Benchmark* family) {
+  schedules(family, {0}, false);
+});
+
+}  // namespace
+}  // namespace yoke::evolve

@@ -1,0 +1,90 @@
+"""Runs the program that the YOKE variable names, in a folder of its own."""
+
+import json
+import os
+import resource
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+YOKE = os.environ["YOKE"]
+ROOT = Path(__file__).resolve().parents[2]
+
+SMALL_DECK = """\
+workload = "evolve"
+seed = 3
+
+[evolve]
+population = 20
+generations = 6
+validate_every = 2
+validation_episodes = 3
+test_episodes = 5
+
+[controller]
+cell = "gru"
+hidden = 5
+
+[task]
+steps = 40
+velocity_iterations = 8
+position_iterations = 3
+"""
+
+
+def settings(*assignments):
+    return [word for assignment in assignments for word in ("--set", assignment)]
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        (self.folder / "deck.toml").write_text(SMALL_DECK)
+
+    def yoke(self, *words, status=0, threads=2, stdin="", file_limit=None, program=YOKE):
+        def limit_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (file_limit, file_limit))
+
+        done = subprocess.run(
+            [program, *map(str, words)],
+            cwd=self.folder,
+            env={**os.environ, "OMP_NUM_THREADS": str(threads)},
+            input=stdin,
+            capture_output=True,
+            text=True,
+            check=False,
+            preexec_fn=limit_files if file_limit else None,
+        )
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def run_deck(self, out, *words, deck="deck.toml", **options):
+        self.yoke("run", deck, "--out", out, *words, **options)
+        return json.loads((self.folder / out / "summary.json").read_text())
+
+    def start_endless_run(self, out, *words):
+        """Returns the process once it has written a few rows of history."""
+        endless = settings("evolve.generations=1e6")
+        process = subprocess.Popen(
+            [YOKE, "run", "deck.toml", "--out", out, *endless, *words],
+            cwd=self.folder,
+            env={**os.environ, "OMP_NUM_THREADS": "2"},
+            stderr=subprocess.DEVNULL,
+        )
+        self.addCleanup(process.wait)
+        self.addCleanup(process.kill)
+        while self.history_rows(out) < 3:
+            self.assertIsNone(process.poll())
+            time.sleep(0.005)
+        return process
+
+    def history_rows(self, out):
+        history = self.folder / out / "history.csv"
+        return history.read_text().count("\n") - 1 if history.exists() else 0
+
+    def contents(self, out):
+        return {file.name: file.read_bytes() for file in (self.folder / out).iterdir()}

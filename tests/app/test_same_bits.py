@@ -1,0 +1,62 @@
+import os
+import signal
+import unittest
+
+from harness import ProgramTest, settings
+
+SEARCHES = [settings("evolve.algorithm=es"), settings("evolve.algorithm=ga", "evolve.episodes=2")]
+
+
+class SameBits(ProgramTest):
+    def digest(self, *words, **options):
+        return self.run_deck("any", "--force", *words, **options)["digest"]
+
+    def test_threads_and_schedules_change_nothing(self):
+        for search in SEARCHES:
+            digests = {self.digest(*search, threads=threads) for threads in (1, 2, 16)}
+            for cohorts, slots, threads in ((1, 1, 2), (2, 7, 3), (5, 40, 16)):
+                schedule = settings(f"evolve.cohorts={cohorts}", f"evolve.slots={slots}")
+                digests.add(self.digest(*search, *schedule, threads=threads))
+            digests.add(self.digest(*search, *settings("task.lockstep=false")))
+            self.assertEqual(len(digests), 1)
+        self.assertNotIn(self.digest(*search, *settings("seed=4")), digests)
+
+    @unittest.skipUnless("YOKE_OTHER" in os.environ, "YOKE_OTHER names no second build")
+    def test_another_build_agrees_and_shares_checkpoints(self):
+        other = os.environ["YOKE_OTHER"]
+        for search, cell, hidden in zip(
+            SEARCHES * 2, ("rnn", "gru", "lstm", "rnn"), (0, 5, 40, 256)
+        ):
+            words = [*search, *settings(f"controller.cell={cell}", f"controller.hidden={hidden}")]
+            expected = self.digest(*words, program=other)
+            self.assertEqual(self.digest(*words), expected)
+        self.digest(*words, *settings("evolve.generations=3"))
+        self.assertEqual(
+            self.run_deck("any", "--resume", *words, program=other)["digest"], expected
+        )
+
+    def test_a_stopped_run_resumes_to_the_same_bits(self):
+        stops = [(signal.SIGTERM, 60, 143), (signal.SIGKILL, 0, -9)]
+        for i, search in enumerate(SEARCHES):
+            for number, seconds, status in stops:
+                out = f"{number.name}-{i}"
+                every = settings(f"checkpoint.seconds={seconds}")
+                process = self.start_endless_run(out, *search, *every)
+                process.send_signal(number)
+                self.assertEqual(process.wait(), status)
+                words = [*search, *settings(f"evolve.generations={self.history_rows(out) + 3}")]
+                self.assertGreaterEqual(self.run_deck(out, "--resume", *words)["resumed_from"], 2)
+                self.digest(*words)
+                self.yoke("compare", out, "any")
+
+    def test_a_run_killed_before_any_checkpoint_starts_again(self):
+        process = self.start_endless_run("run")
+        process.kill()
+        process.wait()
+        resumed = self.run_deck("run", "--resume")
+        self.assertEqual((resumed["resumed_from"], resumed["digest"]), (0, self.digest()))
+
+    def test_an_extended_run_equals_a_straight_one(self):
+        self.run_deck("run", *settings("evolve.generations=3"))
+        extended = self.run_deck("run", "--resume", threads=1)
+        self.assertEqual((extended["resumed_from"], extended["digest"]), (3, self.digest()))
