@@ -1,0 +1,66 @@
+"""Runs the evolve benchmarks and then the named peers, and writes one JSON file.
+
+Any other option goes to Google Benchmark.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def benchmark(program: Path, options: list[str], **variables: str) -> dict[str, Any]:
+    with tempfile.NamedTemporaryFile("r") as out:
+        defaults = ["--benchmark_repetitions=5", "--benchmark_report_aggregates_only"]
+        command = [str(program.resolve()), *defaults, *options, f"--benchmark_out={out.name}"]
+        subprocess.run(command, cwd=ROOT, env={**os.environ, **variables}, check=True)
+        report: dict[str, Any] = json.load(out)
+    for name in ("host_name", "executable"):
+        del report["context"][name]
+    kept = (None, "median", "cv")
+    report["benchmarks"] = [
+        row for row in report["benchmarks"] if row.get("aggregate_name") in kept
+    ]
+    return report
+
+
+def peers(name: str, program: Path, threads: int) -> dict[str, object]:
+    if name == "torch":
+        from peers import torch_round_trip
+
+        return {"torch": torch_round_trip.measure()}
+    from peers import walkers
+
+    policy = ROOT / "benchmarks/policies/gymnasium-solver.json"
+    alone = benchmark(program, ["--benchmark_filter=gymnasium"], OMP_NUM_THREADS="1")
+    return {
+        "yoke_on_one_thread": {"steps_per_second": alone["benchmarks"][0]["steps_per_second"]},
+        "gymnasium": walkers.gymnasium_rate(policy),
+        "envpool": walkers.envpool_rate(policy, threads),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="a build's yoke_benchmarks")
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--peer", action="append", default=[], choices=["torch", "walkers"])
+    options, others = parser.parse_known_args()
+
+    report = benchmark(options.program, others)
+    report["peers"] = {}
+    try:
+        for name in options.peer:
+            report["peers"] |= peers(name, options.program, int(report["context"]["threads"]))
+    finally:
+        options.out.write_text(json.dumps(report, indent=1) + "\n")
+    print(json.dumps(report["peers"], indent=1))
+
+
+if __name__ == "__main__":
+    main()
