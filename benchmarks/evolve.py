@@ -12,12 +12,16 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
+DEFAULTS = [
+    "--benchmark_repetitions=5",
+    "--benchmark_enable_random_interleaving",
+    "--benchmark_report_aggregates_only",
+]
 
 
 def benchmark(program: Path, options: list[str], **variables: str) -> dict[str, Any]:
     with tempfile.NamedTemporaryFile("r") as out:
-        defaults = ["--benchmark_repetitions=5", "--benchmark_report_aggregates_only"]
-        command = [str(program.resolve()), *defaults, *options, f"--benchmark_out={out.name}"]
+        command = [str(program.resolve()), *DEFAULTS, *options, f"--benchmark_out={out.name}"]
         subprocess.run(command, cwd=ROOT, env={**os.environ, **variables}, check=True)
         report: dict[str, Any] = json.load(out)
     for name in ("host_name", "executable"):

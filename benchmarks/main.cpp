@@ -6,6 +6,7 @@
 #include "yoke/run/provenance.hpp"
 
 int main(int argc, char** argv) {
+  yoke::restart_with_short_spins(argv);
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   yoke::Runtime const runtime;

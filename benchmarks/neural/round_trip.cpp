@@ -63,7 +63,6 @@ BENCHMARK(round_trip)
     ->ArgName("hidden")
     ->Arg(32)
     ->Arg(256)
-    ->Arg(1024)
     ->MinTime(0.1)
     ->UseRealTime()
     ->Unit(benchmark::kMicrosecond);

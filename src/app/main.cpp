@@ -7,6 +7,7 @@
 #include "commands.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
+#include "yoke/core/threads.hpp"
 
 namespace {
 
@@ -61,6 +62,7 @@ int dispatch(int argc, char** argv) {
   }
 
   if (*run) {
+    restart_with_short_spins(argv);
     app::run(deck, out,
              *resume  ? run::Existing::resume
              : *force ? run::Existing::replace

@@ -1,7 +1,9 @@
 import csv
 import json
+import os
 import statistics
 import subprocess
+from unittest import mock
 
 import h5py
 from harness import ROOT, YOKE, ProgramTest, settings
@@ -58,6 +60,16 @@ class Commands(ProgramTest):
 
     def test_info_follows_the_thread_count(self):
         self.assertIn("threads: 3\n", self.yoke("info", threads=3).stdout)
+
+    def test_spins_are_short_unless_the_user_has_chosen(self):
+        for chosen, short in [
+            ({}, True),
+            ({"OMP_WAIT_POLICY": "active"}, False),
+            ({"OMP_PROC_BIND": "true"}, False),
+        ]:
+            with mock.patch.dict(os.environ, {"OMP_DISPLAY_ENV": "verbose", **chosen}):
+                shown = self.yoke("run", "deck.toml", "--force").stderr
+            self.assertEqual("GOMP_SPINCOUNT = '3000'" in shown, short)
 
     def test_drive_answers_each_line_before_the_next_is_written(self):
         self.run_deck("run")

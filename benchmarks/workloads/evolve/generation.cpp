@@ -61,18 +61,21 @@ void whole_generations(Benchmark* family) {
 }
 
 // -1 is the program's own choice.
-void schedules(Benchmark* family, std::vector<std::int64_t> const& sizes, bool sweep) {
+void own_schedule(Benchmark* family, int hidden) {
   whole_generations(family->ArgNames({"hidden", "cohorts", "slots_per_thread"}));
-  for (std::int64_t const hidden : sizes) {
-    family->Args({hidden, -1, -1});
-    if (!sweep) continue;
-    if (transfer::device_shares_host_memory()) {
-      for (int const slots : {1, 4}) family->Args({hidden, 0, slots});
-      if (hidden < 1024) family->Args({hidden, 0, 8})->Args({hidden, 2, 16});
-    } else {
-      for (int const cohorts : {1, 2, 8}) family->Args({hidden, cohorts, 32});
-      family->Args({hidden, 4, 16});
-    }
+  family->Args({hidden, -1, -1});
+}
+
+void schedules(Benchmark* family, int hidden) {
+  own_schedule(family, hidden);
+  if (!transfer::device_shares_host_memory()) {
+    for (int const cohorts : {1, 2, 8}) family->Args({hidden, cohorts, 32});
+    family->Args({hidden, 4, 16});
+  } else if (hidden < 1024) {
+    for (int const slots : {1, 4, 8}) family->Args({hidden, 0, slots});
+    family->Args({hidden, 2, 16});
+  } else {
+    family->Args({hidden, 0, 2})->Repetitions(1);  // Each takes a minute of processor time.
   }
 }
 
@@ -83,15 +86,11 @@ void slot_counts(Benchmark* family) {
 
 BENCHMARK_CAPTURE(physics_alone, walking, walking)->Apply(slot_counts);
 BENCHMARK_CAPTURE(physics_alone, newborn, newborn)->Apply(slot_counts);
-BENCHMARK_CAPTURE(generation, walking, walking)->Apply([](Benchmark* family) {
-  schedules(family, {32, 256, 1024}, true);
-});
-BENCHMARK_CAPTURE(generation, newborn, newborn)->Apply([](Benchmark* family) {
-  schedules(family, {256}, false);
-});
-BENCHMARK_CAPTURE(generation, gymnasium, gymnasium)->Apply([](Benchmark* family) {
-  schedules(family, {0}, false);
-});
+BENCHMARK_CAPTURE(generation, walking, walking)->Apply([](auto* all) { schedules(all, 32); });
+BENCHMARK_CAPTURE(generation, walking, walking)->Apply([](auto* all) { schedules(all, 256); });
+BENCHMARK_CAPTURE(generation, walking, walking)->Apply([](auto* all) { schedules(all, 1024); });
+BENCHMARK_CAPTURE(generation, newborn, newborn)->Apply([](auto* all) { own_schedule(all, 256); });
+BENCHMARK_CAPTURE(generation, gymnasium, gymnasium)->Apply([](auto* all) { own_schedule(all, 0); });
 
 }  // namespace
 }  // namespace yoke::evolve

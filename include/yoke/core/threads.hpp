@@ -10,6 +10,11 @@ namespace yoke {
 
 int host_threads();
 
+// GNU OpenMP spins for milliseconds at each barrier, which beside a busy process starves the very
+// thread that it waits for. It reads its settings before main(), so this may restart the program
+// with a shorter spin: call it first. It leaves alone a user's own wait policy, and pinned threads.
+void restart_with_short_spins(char** argv);
+
 // Runs work(thread, threads) once on every thread, then rethrows the first exception.
 void on_host_threads(std::function<void(int, int)> const& work);
 
