@@ -155,8 +155,9 @@ void think(Exec const& exec, Networks const& networks, Slots const& slots, int c
         device_is_host ? 1 : std::clamp(round_up(networks.shape.columns(), 32), 64, max_team_size);
   }
   Think kernel{networks, slots, Scratch(networks.shape), {}};
-  // Four teams to a multiprocessor: 512 slots are then one wave on an H100.
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<max_team_size, 4>>;
+  // Registers for four teams to a multiprocessor: 512 slots are then one wave on an H100. Asking
+  // for four teams outright would fail on a card with too little scratch for them.
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<4 * max_team_size, 1>>;
   // Kokkos fills a table, unguarded, at a kernel's first launch. It also makes threads launch in
   // turn, by a mutex on which they would sleep for longer than a launch takes.
   static SpinLock launching;
