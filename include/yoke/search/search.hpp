@@ -8,6 +8,9 @@
 
 namespace yoke::search {
 
+// Rows of genomes are padded with zeros to whole cache lines.
+constexpr int padded_genes(int genes) { return round_up(genes, 32); }
+
 struct Problem {
   std::uint64_t seed = 0;
   int population = 0;

@@ -24,7 +24,4 @@ struct GaSettings {
   double half_life = 0;      // Generations after which sigma has halved; 0: constant.
 };
 
-// Rows of genomes are padded with zeros to whole cache lines.
-constexpr int padded_genes(int genes) { return (genes + 31) / 32 * 32; }
-
 }  // namespace yoke::search

@@ -137,11 +137,11 @@ class Player {
     for (Backoff backoff; !met(); backoff.pause()) {
       if (board_.live == 0 || board_.abandoned()) return false;
       if (queue_.empty()) continue;
-      time_.waiting += clock_.lap();
+      clock_.lap();  // Waiting is not summed: roll_out() takes it as the remainder.
       board_.controllers.hurry(backoff.seconds());
       time_.networks += clock_.lap();
     }
-    time_.waiting += clock_.lap();
+    clock_.lap();
     return true;
   }
 
