@@ -13,10 +13,10 @@ enum class Selection { tournament, truncation };
 enum class Crossover { uniform, blend };
 
 struct GaSettings {
-  int elites = 2;  // Carried over unchanged, and evaluated again.
+  int elites = 1;  // Carried over unchanged, and evaluated again.
   Selection selection = Selection::truncation;
-  int tournament = 4;      // Entrants.
-  double fraction = 0.25;  // Of the population: the best, which breed under truncation.
+  int tournament = 4;       // Entrants.
+  double fraction = 0.125;  // Of the population: the best, which breed under truncation.
   Crossover crossover = Crossover::blend;
   float crossover_rate = 1;  // The chance that a child has two parents.
   float mutation_rate = 1;   // The chance that a gene mutates.

@@ -19,9 +19,10 @@ int count(io::Deck& deck, char const* key, int preset, io::Limits<std::int64_t> 
   return static_cast<int>(deck.integer(key, preset, limits, help, resume));
 }
 
-float single(io::Deck& deck, char const* key, double preset, io::Limits<double> limits,
+// The preset goes through its shortest digits, so that the deck shows 0.1 and not 0.100000001.
+float single(io::Deck& deck, char const* key, float preset, io::Limits<double> limits,
              char const* help) {
-  return static_cast<float>(deck.real(key, preset, limits, help));
+  return static_cast<float>(deck.real(key, std::stod(fmt::format("{}", preset)), limits, help));
 }
 
 void read_evolve(io::Deck& deck, Config& config) {
@@ -70,31 +71,36 @@ void read_controller(io::Deck& deck, Config& config) {
 
 search::EsSettings read_es(io::Deck& deck) {
   search::EsSettings es;
-  es.sigma = single(deck, "es.sigma", 0.1, {1e-6, 100}, "The size of a perturbation.");
-  es.step = single(deck, "es.step", 0.05, {0, 100},
+  es.sigma = single(deck, "es.sigma", es.sigma, {1e-6, 100}, "The size of a perturbation.");
+  es.step = single(deck, "es.step", es.step, {0, 100},
                    "The size of an update, over the spread of the fitnesses that make it.");
-  es.fraction = deck.real("es.fraction", 0.5, {0, 1}, "The best share of pairs makes the update.");
-  es.half_life = deck.real("es.half_life", 0, {0, 1e9},
+  es.fraction =
+      deck.real("es.fraction", es.fraction, {0, 1}, "The best share of pairs makes the update.");
+  es.half_life = deck.real("es.half_life", es.half_life, {0, 1e9},
                            "Generations after which sigma and step have halved; 0: constant.");
   return es;
 }
 
 search::GaSettings read_ga(io::Deck& deck) {
   search::GaSettings ga;
-  ga.elites = count(deck, "ga.elites", 1, {1, million},
+  ga.elites = count(deck, "ga.elites", ga.elites, {1, million},
                     "The best individuals, kept unchanged and evaluated again.");
   ga.selection = static_cast<search::Selection>(
-      deck.choice("ga.selection", 1, {"tournament", "truncation"}, "How parents are chosen."));
-  ga.tournament = count(deck, "ga.tournament", 4, {1, 1000}, "Entrants in a tournament.");
-  ga.fraction = deck.real("ga.fraction", 0.125, {0, 1}, "The share that breeds under truncation.");
+      deck.choice("ga.selection", static_cast<int>(ga.selection), {"tournament", "truncation"},
+                  "How parents are chosen."));
+  ga.tournament =
+      count(deck, "ga.tournament", ga.tournament, {1, 1000}, "Entrants in a tournament.");
+  ga.fraction =
+      deck.real("ga.fraction", ga.fraction, {0, 1}, "The share that breeds under truncation.");
   ga.crossover = static_cast<search::Crossover>(
-      deck.choice("ga.crossover", 1, {"uniform", "blend"},
+      deck.choice("ga.crossover", static_cast<int>(ga.crossover), {"uniform", "blend"},
                   "A child's gene is either parent's (uniform), or their mean (blend)."));
-  ga.crossover_rate =
-      single(deck, "ga.crossover_rate", 1, {0, 1}, "The chance that a child has two parents.");
-  ga.mutation_rate = single(deck, "ga.mutation_rate", 1, {0, 1}, "The chance that a gene mutates.");
-  ga.sigma = single(deck, "ga.sigma", 0.1, {0, 100}, "The size of a mutation.");
-  ga.half_life = deck.real("ga.half_life", 0, {0, 1e9},
+  ga.crossover_rate = single(deck, "ga.crossover_rate", ga.crossover_rate, {0, 1},
+                             "The chance that a child has two parents.");
+  ga.mutation_rate =
+      single(deck, "ga.mutation_rate", ga.mutation_rate, {0, 1}, "The chance that a gene mutates.");
+  ga.sigma = single(deck, "ga.sigma", ga.sigma, {0, 100}, "The size of a mutation.");
+  ga.half_life = deck.real("ga.half_life", ga.half_life, {0, 1e9},
                            "Generations after which sigma has halved; 0: constant.");
   return ga;
 }
