@@ -1,5 +1,6 @@
 #include "device_controllers.hpp"
 
+#include <array>
 #include <mutex>
 
 namespace yoke::evolve {
@@ -41,6 +42,7 @@ void DeviceControllers::hurry(double seconds) {
     std::unique_lock const held(lane.lock, std::try_to_lock);
     if (held && lane.stream.idle()) launch(lane, 1);
   }
+  if constexpr (device_is_host) think_for_some();
   constexpr double suspicious_seconds = 0.5;
   if (seconds < suspicious_seconds) return;
   for (Lane const& lane : lanes_) {
@@ -57,18 +59,27 @@ void DeviceControllers::launch(Lane& lane, int at_least) {
     gathered_.clear();
     gathered_count_.store(0, std::memory_order_relaxed);
     ++launches_;
+    if (device_is_host) released_.insert(released_.end(), lane.cohort.begin(), lane.cohort.end());
   }
-  if constexpr (device_is_host) {
-    for (int const slot : lane.cohort) neural::think_here(networks_, slots_, slot);
-  } else {
+  if constexpr (!device_is_host) {
     neural::think(lane.stream.exec(), networks_, slots_, lane.cohort.data(),
                   static_cast<int>(lane.cohort.size()));
     transfer::check_launches();
   }
 }
 
+void DeviceControllers::think_for_some() {
+  std::array<int, 8> taken{};
+  std::unique_lock gathering(gathering_);
+  auto const count = std::min(taken.size(), released_.size());
+  for (std::size_t i = 0; i < count; ++i, released_.pop_front()) taken[i] = released_.front();
+  gathering.unlock();
+  for (std::size_t i = 0; i < count; ++i) neural::think_here(networks_, slots_, taken[i]);
+}
+
 void DeviceControllers::settle() {
   gathered_.clear();
+  released_.clear();
   gathered_count_ = 0;
   for (Lane const& lane : lanes_) lane.stream.exec().fence();  // The search runs next.
 }

@@ -14,7 +14,7 @@ namespace yoke::evolve {
 
 // Gathers questions into cohorts, and sends each to the next of as many streams. A cohort is
 // whichever slots asked first, so a slow thread holds up no other. Where the device is the host,
-// the thread that completes a cohort runs it.
+// the threads that wait for answers share a cohort out among themselves.
 class DeviceControllers final : public Controllers {
  public:
   DeviceControllers(Exec const& exec, neural::Shape const& shape, Schedule const& schedule);
@@ -38,6 +38,7 @@ class DeviceControllers final : public Controllers {
 
   [[nodiscard]] Lane& next_lane() { return lanes_[launches_ % lanes_.size()]; }
   void launch(Lane& lane, int at_least);
+  void think_for_some();
 
   neural::Networks networks_;
   neural::Slots slots_;
@@ -45,6 +46,7 @@ class DeviceControllers final : public Controllers {
 
   alignas(64) SpinLock gathering_;  // Over the rest, which may be read without it.
   std::vector<int> gathered_;
+  std::deque<int> released_;  // Launched on the host, and not yet taken by a thread.
   std::atomic<int> gathered_count_{0};
   std::atomic<std::size_t> launches_{0};
 };
