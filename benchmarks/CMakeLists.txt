@@ -6,6 +6,7 @@ target_link_libraries(yoke_kernel_benchmarks PRIVATE yoke_neural yoke_search yok
   benchmark::benchmark)
 
 add_executable(yoke_benchmarks main.cpp $<TARGET_OBJECTS:yoke_kernel_benchmarks>
-  workloads/evolve/generation.cpp workloads/evolve/scene.cpp)
-target_include_directories(yoke_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(yoke_benchmarks PRIVATE yoke_evolve benchmark::benchmark)
+  workloads/evolve/generation.cpp workloads/evolve/scene.cpp workloads/tasep/hops.cpp)
+target_include_directories(yoke_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/src
+  ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(yoke_benchmarks PRIVATE yoke_evolve yoke_tasep benchmark::benchmark)

@@ -14,6 +14,10 @@ endif()
 
 # The last two let loops with square roots and selections vectorise; neither changes a value.
 add_compile_options(-Wall -Wextra -Wshadow -march=${YOKE_ARCH} -fno-math-errno -fno-trapping-math)
+# GCC otherwise uses half of an AVX-512 register.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(YOKE_WIDEST_VECTORS -mprefer-vector-width=512)
+endif()
 if(YOKE_WERROR)
   add_compile_options(-Werror)
 endif()

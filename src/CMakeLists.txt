@@ -5,8 +5,8 @@ yoke_module(transfer SOURCES transfer/host.cpp transfer/${YOKE_BACKEND}.cpp
   PUBLIC yoke_runtime PRIVATE yoke_kokkos)
 
 yoke_module(io
-  SOURCES io/checkpoint.cpp io/deck.cpp io/deck_parsing.cpp io/files.cpp io/hdf5.cpp io/table.cpp
-    io/text.cpp
+  SOURCES io/checkpoint.cpp io/csv.cpp io/deck.cpp io/deck_parsing.cpp io/files.cpp io/hdf5.cpp
+    io/table.cpp io/text.cpp
   PUBLIC yoke_core PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
 
 yoke_module(physics
@@ -43,6 +43,7 @@ set_property(SOURCE run/provenance.cpp app/main.cpp PROPERTY COMPILE_DEFINITIONS
   YOKE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, -march=${YOKE_ARCH}")
 
 add_subdirectory(workloads/evolve)
+add_subdirectory(workloads/tasep)
 
 add_executable(yoke app/commands.cpp app/main.cpp)
-target_link_libraries(yoke PRIVATE yoke_evolve CLI11::CLI11)
+target_link_libraries(yoke PRIVATE yoke_evolve yoke_tasep CLI11::CLI11)

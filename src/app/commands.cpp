@@ -11,6 +11,7 @@
 #include "yoke/run/job.hpp"
 #include "yoke/run/provenance.hpp"
 #include "yoke/workloads/evolve.hpp"
+#include "yoke/workloads/tasep.hpp"
 
 namespace yoke::app {
 namespace {
@@ -18,6 +19,7 @@ namespace {
 run::WorkloadTypes workloads() {
   return {
       {"evolve", evolve::plan},
+      {"tasep", tasep::plan},
   };
 }
 

@@ -98,6 +98,50 @@ int Deck::choice(std::string const& key, std::optional<int> preset,
   return static_cast<int>(chosen - options.begin());
 }
 
+std::vector<double> Deck::reals(std::string const& key, double preset, Limits<double> limits,
+                                std::string const& help) {
+  constexpr std::size_t longest_list = 1000;
+  std::string const allowed =
+      fmt::format("{}, or a list of 1 to {} such", describe("a number", limits), longest_list);
+  std::vector<double> values = {preset};
+  if (Given const* const entry = given(key)) {
+    values.clear();
+    for (Given const& item : entry->list.value_or(std::vector{*entry})) {
+      auto const value = real_number(item);
+      if (!within(value, limits)) refuse(key, allowed + (entry->list ? ", not " + item.text : ""));
+      values.push_back(*value);
+    }
+    if (values.empty() || values.size() > longest_list) refuse(key, allowed);
+  }
+  std::string const text = fmt::to_string(fmt::join(values, ", "));
+  declared_.push_back(
+      {key, values.size() == 1 ? text : '[' + text + ']', help, allowed, OnResume::fixed});
+  return values;
+}
+
+std::variant<int, double> Deck::choice_or_real(std::string const& key,
+                                               std::vector<std::string> const& options,
+                                               Limits<double> limits, std::string const& help) {
+  std::string const allowed =
+      fmt::format("\"{}\" or {}", fmt::join(options, "\", \""), describe("a number", limits));
+  if (has(key) && within(real_number(*given(key)), limits)) {
+    double const number = real(key, 0, limits, help);
+    declared_.back().allowed = allowed;
+    return number;
+  }
+  if (has(key) && std::count(options.begin(), options.end(), word(*given(key))) == 0) {
+    refuse(key, allowed);
+  }
+  int const chosen = choice(key, 0, options, help);
+  declared_.back().allowed = allowed;
+  return chosen;
+}
+
+void Deck::alternatives(std::string const& one, std::string const& other) {
+  if (!has(one) || !has(other) || given(one)->from_set == given(other)->from_set) return;
+  given_.erase(given(one)->from_set ? other : one);
+}
+
 void Deck::refuse_unknown_keys() const {
   for (auto const& [key, entry] : given_) {
     if (declared(key) != nullptr) continue;

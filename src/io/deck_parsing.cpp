@@ -1,7 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include "yoke/core/error.hpp"
@@ -24,6 +25,9 @@ Deck::Given given_by(toml::node const& node, std::string origin) {
     } else if constexpr (toml::is_number<Item> || toml::is_boolean<Item>) {
       given.value = *item;
       given.text = fmt::format("{}", *item);
+    } else if constexpr (toml::is_array<Item>) {
+      given.list.emplace();
+      for (toml::node const& entry : item) given.list->push_back(given_by(entry, given.origin));
     }
   });
   return given;
@@ -74,7 +78,11 @@ Deck::Deck(std::string const& text, std::string origin) : origin_(std::move(orig
   }
 }
 
-Deck Deck::from_file(Path const& path) { return {read_text(path, max_deck_bytes), path.string()}; }
+Deck Deck::from_file(Path const& path) {
+  Deck deck(read_text(path, max_deck_bytes), path.string());
+  deck.folder_ = path.parent_path();
+  return deck;
+}
 
 void Deck::set(std::string const& assignment, std::string const& origin) {
   std::size_t const equals = assignment.find('=');
@@ -89,7 +97,33 @@ void Deck::set(std::string const& assignment, std::string const& origin) {
     parsed.clear();
   }
   if (parsed.size() != 1) parsed.insert_or_assign("value", text);
-  given_[lower_case(trim(assignment.substr(0, equals)))] = given_by(*parsed.get("value"), origin);
+  Given& entry = given_[lower_case(trim(assignment.substr(0, equals)))];
+  entry = given_by(*parsed.get("value"), origin);
+  entry.from_set = true;
+}
+
+std::vector<Path> Deck::paths(std::string const& key, std::size_t most, std::string const& help) {
+  std::string const allowed =
+      most == 1 ? "a path in quotes" : "a path in quotes, or a list of them";
+  std::vector<Path> found;
+  std::vector<std::string> quoted;
+  if (Given const* const entry = given(key)) {
+    for (Given const& item : entry->list.value_or(std::vector{*entry})) {
+      auto const* const text = std::get_if<std::string>(&item.value);
+      if (text == nullptr || found.size() == most) refuse(key, allowed);
+      if (text->empty()) continue;
+      found.push_back(std::filesystem::absolute(entry->from_set ? Path(*text) : folder_ / *text));
+      std::ostringstream literal;
+      literal << toml::toml_formatter(toml::value(found.back().string()),
+                                      toml::format_flags::allow_unicode_strings);
+      quoted.push_back(literal.str());
+    }
+  }
+  if (quoted.empty()) quoted = {R"("")"};
+  std::string const value =
+      quoted.size() == 1 ? quoted[0] : fmt::format("[\n  {}\n]", fmt::join(quoted, ",\n  "));
+  declared_.push_back({key, value, help, allowed, OnResume::free});
+  return found;
 }
 
 }  // namespace yoke::io

@@ -21,9 +21,9 @@ namespace {
   throw std::system_error(error, std::generic_category(), "cannot write " + path.string());
 }
 
-void put_text(Path const& path, std::string_view text, std::ios::openmode mode) {
+void put_text(Path const& path, TextSource const& source, std::ios::openmode mode) {
   std::ofstream file(path, mode);
-  file << text;
+  source(file);
   file.close();
   if (!file) fail_to_write(path, errno);
 }
@@ -54,9 +54,18 @@ std::string read_text(Path const& path, std::size_t limit) {
   return text;
 }
 
-void write_text(Path const& path, std::string_view text) { put_text(path, text, std::ios::trunc); }
+void write_text(Path const& path, TextSource const& source) {
+  put_text(path, source, std::ios::trunc);
+}
 
-void append_text(Path const& path, std::string_view text) { put_text(path, text, std::ios::app); }
+void write_text(Path const& path, std::string_view text) {
+  write_text(path, [&](std::ostream& file) { file << text; });
+}
+
+void append_text(Path const& path, std::string_view text) {
+  put_text(
+      path, [&](std::ostream& file) { file << text; }, std::ios::app);
+}
 
 StagedFile::StagedFile(Path target)
     : target_(std::move(target)), draft_(target_.string() + ".part") {}

@@ -16,6 +16,9 @@ template <class T>
 hid_t native_type() {
   if constexpr (std::is_same_v<T, float>) return H5T_NATIVE_FLOAT;
   if constexpr (std::is_same_v<T, double>) return H5T_NATIVE_DOUBLE;
+  if constexpr (std::is_same_v<T, std::int64_t>) return H5T_NATIVE_INT64;
+  if constexpr (std::is_same_v<T, std::uint8_t>) return H5T_NATIVE_UINT8;
+  if constexpr (std::is_same_v<T, std::uint16_t>) return H5T_NATIVE_UINT16;
   return H5T_NATIVE_INT;
 }
 
@@ -90,11 +93,10 @@ class Calls {
   // The dataset's space with one row selected.
   hid_t select_row(hid_t dataset, hsize_t row) {
     hid_t const selection = hold(H5Dget_space(dataset));
-    check(H5Sget_simple_extent_ndims(selection) == 2 ? 0 : -1);
-    std::array<hsize_t, 2> count{};
+    std::array<hsize_t, H5S_MAX_RANK> count{};
     check(H5Sget_simple_extent_dims(selection, count.data(), nullptr));
     count[0] = 1;
-    std::array<hsize_t, 2> const start = {row, 0};
+    std::array<hsize_t, H5S_MAX_RANK> const start = {row};
     check(H5Sselect_hyperslab(selection, H5S_SELECT_SET, start.data(), nullptr, count.data(),
                               nullptr));
     return selection;
@@ -103,20 +105,24 @@ class Calls {
   template <class T>
   std::vector<T> read(hid_t dataset, hid_t selection) {
     std::vector<T> values(check(H5Sget_select_npoints(selection)));
-    if (values.empty()) return values;
-    check(H5Dread(dataset, native_type<T>(), space({values.size()}), selection, H5P_DEFAULT,
-                  values.data()));
+    read(dataset, selection, values.data(), values.size());
     return values;
   }
 
   template <class T>
-  void write(hid_t dataset, hid_t selection, std::vector<T> const& values) {
-    if (static_cast<hssize_t>(values.size()) != H5Sget_select_npoints(selection)) {
+  void read(hid_t dataset, hid_t selection, T* values, std::size_t count) {
+    check(static_cast<hssize_t>(count) == H5Sget_select_npoints(selection) ? 0 : -1);
+    if (count == 0) return;
+    check(H5Dread(dataset, native_type<T>(), space({count}), selection, H5P_DEFAULT, values));
+  }
+
+  template <class T>
+  void write(hid_t dataset, hid_t selection, T const* values, std::size_t count) {
+    if (static_cast<hssize_t>(count) != H5Sget_select_npoints(selection)) {
       throw std::length_error("the values do not fill their axes in " + path_.string());
     }
-    if (values.empty()) return;
-    check(H5Dwrite(dataset, native_type<T>(), space({values.size()}), selection, H5P_DEFAULT,
-                   values.data()));
+    if (count == 0) return;
+    check(H5Dwrite(dataset, native_type<T>(), space({count}), selection, H5P_DEFAULT, values));
   }
 
  private:
@@ -148,20 +154,22 @@ Hdf5Writer::~Hdf5Writer() {
 }
 
 template <class T>
-void Hdf5Writer::write(Array const& array, std::vector<T> const& values) {
+void Hdf5Writer::write(Array const& array, T const* values, std::size_t count) {
   Calls calls("write", path_);
   hid_t const dataset = calls.create(file_, array, native_type<T>());
-  calls.write(dataset, calls.hold(H5Dget_space(dataset)), values);
+  calls.write(dataset, calls.hold(H5Dget_space(dataset)), values, count);
   calls.finish();
 }
 
+template <class T>
 void Hdf5Writer::write_rows(Array const& array,
-                            std::function<std::vector<float>(std::size_t)> const& row) {
+                            std::function<std::vector<T>(std::size_t)> const& row) {
   Calls calls("write", path_);
-  hid_t const dataset = calls.create(file_, array, H5T_NATIVE_FLOAT);
+  hid_t const dataset = calls.create(file_, array, native_type<T>());
   for (std::size_t i = 0; i < array.axes.at(0).size; ++i) {
     Calls row_calls("write", path_);
-    row_calls.write(dataset, row_calls.select_row(dataset, i), row(i));
+    std::vector<T> const values = row(i);
+    row_calls.write(dataset, row_calls.select_row(dataset, i), values.data(), values.size());
   }
   calls.finish();
 }
@@ -200,6 +208,13 @@ std::vector<T> Hdf5Reader::read(std::string const& name) const {
   return calls.read<T>(dataset, calls.hold(H5Dget_space(dataset)));
 }
 
+template <class T>
+void Hdf5Reader::read(std::string const& name, T* values, std::size_t count) const {
+  Calls calls("read", path_);
+  hid_t const dataset = calls.hold(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+  calls.read(dataset, calls.hold(H5Dget_space(dataset)), values, count);
+}
+
 std::vector<float> Hdf5Reader::read_row(std::string const& name, std::size_t row) const {
   Calls calls("read", path_);
   hid_t const dataset = calls.hold(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
@@ -224,11 +239,19 @@ double Hdf5Reader::number(std::string const& name) const {
   return number;
 }
 
-template void Hdf5Writer::write(Array const&, std::vector<float> const&);
-template void Hdf5Writer::write(Array const&, std::vector<double> const&);
-template void Hdf5Writer::write(Array const&, std::vector<int> const&);
-template std::vector<float> Hdf5Reader::read(std::string const&) const;
-template std::vector<double> Hdf5Reader::read(std::string const&) const;
-template std::vector<int> Hdf5Reader::read(std::string const&) const;
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
+#define YOKE_STORED_TYPE(T)                                                                \
+  template void Hdf5Writer::write(Array const&, T const*, std::size_t);                    \
+  template void Hdf5Writer::write_rows(Array const&,                                       \
+                                       std::function<std::vector<T>(std::size_t)> const&); \
+  template std::vector<T> Hdf5Reader::read(std::string const&) const;                      \
+  template void Hdf5Reader::read(std::string const&, T*, std::size_t) const;
+// NOLINTEND(bugprone-macro-parentheses)
+YOKE_STORED_TYPE(float)
+YOKE_STORED_TYPE(double)
+YOKE_STORED_TYPE(int)
+YOKE_STORED_TYPE(std::int64_t)
+YOKE_STORED_TYPE(std::uint8_t)
+YOKE_STORED_TYPE(std::uint16_t)
 
 }  // namespace yoke::io

@@ -80,15 +80,18 @@ class Driver {
   }
 
  private:
-  [[nodiscard]] std::size_t step() const { return workload_->history().rows(); }
+  [[nodiscard]] std::size_t step() const { return workload_->step(); }
   [[nodiscard]] double seconds() const { return earlier_seconds_ + clock_.seconds(); }
 
   void advance_to_end() {
     ProgressLine line(workload_->progress());
     for (Stopwatch unsaved; !workload_->done();) {
       if (stop_signal() != 0) throw Interrupted();
+      std::size_t row = workload_->history().rows();
       workload_->advance();
-      io::append_text(folder_.history, workload_->history().csv_row(step() - 1));
+      for (io::Table const& history = workload_->history(); row < history.rows(); ++row) {
+        io::append_text(folder_.history, history.csv_row(row));
+      }
       line.show(workload_->progress(), workload_->done());
       if (unsaved.seconds() >= job_.checkpoint_seconds) {
         save();
@@ -131,11 +134,13 @@ class Driver {
     io::write_text(drafts.emplace_back(folder_.summary).path(), summary.dump(2) + "\n");
     for (auto const& draft : drafts) draft.commit();
     say(findings.headline);
+    for (auto const& warning : findings.warnings) say("Warning: " + warning);
   }
 
   [[nodiscard]] Json summarise(Findings const& findings) const {
     Json results = findings.results;
     for (Phase const& phase : findings.phases) results[phase.name + "_seconds"] = phase.seconds;
+    if (!findings.warnings.empty()) results["warnings"] = findings.warnings;
     Json origin = Json::object();
     for (auto const& [name, value] : provenance()) origin[name] = value;
     return {{"format", summary_format},

@@ -47,14 +47,16 @@ function axis(values, firstPixel, lastPixel) {
   return {ticks, at: (value) => firstPixel + (lastPixel - firstPixel) * (value - low) / (high - low)};
 }
 
-function drawPlot({title, x: xName, series}) {
-  const [width, height, left, bottom] = [920, 280, 56, 238];
-  const parent = section(title);
+// `error`, if given, draws a band about the first series.
+function drawCurves(parent, {title, x: xName, series, error}, data) {
+  const [width, height, left, bottom] = [920, 280, 64, 238];
   const labels = legend(parent, series);
   const svg = add(parent, "svg", {viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": title});
-  const xs = run.history[xName];
+  const xs = data[xName];
+  const band = error ? [1, -1].map((sign) => data[series[0]].map((value, row) => value + sign * error[row])) : [];
   const x = axis(xs, left, width - 40);
-  const y = axis(series.flatMap((name) => run.history[name]), bottom, 12);
+  const y = axis([...series.flatMap((name) => data[name]), ...band.flat()], bottom, 12);
+  const trace = (ys) => xs.map((value, row) => `${x.at(value).toFixed(1)},${y.at(ys[row]).toFixed(1)}`);
   for (const tick of y.ticks) {
     add(svg, "line", {class: "grid", x1: left, x2: width - 40, y1: y.at(tick), y2: y.at(tick)});
     add(svg, "text", {x: left - 8, y: y.at(tick) + 4, "text-anchor": "end"}, pretty(tick));
@@ -63,8 +65,11 @@ function drawPlot({title, x: xName, series}) {
     add(svg, "text", {x: x.at(tick), y: bottom + 18, "text-anchor": "middle"}, pretty(tick));
   }
   const caption = add(svg, "text", {x: width / 2, y: height - 4, "text-anchor": "middle"}, xName);
+  if (error) {
+    add(svg, "polygon", {fill: colours[0], opacity: 0.2, points: [...trace(band[0]), ...trace(band[1]).reverse()].join(" ")});
+  }
   series.forEach((name, i) => {
-    const points = xs.map((value, row) => `${x.at(value).toFixed(1)},${y.at(run.history[name][row]).toFixed(1)}`);
+    const points = trace(data[name]);
     // The first point twice, so that a history of one row shows as a dot.
     add(svg, "polyline", {class: "series", stroke: colours[i % colours.length], points: [points[0], ...points].join(" ")});
   });
@@ -74,8 +79,58 @@ function drawPlot({title, x: xName, series}) {
     const after = xs.findIndex((value) => x.at(value) >= pixel);
     const row = after < 0 ? xs.length - 1 : after;
     caption.textContent = `${xName} ${pretty(xs[row])}`;
-    series.forEach((name, i) => labels[i].textContent = `${name} ${pretty(run.history[name][row])}`);
+    series.forEach((name, i) => labels[i].textContent = `${name} ${pretty(data[name][row])}`);
   };
+}
+
+// The edges of cells that have these rising centres.
+function edgesAround(centres, first, last) {
+  const inner = centres.slice(1).map((centre, i) => (centre + centres[i]) / 2);
+  const [start, end] = inner.length ? [inner[0], inner.at(-1)] : [centres[0] + 0.05, centres[0] - 0.05];
+  return [first ?? 2 * centres[0] - start, ...inner, last ?? 2 * centres.at(-1) - end];
+}
+
+// Values by row and column as colours, with the first row at the bottom. Returns a layer to draw
+// on, and the maps from the axes' values to its pixels.
+function drawMap(parent, {id, values, x, y, width = 920, onclick}) {
+  const [left, top, inner, tall] = [84, 10, width - 110, 340];
+  const low = values.reduce((a, b) => Math.min(a, b));
+  const high = values.reduce((a, b) => Math.max(a, b));
+  const ramp = [[28, 24, 70], [44, 100, 150], [40, 165, 140], [150, 210, 80], [250, 235, 110]];
+  const colour = (value) => {
+    const place = (ramp.length - 1) * (value - low) / (high - low || 1);
+    const stop = Math.min(Math.floor(place), ramp.length - 2);
+    return ramp[stop].map((part, i) => Math.round(part + (place - stop) * (ramp[stop + 1][i] - part)));
+  };
+  const share = ({edges}, value) => (value - edges[0]) / (edges.at(-1) - edges[0]);
+  const cellsAlong = (side, pixels) => Array.from({length: pixels}, (_, pixel) =>
+    side.edges.findIndex((edge) => share(side, edge) > (pixel + 0.5) / pixels) - 1);
+  const [columns, rows] = [cellsAlong(x, inner), cellsAlong(y, tall).reverse()];
+  const canvas = Object.assign(document.createElement("canvas"), {width: inner, height: tall});
+  const image = new ImageData(inner, tall);
+  rows.forEach((row, j) => columns.forEach((column, i) =>
+    image.data.set([...colour(values[row * (x.edges.length - 1) + column]), 255], 4 * (j * inner + i))));
+  canvas.getContext("2d").putImageData(image, 0, 0);
+
+  const key = add(parent, "div", {class: "legend"});
+  add(key, "span", {}, pretty(low));
+  add(key, "span", {class: "ramp", style: `background: linear-gradient(90deg, ${ramp.map((parts) => `rgb(${parts})`)})`});
+  add(key, "span", {}, pretty(high));
+  const frame = add(parent, "svg", {viewBox: `0 0 ${width} ${top + tall + 42}`, role: "img"});
+  const svg = add(frame, "svg", {x: left, y: top, width: inner, height: tall});
+  const picture = add(svg, "image", {id, href: canvas.toDataURL(), width: inner, height: tall});
+  picture.onclick = (event) => {
+    const box = picture.getBoundingClientRect();
+    onclick?.(columns[Math.floor((event.clientX - box.left) * inner / box.width)],
+              rows[Math.floor((event.clientY - box.top) * tall / box.height)]);
+  };
+  const at = {x: (value) => inner * share(x, value), y: (value) => tall * (1 - share(y, value))};
+  const ticks = (side) => axis(side.edges, 0, 1).ticks.filter((tick) => Math.abs(share(side, tick) - 0.5) < 0.501);
+  for (const tick of ticks(x)) add(frame, "text", {x: left + at.x(tick), y: top + tall + 18, "text-anchor": "middle"}, pretty(tick));
+  for (const tick of ticks(y)) add(frame, "text", {x: left - 6, y: top + at.y(tick) + 4, "text-anchor": "end"}, pretty(tick));
+  add(frame, "text", {x: left + inner / 2, y: top + tall + 38, "text-anchor": "middle"}, x.name);
+  add(frame, "text", {transform: `translate(11, ${top + tall / 2}) rotate(-90)`, "text-anchor": "middle"}, y.name);
+  return {svg, ...at};
 }
 
 function drawPhases() {
@@ -94,6 +149,7 @@ function drawPhases() {
 function drawTable(title, entries) {
   const table = add(section(title), "table");
   for (const [name, value] of Object.entries(entries)) {
+    if (Array.isArray(value)) continue;
     const row = add(table, "tr");
     add(row, "th", {}, name);
     add(row, "td", {}, pretty(value));
@@ -106,11 +162,12 @@ function drawHeading() {
   document.title = `yoke ${workload}`;
   add(main, "h1", {}, document.title);
   add(main, "p", {}, run.headline);
+  for (const warning of run.summary.results.warnings ?? []) add(main, "p", {class: "warning"}, warning);
   add(main, "p", {class: "faint"}, `${backend}, threads: ${threads}, ${pretty(seconds)} s, digest ${digest}`);
 }
 
 function drawRest() {
-  run.plots.forEach(drawPlot);
+  for (const plot of run.plots) drawCurves(section(plot.title), plot, run.history);
   drawPhases();
   drawTable("Results", run.summary.results);
   drawTable("Made by", run.summary.provenance);

@@ -47,6 +47,8 @@ std::string device_name() {
   return properties.name;
 }
 
+int multiprocessors() { return Exec().cuda_device_prop().multiProcessorCount; }
+
 double free_device_bytes() {
   std::size_t free = 0;
   std::size_t total = 0;

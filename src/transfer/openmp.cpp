@@ -1,3 +1,4 @@
+#include "yoke/core/threads.hpp"
 #include "yoke/transfer/device.hpp"
 #include "yoke/transfer/stream.hpp"
 
@@ -6,6 +7,8 @@ namespace yoke::transfer {
 std::optional<std::string> missing_device() { return std::nullopt; }
 
 std::string device_name() { return host_name(); }
+
+int multiprocessors() { return host_threads(); }
 
 double free_device_bytes() { return free_host_bytes(); }
 

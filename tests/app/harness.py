@@ -10,6 +10,8 @@ import unittest
 from pathlib import Path
 
 YOKE = os.environ["YOKE"]
+OTHER = os.environ.get("YOKE_OTHER")
+needs_other_build = unittest.skipUnless(OTHER, "YOKE_OTHER names no second build")
 ROOT = Path(__file__).resolve().parents[2]
 
 SMALL_DECK = """\
@@ -39,11 +41,13 @@ def settings(*assignments):
 
 
 class ProgramTest(unittest.TestCase):
+    deck = SMALL_DECK
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        (self.folder / "deck.toml").write_text(SMALL_DECK)
+        (self.folder / "deck.toml").write_text(self.deck)
 
     def yoke(self, *words, status=0, threads=2, stdin="", file_limit=None, program=YOKE):
         def limit_files():
@@ -66,11 +70,16 @@ class ProgramTest(unittest.TestCase):
         self.yoke("run", deck, "--out", out, *words, **options)
         return json.loads((self.folder / out / "summary.json").read_text())
 
+    def digest(self, *words, **options):
+        return self.run_deck("any", "--force", *words, **options)["digest"]
+
     def start_endless_run(self, out, *words):
+        return self.start_run(out, *settings("evolve.generations=1e6"), *words)
+
+    def start_run(self, out, *words):
         """Returns the process once it has written a few rows of history."""
-        endless = settings("evolve.generations=1e6")
         process = subprocess.Popen(
-            [YOKE, "run", "deck.toml", "--out", out, *endless, *words],
+            [YOKE, "run", "deck.toml", "--out", out, *words],
             cwd=self.folder,
             env={**os.environ, "OMP_NUM_THREADS": "2"},
             stderr=subprocess.DEVNULL,

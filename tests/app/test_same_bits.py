@@ -1,16 +1,11 @@
-import os
 import signal
-import unittest
 
-from harness import ProgramTest, settings
+from harness import OTHER, ProgramTest, needs_other_build, settings
 
 SEARCHES = [settings("evolve.algorithm=es"), settings("evolve.algorithm=ga", "evolve.episodes=2")]
 
 
 class SameBits(ProgramTest):
-    def digest(self, *words, **options):
-        return self.run_deck("any", "--force", *words, **options)["digest"]
-
     def test_threads_and_schedules_change_nothing(self):
         for search in SEARCHES:
             digests = {self.digest(*search, threads=threads) for threads in (1, 2, 16)}
@@ -21,18 +16,17 @@ class SameBits(ProgramTest):
             self.assertEqual(len(digests), 1)
         self.assertNotIn(self.digest(*search, *settings("seed=4")), digests)
 
-    @unittest.skipUnless("YOKE_OTHER" in os.environ, "YOKE_OTHER names no second build")
+    @needs_other_build
     def test_another_build_agrees_and_shares_checkpoints(self):
-        other = os.environ["YOKE_OTHER"]
         for search, cell, hidden in zip(
             SEARCHES * 2, ("rnn", "gru", "lstm", "rnn"), (0, 5, 40, 256)
         ):
             words = [*search, *settings(f"controller.cell={cell}", f"controller.hidden={hidden}")]
-            expected = self.digest(*words, program=other)
+            expected = self.digest(*words, program=OTHER)
             self.assertEqual(self.digest(*words), expected)
         self.digest(*words, *settings("evolve.generations=3"))
         self.assertEqual(
-            self.run_deck("any", "--resume", *words, program=other)["digest"], expected
+            self.run_deck("any", "--resume", *words, program=OTHER)["digest"], expected
         )
 
     def test_a_stopped_run_resumes_to_the_same_bits(self):

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "yoke/core/digest.hpp"
+#include "yoke/core/wide_random.hpp"
 
 namespace yoke {
 namespace {
@@ -61,6 +62,27 @@ TEST(Digest, IsFnv1a) {
   Digest digest;
   digest.add("foobar", 6);
   EXPECT_EQ(digest.hex(), "85944171f73967e8");
+}
+
+TEST(Random, WideWordsAreThePlainOnes) {
+  RandomId const id{0xfedcba9876543210U, Purpose::hop, 0xfffffff1U, 77};
+  std::vector<std::uint32_t> words(64);
+  wide_random_words<16>(id, 0xfffffff8U, words.data());
+  for (int i = 0; i < 64; ++i) EXPECT_EQ(words[i], random_words(id, 0xfffffff8U + i / 4)[i % 4]);
+}
+
+TEST(Random, ExponentialsFollowTheLogarithmAndArePositive) {
+  double error = 0;
+  constexpr std::uint32_t step = 257;
+  for (std::uint32_t word = 0; word <= 0x80000000U; word += word < 1000 ? 1 : step) {
+    double const miss = exponential(word) + std::log((word + 0.5) * 0x1p-31);
+    ASSERT_LT(std::abs(miss), 4e-6) << word;
+    ASSERT_EQ(exponential(word), exponential(0U - word));
+    error += miss * step * 0x1p-31;
+  }
+  EXPECT_LT(std::abs(error), 5e-8);
+  for (std::uint32_t word = 0x7fff0000U; word <= 0x80000000U; ++word)
+    ASSERT_GE(exponential(word), 0x1p-26F);
 }
 
 }  // namespace

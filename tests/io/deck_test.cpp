@@ -63,6 +63,46 @@ TEST(Deck, SetTakesValuesAndBareWords) {
   EXPECT_THAT([&] { deck.set("box.count"); }, is_refused_with("key=value"));
 }
 
+TEST(Deck, TakesANumberOrAListOfThem) {
+  Deck deck("one = 2\nmany = [1, 0.5]\nbad = [1, -3]\nnone = []", "a.toml");
+  EXPECT_EQ(deck.reals("one", 0, {0, 9}, ""), std::vector{2.0});
+  EXPECT_EQ(deck.reals("many", 0, {0, 9}, ""), (std::vector{1.0, 0.5}));
+  EXPECT_EQ(deck.resolved(), "one = 2\nmany = [1, 0.5]\n");
+  EXPECT_THAT([&] { deck.reals("bad", 0, {0, 9}, ""); }, is_refused_with("a.toml:3", "not -3"));
+  EXPECT_THAT([&] { deck.reals("none", 0, {0, 9}, ""); }, is_refused_with("list of 1 to"));
+}
+
+TEST(Deck, TakesAWordOrANumber) {
+  Deck deck("word = 'Off'\nnumber = 1\nbad = 2", "a.toml");
+  auto const read = [&](char const* key) {
+    return deck.choice_or_real(key, {"on", "off"}, {0, 1}, "");
+  };
+  EXPECT_EQ(std::get<int>(read("word")), 1);
+  EXPECT_EQ(std::get<int>(read("absent")), 0);
+  EXPECT_EQ(std::get<double>(read("number")), 1);
+  EXPECT_THAT([&] { read("bad"); }, is_refused_with(R"("on", "off" or a number from 0 to 1)"));
+}
+
+TEST(Deck, PathsStartAtTheDeckOrForSetAtTheWorkingDirectory) {
+  test::TemporaryFile const file;
+  write_text(file.path, R"(near = ['a "b".csv', '/c\d'])");
+  Deck deck = Deck::from_file(file.path);
+  deck.set("here=e.csv");
+  std::vector<Path> const near = {file.path.parent_path() / R"(a "b".csv)", R"(/c\d)"};
+  EXPECT_THAT([&] { deck.paths("near", 1, ""); }, is_refused_with("near is a list"));
+  EXPECT_EQ(deck.paths("near", 2, ""), near);
+  EXPECT_EQ(deck.paths("here", 1, ""), std::vector{std::filesystem::current_path() / "e.csv"});
+  EXPECT_EQ(deck.paths("absent", 1, ""), std::vector<Path>());
+  EXPECT_EQ(Deck(deck.resolved(), "b.toml").paths("near", 2, ""), near);
+}
+
+TEST(Deck, SetDropsTheFilesAlternative) {
+  Deck deck("metres = 2", "a.toml");
+  deck.set("feet=3");
+  deck.alternatives("metres", "feet");
+  EXPECT_TRUE(deck.has("feet") && !deck.has("metres"));
+}
+
 TEST(Deck, OnlyFixedKeysConflict) {
   Deck const earlier = declared({"kind = 'fast'", "a.toml"});
   EXPECT_EQ(declared({"kind = 'fast'\nbox.rate = 7", "b"}).conflict_with(earlier), std::nullopt);

@@ -83,6 +83,23 @@ auto to_host(Exec const& exec, View const& view) {
   return values;
 }
 
+// The view itself where the host can read it, and otherwise a copy. `exec` has finished after it.
+template <class View>
+auto on_host(Exec const& exec, View const& view) {
+  exec.fence();  // The caller reads the values next.
+  return Kokkos::create_mirror_view_and_copy(HostSpace(), view);
+}
+
+// Lets `fill` write all of the view's values through a pointer that the host can follow.
+template <class View, class Fill>
+void fill_from_host(Exec const& exec, View const& view, Fill const& fill) {
+  auto const mirror = Kokkos::create_mirror_view(HostSpace(), view);
+  exec.fence();  // Earlier kernels may be using the view.
+  fill(mirror.data());
+  Kokkos::deep_copy(exec, view, mirror);
+  exec.fence();  // The mirror is freed next.
+}
+
 template <class View>
 void to_device(Exec const& exec, View const& view,
                std::vector<typename View::value_type> const& values) {

@@ -23,6 +23,8 @@ enum class Purpose : std::uint32_t {
   training_episode = 7,
   validation_episode = 8,
   test_episode = 9,
+  lattice_start = 10,
+  hop = 11,
 };
 
 // Names 2^32 blocks of four random words. The name is all there is: no state, no thread.
@@ -66,6 +68,21 @@ YOKE_INLINE Four<float> normals(RandomId const& id, std::uint32_t block) {
   auto const a = math::direction(words[1]);
   auto const b = math::direction(words[3]);
   return {{first * a.cos, first * a.sin, second * b.cos, second * b.sin}};
+}
+
+// An exponential of mean 1, from 2^-26 to 22.2, within 4e-6 of -log(|word as int32| / 2^31).
+// The errors cancel in the mean.
+YOKE_INLINE float exponential(std::uint32_t word) {
+  // The bits of a float are its logarithm, but for a bulge within each octave.
+  float const uniform = fabsf(static_cast<float>(math::bit_cast<std::int32_t>(word))) + 0.5F;
+  std::int32_t const octaves = 0x4f000000 - math::bit_cast<std::int32_t>(uniform);  // Times 2^23.
+  float const part = math::bit_cast<float>((octaves & 0x7fffff) | 0x3f800000) - 1.0F;
+  float bulge = fmaf(part, 0.017423423F, -0.0217685401F);
+  bulge = fmaf(part, bulge, 0.0380172767F);
+  bulge = fmaf(part, bulge, 0.033059597F);
+  bulge = fmaf(part, bulge, 0.126505315F);
+  bulge = fmaf(part, bulge, -0.193237066F);
+  return fmaf(static_cast<float>(octaves), 0.693147181F * 0x1p-23F, fmaf(part, bulge, 0x1p-26F));
 }
 
 // Reads the words of one name in order, where the number of draws is not known beforehand.

@@ -46,6 +46,24 @@ class Deck {
   int choice(std::string const& key, std::optional<int> preset,
              std::vector<std::string> const& options, std::string const& help);
 
+  // A number, or a list of up to 1,000.
+  std::vector<double> reals(std::string const& key, double preset, Limits<double> limits,
+                            std::string const& help);
+
+  // The index of the chosen option, or a number. The first option is the preset.
+  std::variant<int, double> choice_or_real(std::string const& key,
+                                           std::vector<std::string> const& options,
+                                           Limits<double> limits, std::string const& help);
+
+  // A path or a list of up to `most`, made absolute; none by default. Files may move between a
+  // stop and a resume, so the workload compares their contents.
+  std::vector<Path> paths(std::string const& key, std::size_t most, std::string const& help);
+
+  [[nodiscard]] bool has(std::string const& key) const { return given(key) != nullptr; }
+
+  // For two keys that say the same thing: if set() gave only one, the file's other is dropped.
+  void alternatives(std::string const& one, std::string const& other);
+
   // Call once every key has been read.
   void refuse_unknown_keys() const;
 
@@ -64,6 +82,8 @@ class Deck {
     std::variant<std::monostate, std::int64_t, double, bool, std::string> value;
     std::string text;
     std::string origin;
+    std::optional<std::vector<Given>> list = {};
+    bool from_set = false;  // Its paths start at the working directory, and not at the deck.
   };
 
  private:
@@ -78,6 +98,7 @@ class Deck {
   [[nodiscard]] std::string print(bool with_help) const;
 
   std::string origin_ = "the deck";
+  Path folder_;
   std::map<std::string, Given> given_;
   std::vector<Declared> declared_;
 };

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -11,7 +13,11 @@ using Path = std::filesystem::path;
 // Throws InputError if the file cannot be read or is longer than `limit` bytes.
 std::string read_text(Path const& path, std::size_t limit);
 
-// Both throw with the system's reason.
+// Makes a text that may be too long to hold.
+using TextSource = std::function<void(std::ostream&)>;
+
+// These throw with the system's reason.
+void write_text(Path const& path, TextSource const& source);
 void write_text(Path const& path, std::string_view text);
 void append_text(Path const& path, std::string_view text);
 

@@ -7,7 +7,8 @@
 
 #include "yoke/io/files.hpp"
 
-// Arrays of float, double or int in the root group of an HDF5 file, in row-major order.
+// Arrays in the root group of an HDF5 file, in row-major order. Their values are float, double,
+// int, int64_t, uint8_t or uint16_t.
 namespace yoke::io {
 
 struct Axis {
@@ -30,10 +31,16 @@ class Hdf5Writer {
   Hdf5Writer& operator=(Hdf5Writer const&) = delete;
 
   template <class T>
-  void write(Array const& array, std::vector<T> const& values);
+  void write(Array const& array, T const* values, std::size_t count);
 
-  // A matrix too large to hold twice: row(i) gives its rows in turn.
-  void write_rows(Array const& array, std::function<std::vector<float>(std::size_t)> const& row);
+  template <class T>
+  void write(Array const& array, std::vector<T> const& values) {
+    write(array, values.data(), values.size());
+  }
+
+  // An array too large to hold twice: row(i) gives all that has index i on the first axis.
+  template <class T>
+  void write_rows(Array const& array, std::function<std::vector<T>(std::size_t)> const& row);
 
   // Attributes of the root group.
   void note(std::string const& name, std::string const& text);
@@ -57,6 +64,10 @@ class Hdf5Reader {
 
   template <class T>
   [[nodiscard]] std::vector<T> read(std::string const& name) const;
+
+  // Throws unless the array has exactly `count` values.
+  template <class T>
+  void read(std::string const& name, T* values, std::size_t count) const;
 
   [[nodiscard]] std::vector<float> read_row(std::string const& name, std::size_t row) const;
 

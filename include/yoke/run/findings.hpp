@@ -23,8 +23,9 @@ struct Findings {
   std::string digest;    // Of the results, and of no timing.
   std::string headline;  // One line, for the terminal and the top of the report.
   Json results = Json::object();
-  std::vector<Phase> phases;                 // Also listed in the results, as NAME_seconds.
-  std::map<std::string, std::string> files;  // Further text files for the run's folder, by name.
+  std::vector<Phase> phases;                    // Also listed in the results, as NAME_seconds.
+  std::map<std::string, io::TextSource> files;  // Further files for the run's folder, by name.
+  std::vector<std::string> warnings;  // For the terminal, the results and the top of the report.
   std::vector<Plot> plots;
 
   // The report runs this JavaScript, which finds `scene` as run.scene and may call section().

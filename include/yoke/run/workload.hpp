@@ -24,12 +24,15 @@ struct Progress {
   std::string remark;
 };
 
-// Work that advances by restartable steps, with a row of history for each.
+// Work that advances by restartable steps, which add rows to its history.
 class Workload {
  public:
   virtual ~Workload() = default;
 
   [[nodiscard]] virtual io::Table const& history() const = 0;
+  [[nodiscard]] virtual std::size_t step() const {
+    return history().rows();
+  }  // Grows at advance().
   [[nodiscard]] virtual bool done() const = 0;
   [[nodiscard]] virtual Progress progress() const = 0;
 

@@ -12,6 +12,9 @@ std::optional<std::string> missing_device();
 std::string device_name();
 std::string host_name();
 
+// Those of the GPU, or the host's threads.
+int multiprocessors();
+
 // Bytes that this process could still allocate. The host's figure respects control groups and
 // resource limits.
 double free_device_bytes();

@@ -103,8 +103,9 @@ class DevicePopulation final : public Population {
   void save_genomes(io::Hdf5Writer& file, std::string const& owner,
                     DeviceMatrix<float> const& genomes) const {
     std::size_t const genes = shape_.genes();
-    file.write_rows({owner + "_genomes", {{"individual", genomes.extent(0)}, {"gene", genes}}},
-                    [&](std::size_t i) { return genome(genomes, static_cast<Index>(i)); });
+    file.write_rows<float>(
+        {owner + "_genomes", {{"individual", genomes.extent(0)}, {"gene", genes}}},
+        [&](std::size_t i) { return genome(genomes, static_cast<Index>(i)); });
   }
 
   void load_genomes(io::Hdf5Reader const& file, std::string const& owner,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ostream>
 
 #include "replay.hpp"
 #include "score.hpp"
@@ -69,7 +70,7 @@ run::Findings present(Verdict const& verdict, io::Table const& history, physics:
                      {"networks", rollouts.networks},
                      {"search", search},
                      {"waiting", rollouts.waiting}};
-  findings.files["policy.json"] = policy_text(champion);
+  findings.files["policy.json"] = [champion](std::ostream& file) { file << policy_text(champion); };
   findings.plots = {
       {"Fitness",
        "generation",

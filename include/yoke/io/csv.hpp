@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "yoke/io/files.hpp"
+
+namespace yoke::io {
+
+// A table as people and spreadsheets save it: UTF-8, cells parted by commas, semicolons, tabs,
+// bars or spaces, with any line ends. Titles above it, empty rows and "#" comments are passed over.
+// Every complaint is an InputError that names the file and the line.
+class CsvReader {
+ public:
+  // The header is the row that has one of `names`, which are in lower case. Without one, the data
+  // start at the first row that ends in a number.
+  CsvReader(std::string text, std::string origin, std::vector<std::string> const& names);
+
+  // The column whose heading is `name` in any case, with or without a unit in brackets.
+  [[nodiscard]] std::optional<std::size_t> column(std::string const& name) const;
+
+  // Moves to the next row of data, if there is one.
+  bool next();
+
+  [[nodiscard]] bool at_last_row();
+
+  // Of the row, without those that are empty at its end.
+  [[nodiscard]] std::vector<std::string> const& cells() const { return cells_; }
+
+  // Takes a decimal comma too, unless it could be a mark of thousands.
+  [[nodiscard]] double number(std::size_t column) const;
+
+  [[noreturn]] void refuse(std::string const& complaint) const;
+
+ private:
+  struct Place {
+    std::size_t offset = 0;
+    std::size_t line = 0;  // The last that was read.
+  };
+
+  void find_table(std::vector<std::string> const& names);
+  void read_row();
+
+  std::string text_, origin_;
+  Place place_;
+  char separator_;
+  std::vector<std::string> header_, cells_;
+};
+
+}  // namespace yoke::io

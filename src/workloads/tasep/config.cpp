@@ -1,0 +1,106 @@
+#include "config.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace yoke::tasep {
+namespace {
+
+void read_start(io::Deck& deck, Model& model) {
+  auto const start = deck.choice_or_real(
+      "tasep.start", {"bulk", "empty", "full"}, {0, 1},
+      "The sites at time 0. bulk is the phase's density, or empty with a footprint or rates.");
+  bool const named = std::holds_alternative<int>(start);
+  model.start = named ? static_cast<Start>(std::get<int>(start)) : Start::density;
+  if (!named) model.start_density = std::get<double>(start);
+}
+
+// Returns the attempts, or 0.
+double read_times(io::Deck& deck, Model& model) {
+  deck.alternatives("tasep.time", "tasep.attempts");
+  model.warmup = deck.real("tasep.warmup", 0, {0, Model::max_time},
+                           "Time before the measurement. A unit is one attempt for each site.");
+  double const attempts =
+      deck.real("tasep.attempts", 0, {0, Model::max_time * Model::max_sites},
+                "The measured time, in attempts on a lattice; 0: see time.", io::OnResume::free);
+  model.time =
+      deck.real("tasep.time", attempts > 0 ? 0 : model.time, {0, Model::max_time},
+                "The measured time; 0: see attempts. It may only grow.", io::OnResume::free);
+  return attempts;
+}
+
+void check_times(io::Deck const& deck, Model& model, double attempts) {
+  if (attempts > 0 && model.time > 0)
+    deck.refuse("tasep.time", "0 or left out, beside tasep.attempts");
+  if (attempts > 0) model.time = attempts / model.sites;
+  double const least = Model::least_time * std::max(model.warmup, 1.0);
+  double const most = Model::max_time - model.warmup;
+  if (most < least) deck.refuse("tasep.warmup", fmt::format("below {:g}", Model::max_time));
+  if (model.time < least || model.time > most) {
+    double const unit = attempts > 0 ? model.sites : 1;
+    deck.refuse(attempts > 0 ? "tasep.attempts" : "tasep.time",
+                fmt::format("from {:g} to {:g}", least * unit, most * unit));
+  }
+  if (model.warmup > 0 && model.warmup < Model::least_time) {
+    deck.refuse("tasep.warmup", fmt::format("0, or {:g} or more", Model::least_time));
+  }
+}
+
+void add_rates(io::Path const& path, Config& config) {
+  Model& model = config.model;
+  std::vector<float> rates = read_rates(path, model.sites);
+  if (static_cast<int>(rates.size()) == model.sites) {
+    if (rates.back() != 1 && rates.back() != static_cast<float>(model.betas[0])) {
+      config.warnings.push_back(
+          fmt::format("The last rate in tasep.rates, {}, is not used: particles leave the last "
+                      "site at tasep.beta.",
+                      rates.back()));
+    }
+    rates.pop_back();
+  }
+  model.rates = std::make_shared<std::vector<float> const>(std::move(rates));
+}
+
+}  // namespace
+
+Config read_config(io::Deck& deck, std::uint64_t seed) {
+  Config config;
+  Model& model = config.model;
+  model.seed = seed;
+  model.sites =
+      deck.integer("tasep.sites", model.sites, {1, Model::max_sites}, "The lattice's length, L.");
+  model.alphas = deck.reals("tasep.alpha", model.alphas[0], {0, Model::max_rate},
+                            "The entry rate, in units of the bulk's hop rate.");
+  model.betas = deck.reals("tasep.beta", model.betas[0], {0, Model::max_rate},
+                           "The exit rate. Every alpha is run with every beta.");
+  model.replicas = deck.integer("tasep.replicas", model.replicas, {1, 1'000'000'000},
+                                "Independent lattices. From 8 on, errors come from their scatter.");
+  double const attempts = read_times(deck, model);
+  read_start(deck, model);
+  model.footprint = deck.integer("tasep.footprint", model.footprint, {1, Model::max_footprint},
+                                 "The sites that a particle covers: 10 for a ribosome.");
+  auto const rates =
+      deck.paths("tasep.rates", 1, "A CSV file of each site's hop rate; empty: all 1.");
+  model.blocks =
+      deck.integer("tasep.blocks", model.blocks, {0, 128},
+                   "The most blocks of measured time, each ending in a snapshot; 0: by size.");
+  config.tiling.sites =
+      deck.integer("tasep.tile", 0, {0, Model::max_sites},
+                   "Sites in a tile, as far as they fit; 0: by the device.", io::OnResume::free);
+  deck.refuse_unknown_keys();
+
+  if (model.footprint > model.sites) {
+    deck.refuse("tasep.footprint", fmt::format("at most tasep.sites, which is {}", model.sites));
+  }
+  if (model.start_density * model.footprint > 1) {
+    deck.refuse("tasep.start",
+                fmt::format("at most 1 / tasep.footprint, which is {:g}", 1.0 / model.footprint));
+  }
+  if (model.blocks > 0 && model.blocks < 8) deck.refuse("tasep.blocks", "0, or from 8 to 128");
+  check_times(deck, model, attempts);
+  if (!rates.empty()) add_rates(rates[0], config);
+  return config;
+}
+
+}  // namespace yoke::tasep

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "yoke/workloads/tasep.hpp"
+
+namespace yoke::tasep {
+
+struct Config {
+  Model model;
+  Tiling tiling;
+  std::vector<std::string> warnings;
+};
+
+Config read_config(io::Deck& deck, std::uint64_t seed);
+
+// The rates in a file, of which there must be `sites` or one fewer.
+std::vector<float> read_rates(io::Path const& path, int sites);
+
+}  // namespace yoke::tasep

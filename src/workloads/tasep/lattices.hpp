@@ -1,0 +1,196 @@
+#pragma once
+
+#include "layout.hpp"
+#include "timeline.hpp"
+#include "yoke/core/kokkos.hpp"
+#include "yoke/core/random.hpp"
+
+namespace yoke::tasep {
+
+struct Moment {
+  double time;
+  int cut;   // Its place among the cuts, or -1.
+  int next;  // The next moment that is a cut.
+};
+
+// level = period * round + phase. In cell j, it is particle round - j that moves.
+struct Clock {
+  Index level, round;
+  int phase;
+
+  YOKE_INLINE void tick(int period) {
+    ++level;
+    if (++phase < period) return;
+    phase = 0;
+    ++round;
+  }
+};
+
+struct Strand {
+  std::uint32_t index;  // In the whole batch.
+  int position;         // In its lattice.
+  bool owned;           // Otherwise it is in the tile's halo, and another tile keeps its books.
+};
+
+// A crossing, with the two that it waited for.
+struct Hop {
+  double arrived;  // At the site.
+  double cleared;  // The way ahead.
+  double time;
+};
+
+// The state of a batch on the device, and the bookkeeping that a hop rarely needs.
+//
+// A level is no snapshot: its times differ along the lattice. So a bond joins the sweep at the
+// level of its own first hop, and notes each moment at the hop that passes it.
+struct Lattices {
+  static constexpr int most_moments = ended_occupied + 1;
+
+  // What `due` gives for a strand that needs no bookkeeping: no time is before it or after it.
+  [[nodiscard]] static YOKE_INLINE double unwatched() {
+    return math::bit_cast<double>(~std::uint64_t{0});
+  }
+
+  [[nodiscard]] YOKE_INLINE Strand strand(Index index, bool owned) const {
+    auto const narrow = static_cast<std::uint32_t>(index);
+    return {narrow, static_cast<int>(narrow % layout.strands), owned};
+  }
+
+  [[nodiscard]] YOKE_INLINE RandomId random_id(Index level) const {
+    return {seed, Purpose::hop, static_cast<std::uint32_t>(level),
+            static_cast<std::uint32_t>(level >> 32)};
+  }
+
+  // (phase, cell)
+  [[nodiscard]] YOKE_INLINE float const* mean_waits(Strand const& strand) const {
+    bool const last = strand.position == layout.strands - 1;
+    if (strand.position > 0 && !last) {
+      return &inner_waits(inner_waits.extent(0) > 1 ? strand.position : 0, 0);
+    }
+    return &end_waits(strand.index / layout.strands / replicas * 2 + (last ? 1 : 0), 0);
+  }
+
+  [[nodiscard]] YOKE_INLINE bool ended(Strand const& strand) const {
+    return strand.owned && strand_moment(strand.index) >= ended_empty;
+  }
+
+  // Levels from `level` until the strand first matters, up to `most`.
+  [[nodiscard]] YOKE_INLINE int sleep(Strand const& strand, Index level, int most) const {
+    Index const levels = first_level(strand.index) - layout.period - level;
+    return ended(strand) || levels > most ? most : levels < 0 ? 0 : static_cast<int>(levels);
+  }
+
+  // Hops that are later than this must go through settle().
+  [[nodiscard]] YOKE_INLINE double due(Strand const& strand, Index level) const {
+    if (level < first_level(strand.index) + strand_cells * layout.period) return -1;
+    return !strand.owned || ended(strand) ? unwatched() : moments(strand_moment(strand.index)).time;
+  }
+
+  // Call after settling a round's last level. Returns the new `due`.
+  [[nodiscard]] YOKE_INLINE double review(Strand const& strand, Index level) const {
+    if (strand.owned) {
+      int earliest = ended_occupied;
+      for (int phase = 0; phase < layout.period; ++phase) {
+        for (int cell = 0; cell < strand_cells; ++cell) {
+          int const next = moment(slot(strand, phase, cell));
+          earliest = next < earliest ? next : earliest;
+        }
+      }
+      strand_moment(strand.index) = earliest;
+    }
+    return due(strand, level + 1);
+  }
+
+  [[nodiscard]] YOKE_INLINE Index slot(Strand const& strand, int phase, int cell) const {
+    return phase * layout.cells() + Index{strand.index} * strand_cells + cell;
+  }
+
+  // Adds the hop to the site's residence time, and returns the time that its neighbours should see.
+  YOKE_INLINE double settle(Strand const& strand, Clock const& clock, int cell, Hop const& hop,
+                            double& resided) const {
+    Index const here = slot(strand, clock.phase, cell);
+    if (clock.level < first_level(strand.index) + delay(here)) {
+      return crossed_before.size() > 0 ? crossed_before(here) : 0;
+    }
+    if (!strand.owned) return hop.time;
+    int next = moment(here);
+    if (next < ended_empty && hop.time > moments(next).time) {
+      next = pass_moments(strand, clock, cell, hop, next, resided);
+      moment(here) = next;
+    }
+    if (next < ended_empty) resided += hop.time - hop.arrived;
+    return hop.time;
+  }
+
+  Layout layout;
+  std::uint64_t seed = 0;
+  std::uint32_t replicas = 1;
+  int last_cut = 0;
+
+  DeviceVector<Moment> moments = {};
+  DeviceMatrix<float> inner_waits = {};  // (position, or one row for all; bond)
+  DeviceMatrix<float> end_waits = {};    // (point and end, bond)
+
+  // Where the sweep starts. An extended run also needs the times at which the earlier one ended.
+  DeviceVector<Index> first_level = {};    // (strand)
+  DeviceVector<std::uint16_t> delay = {};  // (slot): from there to the bond's own first level.
+  DeviceVector<double> crossed_before = {};
+
+  DeviceVector<std::uint8_t> moment = {};         // (slot): the next to pass.
+  DeviceVector<std::uint8_t> strand_moment = {};  // No later than any of its bonds'.
+  DeviceVector<double> residence = {};  // (slot): since the warm-up, of particles that have left.
+
+  // What is noted. A count is the number of the next particle to cross a bond.
+  DeviceVector<std::uint8_t> occupied_at_first = {};  // (slot): at the first cut.
+  DeviceMatrix<float> marks = {};         // (inner cut, slot): residence, negative if occupied.
+  DeviceVector<double> crossed = {};      // (slot): the last time before the end, where it matters.
+  DeviceMatrix<Index> entry_counts = {};  // (cut, lattice)
+  DeviceMatrix<Index> probe_counts = {};  // (moment, probe)
+  DeviceMatrix<Index> end_counts = {};    // (shard, moment and end): sums, less those a moment ago.
+
+ private:
+  YOKE_INLINE int pass_moments(Strand const& strand, Clock const& clock, int cell, Hop const& hop,
+                               int const first, double& resided) const {
+    std::uint32_t const lattice = strand.index / layout.strands;
+    int const place = strand.position * strand_cells + cell;
+    int const bond = place * layout.period + clock.phase;
+    Index const here = slot(strand, clock.phase, cell);
+    Index const count = clock.round - place;
+    bool const end = bond == 0 || bond == layout.sites;
+    bool const probe = lattice == 0 && layout.probe_bond(layout.probe_from(bond)) == bond;
+
+    int next = first;
+    YOKE_ROLLED
+    for (Moment now = moments(next); hop.time > now.time; now = moments(next)) {
+      bool const occupied = hop.arrived <= now.time;
+      double const stayed = occupied ? now.time - hop.arrived : 0;
+      if (probe) probe_counts(next, layout.probe_from(bond)) = count;
+      if (bond == 0 && now.cut >= 0) entry_counts(now.cut, lattice) = count;
+      if (now.cut == last_cut) {
+        if (occupied && bond > 0) crossed(layout.slot(lattice, bond - 1)) = hop.arrived;
+        if (int const ahead = bond + layout.period - 1;
+            hop.cleared <= now.time && ahead <= layout.sites) {
+          crossed(layout.slot(lattice, ahead)) = hop.cleared;
+        }
+        next = occupied ? ended_occupied : ended_empty;
+        break;
+      }
+      if (now.cut == 0) {
+        resided = -stayed;
+        occupied_at_first(here) = occupied ? 1 : 0;
+      } else if (now.cut > 0) {
+        marks(now.cut - 1, here) =
+            copysignf(static_cast<float>(resided + stayed), occupied ? -1 : 1);
+      }
+      next = end || probe ? next + 1 : now.next;
+    }
+    if (end) {
+      Index* const sums = &end_counts(strand.index % end_counts.extent_int(0), bond == 0 ? 0 : 1);
+      Kokkos::atomic_add(sums + 2 * first, count);
+      Kokkos::atomic_add(sums + 2 * next, -count);
+    }
+    return next;
+  }
+};
+
+}  // namespace yoke::tasep

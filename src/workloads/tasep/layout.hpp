@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+
+#include "yoke/core/portable.hpp"
+#include "yoke/workloads/tasep.hpp"
+
+// Bond b leads from site b to site b + 1: bond 0 is the entry, and bond L the exit. With footprint
+// l, particle n crosses bond b at the time
+//
+//   T(n, b) = max(T(n, b - 1), T(n - 1, b + l)) + an exponential wait.
+//
+// Both terms belong to the level before (l + 1) n + b, so a whole level is computed at once. It
+// touches every (l + 1)th bond: one in each cell. Which one is the level's phase.
+namespace yoke::tasep {
+
+// A strand's cells share a block of random words, and on a GPU a thread.
+constexpr int strand_cells = 4;
+
+// Lattices lie end to end, each padded to whole strands with bonds that take no time.
+struct Layout {
+  explicit Layout(Model const& model)
+      : sites(model.sites),
+        period(model.footprint + 1),
+        strands(sites / (strand_cells * period) + 1),
+        lattices(std::int64_t{model.points()} * model.replicas) {
+    while (sites >> probe_shift > most_probes - 2) ++probe_shift;
+  }
+
+  [[nodiscard]] YOKE_INLINE std::int64_t all_strands() const { return lattices * strands; }
+  [[nodiscard]] YOKE_INLINE std::int64_t cells() const { return all_strands() * strand_cells; }
+  [[nodiscard]] YOKE_INLINE std::int64_t slots() const { return cells() * period; }
+
+  // Arrays of bonds are (phase, cell), so that a level's are adjacent. A site goes with the bond
+  // that leaves it.
+  [[nodiscard]] YOKE_INLINE std::int64_t slot(std::int64_t lattice, int bond) const {
+    return bond % period * cells() + lattice * strands * strand_cells + bond / period;
+  }
+
+  // The first lattice's probes, evenly spaced bonds, count particles for the space-time picture.
+  static constexpr int most_probes = 514;
+  [[nodiscard]] YOKE_INLINE int probe_from(int bond) const {
+    return (bond + (1 << probe_shift) - 1) >> probe_shift;
+  }
+  [[nodiscard]] YOKE_INLINE int probe_bond(int probe) const {
+    return probe << probe_shift < sites ? probe << probe_shift : sites;
+  }
+  [[nodiscard]] int probes() const { return probe_from(sites) + 1; }
+
+  int sites;
+  int period;   // Bonds in a cell.
+  int strands;  // In a lattice.
+  std::int64_t lattices;
+  int probe_shift = 0;
+};
+
+}  // namespace yoke::tasep

@@ -1,0 +1,134 @@
+#include "measure.hpp"
+
+#include <algorithm>
+
+#include "average.hpp"
+#include "yoke/core/threads.hpp"
+
+namespace yoke::tasep {
+namespace {
+
+// Calls make_worker() once on each thread, and its result on that thread's share of the items.
+template <class MakeWorker>
+void share_out(std::int64_t items, MakeWorker const& make_worker) {
+  on_host_threads([&](int thread, int threads) {
+    auto work = make_worker();
+    for (auto i = items * thread / threads; i < items * (thread + 1) / threads; ++i) work(i);
+  });
+}
+
+void measure_profile(Model const& model, Record const& record, Measurement& measured) {
+  measured.profile.resize(std::size_t{1} * model.points() * model.sites);
+  measured.profile_error.resize(measured.profile.size());
+  share_out(static_cast<std::int64_t>(measured.profile.size()), [&] {
+    return [&, average = Average(record.timeline, model.replicas),
+            resided = std::vector<double>(record.timeline.cuts.size())](std::int64_t i) mutable {
+      average.clear();
+      for (int replica = 0; replica < model.replicas; ++replica) {
+        record.read_residence(i / model.sites * model.replicas + replica,
+                              static_cast<int>(i % model.sites) + 1, resided.data());
+        average.add(resided.data());
+      }
+      auto const [mean, error] = average.estimate();
+      measured.profile[i] = static_cast<float>(mean);
+      measured.profile_error[i] = static_cast<float>(error);
+    };
+  });
+}
+
+// A lattice's sums at each cut.
+struct Totals {
+  void read(Record const& record, std::int64_t lattice) {
+    Layout const& layout = record.layout;
+    std::size_t const cuts = record.timeline.cuts.size();
+    counts.resize(cuts);
+    resided.assign(cuts, 0);
+    site_resided.resize(cuts);
+    for (std::size_t cut = 0; cut < cuts; ++cut) {
+      counts[cut] = record.entry_counts[cut * layout.lattices + lattice] * (layout.sites + 1);
+    }
+    for (int site = 1; site <= layout.sites; ++site) {
+      std::int64_t const slot = layout.slot(lattice, site);
+      record.read_residence(lattice, site, site_resided.data());
+      for (std::size_t cut = 0; cut < cuts; ++cut) {
+        resided[cut] += site_resided[cut];
+        // A particle here has yet to cross all later bonds.
+        counts[cut] -=
+            (record.occupied(static_cast<int>(cut), slot) ? 1 : 0) * (layout.sites + 1 - site);
+      }
+    }
+  }
+
+  std::vector<std::int64_t> counts;  // Over bonds.
+  std::vector<double> resided;       // Over sites.
+  std::vector<double> site_resided;
+};
+
+// Whether the first and last blocks differ by more than the particles' own noise, and more than the
+// blocks' roughness, which a steady trend does not add to.
+bool drifting(Model const& model, Timeline const& timeline, std::vector<double> const& resided) {
+  std::vector<double> density;
+  for (int block = 0; block < timeline.blocks(); ++block) {
+    double const duration = timeline.cut_time(block + 1) - timeline.cut_time(block);
+    if (2 * duration < timeline.cut_time(1) - timeline.cut_time(0)) break;
+    density.push_back((resided[block + 1] - resided[block]) / duration);
+  }
+  std::vector<double> bends;
+  for (std::size_t i = 2; i < density.size(); ++i) {
+    bends.push_back(std::abs(density[i] - 2 * density[i - 1] + density[i - 2]));
+  }
+  std::sort(bends.begin(), bends.end());
+  double const roughness = bends.at((bends.size() - 1) / 2);
+  double const noise = std::sqrt(0.5 / model.sites / model.replicas / model.footprint);
+  return std::abs(density.back() - density.front()) > std::max(4 * roughness, 5 * noise);
+}
+
+}  // namespace
+
+Measurement measure(Model const& model, Record const& record) {
+  Measurement measured;
+  measure_profile(model, record, measured);
+  measured.points.resize(model.points());
+  std::atomic<std::int64_t> hops = -record.counts_at_start;
+  std::size_t const cuts = record.timeline.cuts.size();
+  share_out(model.points(), [&] {
+    return [&, totals = Totals()](std::int64_t point) mutable {
+      Average current(record.timeline, model.replicas);
+      Average density(record.timeline, model.replicas);
+      std::vector<double> crossings(cuts);
+      std::vector<double> mean_resided(cuts);
+      for (int replica = 0; replica < model.replicas; ++replica) {
+        totals.read(record, point * model.replicas + replica);
+        hops += totals.counts.back();
+        for (std::size_t cut = 0; cut < cuts; ++cut) {
+          crossings[cut] =
+              static_cast<double>(totals.counts[cut] - totals.counts[0]) / (model.sites + 1);
+          totals.resided[cut] /= model.sites;
+          mean_resided[cut] += totals.resided[cut] / model.replicas;
+        }
+        current.add(crossings.data());
+        density.add(totals.resided.data());
+      }
+      measured.points[point] = {current.estimate(), density.estimate(),
+                                current.variance() * record.timeline.measured,
+                                drifting(model, record.timeline, mean_resided)};
+    };
+  });
+  measured.hops = hops;
+  return measured;
+}
+
+std::vector<float> space_time(Record const& record) {
+  Layout const& layout = record.layout;
+  std::vector<float> density;
+  for (int moment = 0; moment < record.timeline.moments(); ++moment) {
+    std::int64_t const* const counts = record.probe_counts + moment * layout.probes();
+    for (int bin = 0; bin + 1 < layout.probes(); ++bin) {
+      density.push_back(static_cast<float>(counts[bin] - counts[bin + 1]) /
+                        static_cast<float>(layout.probe_bond(bin + 1) - layout.probe_bond(bin)));
+    }
+  }
+  return density;
+}
+
+}  // namespace yoke::tasep

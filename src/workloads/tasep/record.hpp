@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cmath>
+#include <memory>
+
+#include "layout.hpp"
+#include "timeline.hpp"
+
+namespace yoke::tasep {
+
+// What a finished sweep has noted, where the host can read it. The arrays are those of Lattices.
+struct Record {
+  [[nodiscard]] bool occupied(int cut, std::int64_t slot) const {
+    if (cut == 0) return occupied_at_first[slot] != 0;
+    if (cut == timeline.blocks()) return moment[slot] == ended_occupied;
+    return std::signbit(marks[(cut - 1) * layout.slots() + slot]);
+  }
+
+  // For each cut, the time for which the site has been occupied since the first.
+  void read_residence(std::int64_t lattice, int site, double* by_cut) const {
+    std::int64_t const slot = layout.slot(lattice, site);
+    int const last = timeline.blocks();
+    by_cut[0] = 0;
+    for (int cut = 1; cut < last; ++cut)
+      by_cut[cut] = std::abs(marks[(cut - 1) * layout.slots() + slot]);
+    by_cut[last] = residence[slot];
+    if (occupied(last, slot)) {
+      by_cut[last] += timeline.times.back() - crossed[layout.slot(lattice, site - 1)];
+    }
+  }
+
+  // (lattice, site)
+  [[nodiscard]] std::vector<std::uint8_t> snapshot(int cut) const {
+    std::vector<std::uint8_t> sites;
+    sites.reserve(layout.lattices * layout.sites);
+    for (std::int64_t lattice = 0; lattice < layout.lattices; ++lattice) {
+      for (int site = 1; site <= layout.sites; ++site) {
+        sites.push_back(occupied(cut, layout.slot(lattice, site)) ? 1 : 0);
+      }
+    }
+    return sites;
+  }
+
+  Layout layout;
+  Timeline timeline;
+  std::int64_t counts_at_start = 0;  // Summed over all bonds.
+  std::uint8_t const* moment = nullptr;
+  std::uint8_t const* occupied_at_first = nullptr;
+  double const* residence = nullptr;
+  double const* crossed = nullptr;
+  float const* marks = nullptr;
+  std::int64_t const* entry_counts = nullptr;
+  std::int64_t const* probe_counts = nullptr;
+  std::vector<std::shared_ptr<void>> owners = {};
+};
+
+}  // namespace yoke::tasep

@@ -1,0 +1,287 @@
+#include "simulation.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "start.hpp"
+#include "sweep.hpp"
+#include "yoke/transfer/stream.hpp"
+
+namespace yoke::tasep {
+namespace {
+
+template <class View, class... Sizes>
+void allocate(Exec const& exec, View& view, std::string const& name, Sizes... sizes) {
+  view = View(labelled(exec, "yoke::tasep::" + name), sizes...);
+}
+
+Lattices allocate_lattices(Exec const& exec, Model const& model) {
+  Lattices all{Layout(model), model.seed, static_cast<std::uint32_t>(model.replicas)};
+  Layout const& layout = all.layout;
+  int const strand_bonds = strand_cells * layout.period;
+  int const shards = std::min<Index>(layout.lattices, 61);  // Threads seldom add to the same one.
+  allocate(exec, all.moments, "moments", Lattices::most_moments);
+  allocate(exec, all.inner_waits, "inner_waits", model.rates ? layout.strands : 1, strand_bonds);
+  allocate(exec, all.end_waits, "end_waits", 2 * model.points(), strand_bonds);
+  allocate(exec, all.first_level, "first_level", layout.all_strands());
+  allocate(exec, all.delay, "delay", layout.slots());
+  allocate(exec, all.moment, "moment", layout.slots());
+  allocate(exec, all.strand_moment, "strand_moment", layout.all_strands());
+  allocate(exec, all.residence, "residence", layout.slots());
+  allocate(exec, all.occupied_at_first, "occupied_at_first", layout.slots());
+  allocate(exec, all.marks, "marks", most_blocks(model) - 1, layout.slots());
+  allocate(exec, all.crossed, "crossed", layout.slots());
+  allocate(exec, all.entry_counts, "entry_counts", most_blocks(model) + 1, layout.lattices);
+  allocate(exec, all.probe_counts, "probe_counts", Lattices::most_moments, layout.probes());
+  allocate(exec, all.end_counts, "end_counts", shards, 2 * Lattices::most_moments);
+
+  fill_from_host(exec, all.inner_waits, [&](float* waits) {
+    for (int row = 0; row < all.inner_waits.extent_int(0); ++row, waits += strand_bonds) {
+      write_mean_waits(model, 0, model.rates ? row : 1, waits);
+    }
+  });
+  fill_from_host(exec, all.end_waits, [&](float* waits) {
+    for (int row = 0; row < 2 * model.points(); ++row, waits += strand_bonds) {
+      write_mean_waits(model, row / 2, row % 2 * (layout.strands - 1), waits);
+    }
+  });
+  return all;
+}
+
+// The number of moments that both ends of every lattice have passed.
+int moments_passed(Exec const& exec, Layout const& layout,
+                   DeviceVector<std::uint8_t> const& moment) {
+  int passed = 0;
+  Kokkos::parallel_reduce(
+      "yoke::tasep::moments_passed", Range(exec, 0, layout.lattices),
+      KOKKOS_LAMBDA(Index lattice, int& least) {
+        for (int bond = 0; bond <= layout.sites; bond += layout.sites) {
+          int const next = moment(layout.slot(lattice, bond));
+          least = next < least ? next : least;
+        }
+      },
+      Kokkos::Min<int>(passed));
+  return passed;
+}
+
+class DeviceSimulation final : public Simulation {
+ public:
+  DeviceSimulation(Model const& model, Tiling const& tiling)
+      : model_(model),
+        tiling_(tiling),
+        timeline_(timeline_for(model.time)),
+        all_(allocate_lattices(exec_, model)) {
+    counts_at_start_ = begin(0, [&](Index lattice, std::uint8_t* occupied) {
+      draw_start(model_, lattice, occupied);
+      return 0;
+    });
+  }
+
+  [[nodiscard]] bool done() const override { return !sweep_ && timeline_.measured == model_.time; }
+  [[nodiscard]] std::int64_t levels() const override { return levels_; }
+  [[nodiscard]] double fraction() const override {
+    return fraction_ * timeline_.times.back() / (model_.warmup + model_.time);
+  }
+  [[nodiscard]] std::vector<Traffic> const& traffic() const override { return traffic_; }
+
+  void advance() override {
+    if (!sweep_) extend();
+    Index const first_level = sweep_->level();
+    fraction_ = sweep_->advance(all_, timeline_.times.back());
+    levels_ += sweep_->level() - first_level;
+    if (sweep_->done()) end_sweep();
+    count_traffic();
+  }
+
+  void save(io::Hdf5Writer& file) const override {
+    file.note("time", timeline_.measured);
+    file.note("fraction", fraction_);
+    file.note("sweeping", sweep_ ? 1 : 0);
+    file.note("extended", all_.crossed_before.size() > 0 ? 1 : 0);
+    file.write({"counters", {{"counter", 3}}},
+               std::vector<Index>{counts_at_start_, levels_, sweep_ ? sweep_->level() : 0});
+    auto const write = [&](char const* name, auto const& view) {
+      file.write({name, {{"index", view.size()}}}, on_host(exec_, view).data(), view.size());
+    };
+    visit_arrays(write);
+    if (sweep_) write("front", sweep_->front());
+  }
+
+  void load(io::Hdf5Reader const& file) override {
+    timeline_ = timeline_for(file.number("time"));
+    fraction_ = file.number("fraction");
+    auto const counters = file.read<Index>("counters");
+    counts_at_start_ = counters.at(0);
+    levels_ = counters.at(1);
+    bool const sweeping = file.number("sweeping") != 0;
+    sweep_.reset();
+    if (!sweeping) end_sweep();
+    if (file.number("extended") != 0) {
+      allocate(exec_, all_.crossed_before, "crossed_before", all_.layout.slots());
+    }
+    auto const read = [&](char const* name, auto const& view) {
+      fill_from_host(exec_, view, [&](auto* values) { file.read(name, values, view.size()); });
+    };
+    visit_arrays(read);
+    if (sweeping) {
+      start_sweep();
+      read("front", sweep_->front());
+      sweep_->restore(counters.at(2));
+    }
+    traffic_.clear();
+    count_traffic();
+  }
+
+  [[nodiscard]] Record record() const override {
+    Record record{all_.layout, timeline_, counts_at_start_};
+    auto const keep = [&](auto const& view) {
+      auto const mirror = on_host(exec_, view);
+      record.owners.push_back(std::make_shared<std::decay_t<decltype(mirror)>>(mirror));
+      return mirror.data();
+    };
+    record.moment = keep(all_.moment);
+    record.occupied_at_first = keep(all_.occupied_at_first);
+    record.residence = keep(all_.residence);
+    record.crossed = keep(all_.crossed);
+    record.marks = keep(all_.marks);
+    record.entry_counts = keep(all_.entry_counts);
+    record.probe_counts = keep(all_.probe_counts);
+    return record;
+  }
+
+ private:
+  [[nodiscard]] Timeline timeline_for(double time) const {
+    return {model_.warmup, time, most_blocks(model_)};
+  }
+
+  template <class Visit>
+  void visit_arrays(Visit const& visit) const {
+    visit("first_level", all_.first_level);
+    visit("delay", all_.delay);
+    visit("crossed_before", all_.crossed_before);
+    visit("moment", all_.moment);
+    visit("strand_moment", all_.strand_moment);
+    visit("residence", all_.residence);
+    visit("occupied_at_first", all_.occupied_at_first);
+    visit("marks", all_.marks);
+    visit("crossed", all_.crossed);
+    visit("entry_counts", all_.entry_counts);
+    visit("probe_counts", all_.probe_counts);
+    visit("end_counts", all_.end_counts);
+  }
+
+  Index begin(int moment, Configuration const& configuration) {
+    Index counts = 0;
+    fill_from_host(exec_, all_.first_level, [&](Index* first_level) {
+      fill_from_host(exec_, all_.delay, [&](std::uint16_t* delay) {
+        fill_from_host(exec_, all_.moment, [&](std::uint8_t* moments) {
+          counts = lay_out(all_.layout, configuration, moment, {first_level, delay, moments});
+        });
+      });
+    });
+    Kokkos::deep_copy(exec_, all_.strand_moment, static_cast<std::uint8_t>(moment));
+    start_sweep();
+    return counts;
+  }
+
+  void start_sweep() {
+    std::vector<Moment> moments(Lattices::most_moments);
+    for (int i = 0; i < timeline_.moments(); ++i) {
+      int const cut = timeline_.cut_from(timeline_.times[i]);
+      bool const is_cut = timeline_.cuts[cut] == i;
+      moments[i] = {timeline_.times[i], is_cut ? cut : -1,
+                    timeline_.cuts[std::min(is_cut ? cut + 1 : cut, timeline_.blocks())]};
+    }
+    to_device(exec_, all_.moments, moments);
+    all_.last_cut = timeline_.blocks();
+    sweep_.emplace(exec_, all_, tiling_);
+  }
+
+  void end_sweep() {
+    sweep_.reset();
+    all_.first_level = {};
+    all_.delay = {};
+    all_.crossed_before = {};
+  }
+
+  // Starts a sweep from where the last one ended. Each bond repeats the hop that took it past the
+  // end, from the same random numbers.
+  void extend() {
+    Timeline const old = std::exchange(timeline_, timeline_for(model_.time));
+    Layout const& layout = all_.layout;
+    auto const entry_counts = to_host(exec_, row(all_.entry_counts, old.blocks()));
+    keep_shared_moments(old);
+    allocate(exec_, all_.first_level, "first_level", layout.all_strands());
+    allocate(exec_, all_.delay, "delay", layout.slots());
+    allocate(exec_, all_.crossed_before, "crossed_before", layout.slots());
+    Kokkos::deep_copy(exec_, all_.crossed_before, all_.crossed);
+    auto const endings = on_host(exec_, all_.moment);
+    begin(timeline_.moment_from(old.times.back()), [&](Index lattice, std::uint8_t* occupied) {
+      for (int site = 1; site <= layout.sites; ++site) {
+        occupied[site] = endings(layout.slot(lattice, site)) == ended_occupied ? 1 : 0;
+      }
+      return entry_counts[lattice];
+    });
+  }
+
+  // Moves what was noted before the old end to its place in the present timeline.
+  void keep_shared_moments(Timeline const& old) {
+    auto const move = [&](auto const& matrix, int from, int to) {
+      if (from != to) Kokkos::deep_copy(exec_, row(matrix, to), row(matrix, from));
+    };
+    for (int cut = 1; cut < timeline_.cut_from(old.times.back()); ++cut) {
+      int const old_cut = old.cut_from(timeline_.cut_time(cut));
+      move(all_.marks, old_cut - 1, cut - 1);
+      move(all_.entry_counts, old_cut, cut);
+    }
+    std::vector<Index> end_counts(all_.end_counts.size());
+    for (int moment = 0; moment < timeline_.moment_from(old.times.back()); ++moment) {
+      int const old_moment = old.moment_from(timeline_.times[moment]);
+      move(all_.probe_counts, old_moment, moment);
+      for (int end = 0; end < 2; ++end) {
+        Index const count = end == 0 ? traffic_[old_moment].entries : traffic_[old_moment].exits;
+        end_counts[2 * moment + end] += count;
+        end_counts[2 * moment + 2 + end] -= count;
+      }
+    }
+    to_device(exec_, all_.end_counts, end_counts);
+    traffic_.clear();
+  }
+
+  void count_traffic() {
+    int const passed =
+        std::min(moments_passed(exec_, all_.layout, all_.moment), timeline_.moments());
+    if (passed == static_cast<int>(traffic_.size())) return;
+    auto const changes = on_host(exec_, all_.end_counts);
+    for (auto moment = static_cast<int>(traffic_.size()); moment < passed; ++moment) {
+      Traffic next = moment > 0 ? traffic_.back() : Traffic{};
+      next.time = timeline_.times[moment];
+      for (int shard = 0; shard < changes.extent_int(0); ++shard) {
+        next.entries += changes(shard, 2 * moment);
+        next.exits += changes(shard, 2 * moment + 1);
+      }
+      traffic_.push_back(next);
+    }
+  }
+
+  Model model_;
+  Tiling tiling_;
+  transfer::Stream stream_;
+  Exec const& exec_ = stream_.exec();
+  Timeline timeline_;  // Of this sweep, which after a load may end before the model does.
+  Lattices all_;
+  std::optional<Sweep> sweep_;
+  Index counts_at_start_ = 0;
+  Index levels_ = 0;
+  double fraction_ = 0;
+  std::vector<Traffic> traffic_;
+};
+
+}  // namespace
+
+std::unique_ptr<Simulation> make_simulation(Model const& model, Tiling const& tiling) {
+  return std::make_unique<DeviceSimulation>(model, tiling);
+}
+
+}  // namespace yoke::tasep

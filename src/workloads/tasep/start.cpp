@@ -1,0 +1,83 @@
+#include "start.hpp"
+
+#include <algorithm>
+
+#include "timeline.hpp"
+#include "yoke/core/random.hpp"
+
+namespace yoke::tasep {
+namespace {
+
+// At a rate of 0, even the shortest wait outlasts any run.
+float mean_wait(double rate) { return static_cast<float>(1 / std::max(rate, 1e-30)); }
+
+}  // namespace
+
+double bulk_density(double alpha, double beta) {
+  if (alpha == beta || std::min(alpha, beta) >= 0.5) return 0.5;
+  return alpha < beta ? alpha : 1 - beta;
+}
+
+double start_density(Model const& model, int point) {
+  if (model.start == Start::density) return model.start_density;
+  if (model.start == Start::full) return 1.0 / model.footprint;
+  bool const bulk = model.start == Start::bulk && model.plain();
+  return bulk ? bulk_density(model.alpha(point), model.beta(point)) : 0;
+}
+
+void draw_start(Model const& model, std::int64_t lattice, std::uint8_t* occupied) {
+  double const density = start_density(model, static_cast<int>(lattice / model.replicas));
+  // Of a particle at a site that is free for one.
+  double const chance =
+      model.start == Start::full ? 1 : density / (1 - (model.footprint - 1) * density);
+  std::fill_n(occupied + 1, model.sites, 0);
+  if (chance == 0) return;
+  RandomSequence random(
+      {model.seed, Purpose::lattice_start, 0, static_cast<std::uint32_t>(lattice)});
+  for (int site = model.sites; site > 0; site -= occupied[site] != 0 ? model.footprint : 1) {
+    occupied[site] = random.word() * 0x1p-32 < chance ? 1 : 0;
+  }
+}
+
+std::int64_t lay_out(Layout const& layout, Configuration const& configuration, int moment,
+                     Threshold const& threshold) {
+  int const strand_bonds = strand_cells * layout.period;
+  std::vector<std::uint8_t> occupied(std::size_t{1} * layout.strands * strand_bonds);
+  std::vector<std::int64_t> levels(strand_bonds);
+  std::int64_t counts = 0;
+  for (std::int64_t lattice = 0, strand = 0; lattice < layout.lattices; ++lattice) {
+    std::int64_t count = configuration(lattice, occupied.data());
+    for (int first = 0; first <= layout.sites; first += strand_bonds, ++strand) {
+      for (int i = 0; i < strand_bonds; ++i) {
+        count -= occupied[first + i];
+        levels[i] = layout.period * count + first + i;
+        if (first + i <= layout.sites) counts += count;
+      }
+      std::int64_t const earliest = *std::min_element(levels.begin(), levels.end());
+      threshold.first_level[strand] = earliest;
+      for (int cell = 0, i = 0; cell < strand_cells; ++cell) {
+        for (int phase = 0; phase < layout.period; ++phase, ++i) {
+          std::int64_t const slot = phase * layout.cells() + strand * strand_cells + cell;
+          threshold.delay[slot] = levels[i] - earliest;
+          threshold.moment[slot] = first + i <= layout.sites ? moment : ended_empty;
+        }
+      }
+    }
+  }
+  return counts;
+}
+
+void write_mean_waits(Model const& model, int point, int position, float* waits) {
+  int const period = model.footprint + 1;
+  for (int i = 0; i < strand_cells * period; ++i) {
+    int const bond = position * strand_cells * period + i;
+    float& wait = waits[i % period * strand_cells + i / period];
+    if (bond == 0 || bond == model.sites) {
+      wait = mean_wait(bond == 0 ? model.alpha(point) : model.beta(point));
+    } else {
+      wait = bond > model.sites ? 0 : mean_wait(model.rates ? (*model.rates)[bond - 1] : 1);
+    }
+  }
+}
+
+}  // namespace yoke::tasep

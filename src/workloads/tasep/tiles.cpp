@@ -1,0 +1,92 @@
+#include "tiles.hpp"
+
+#include <algorithm>
+
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::tasep {
+namespace {
+
+constexpr int warp = 32;
+
+std::int64_t divide_up(std::int64_t count, std::int64_t by) { return (count + by - 1) / by; }
+
+// Influence moves a cell to the right once in a round, and a cell to the left at every other level.
+Tiles shaped(Layout const& layout, std::int64_t owned, std::int64_t levels) {
+  Tiles tiles;
+  tiles.owned = static_cast<int>(std::min(owned, layout.all_strands()));
+  tiles.levels = static_cast<int>(std::max<std::int64_t>(levels / 2 * 2, 2));
+  if (tiles.owned % layout.strands == 0) return tiles;
+  tiles.left = divide_up(divide_up(tiles.levels, layout.period), strand_cells);
+  tiles.right = divide_up(tiles.levels - tiles.levels / layout.period, strand_cells);
+  return tiles;
+}
+
+// The size of equal tiles, of at most `most` strands, that keep all processors busy to the end.
+std::int64_t even_share(std::int64_t count, std::int64_t most) {
+  int const processors = transfer::multiprocessors();
+  return divide_up(count, divide_up(count, processors * most) * processors);
+}
+
+Tiles for_cores(Layout const& layout) {
+  constexpr int least = 96;  // Below that, threads spend their time meeting.
+  constexpr int most = 480;
+  if (layout.strands <= least || (layout.strands <= most && layout.lattices >= 64)) {
+    return shaped(layout, layout.strands * even_share(layout.lattices, most / layout.strands), 512);
+  }
+  return shaped(layout, std::max<std::int64_t>(even_share(layout.all_strands(), most), least), 128);
+}
+
+// With footprints, a team's residence times must fit the 48 kB of scratch that Kokkos gives it.
+constexpr int scratch_bytes = 49'000;
+constexpr int thread_bytes = 24;
+constexpr int phase_bytes = strand_cells * sizeof(double);
+constexpr int most_phases = (scratch_bytes / warp - thread_bytes) / phase_bytes;
+
+int largest_team(Layout const& layout) {
+  if (layout.period == 2) return Tiles::largest_team;
+  int const phases = std::min(layout.period, most_phases);
+  return scratch_bytes / (thread_bytes + phases * phase_bytes) / warp * warp;
+}
+
+Tiles for_teams(Layout const& layout) {
+  int const most = largest_team(layout);
+  int const processors = transfer::multiprocessors();
+  if (layout.strands <= (layout.lattices >= processors ? most : std::min(most, 256))) {
+    // The smallest team that leaves few threads idle.
+    int team = std::min(4 * warp, most);
+    while (team < most && (team < layout.strands || team % layout.strands > team / 10))
+      team += warp;
+    std::int64_t const lattices =
+        std::min<std::int64_t>(team / layout.strands, divide_up(layout.lattices, processors));
+    return shaped(layout, lattices * layout.strands, 4096);
+  }
+  int const least_halo = std::min(warp, most / 4);
+  std::int64_t const owned = even_share(layout.all_strands(), most - least_halo);
+  // Whole fours of warps load a multiprocessor's schedulers evenly.
+  std::int64_t const team =
+      std::min<std::int64_t>(divide_up(owned + least_halo, 4 * warp) * 4 * warp, most);
+  return shaped(layout, owned, (team - owned) * strand_cells);
+}
+
+}  // namespace
+
+Tiles choose_tiles(Layout const& layout, Tiling const& wish) {
+  bool const teams = wish.teams || !transfer::device_shares_host_memory();
+  Tiles const own = teams ? for_teams(layout) : for_cores(layout);
+  int const widest = teams ? largest_team(layout) : 1 << 14;
+  std::int64_t owned = own.owned;
+  int levels = wish.levels > 0 ? wish.levels : own.levels;
+  if (wish.sites > 0) {
+    owned =
+        std::min<std::int64_t>(divide_up(wish.sites, strand_cells * layout.period), widest * 3 / 4);
+    if (wish.levels == 0) levels = 64;
+  }
+  if (layout.period > most_phases) levels = std::min(levels, most_phases);
+  while (shaped(layout, owned, levels).width() > widest) levels -= 2;
+  Tiles tiles = shaped(layout, owned, levels);
+  tiles.teams = teams;
+  return tiles;
+}
+
+}  // namespace yoke::tasep

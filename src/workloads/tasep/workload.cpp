@@ -1,0 +1,159 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "config.hpp"
+#include "measure.hpp"
+#include "present.hpp"
+#include "simulation.hpp"
+#include "yoke/core/digest.hpp"
+#include "yoke/core/error.hpp"
+#include "yoke/core/stopwatch.hpp"
+#include "yoke/run/findings.hpp"
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::tasep {
+namespace {
+
+std::string rates_digest(Model const& model) {
+  Digest digest;
+  if (model.rates) digest.add(*model.rates);
+  return digest.hex();
+}
+
+class Run final : public run::Workload {
+ public:
+  explicit Run(Config config)
+      : config_(std::move(config)),
+        timeline_(model_.warmup, model_.time, most_blocks(model_)),
+        simulation_(make_simulation(model_, config_.tiling)),
+        history_{{{"time", "attempts per site"},
+                  {"density", "particles per site"},
+                  {"entry_current", "particles per time"},
+                  {"exit_current", "particles per time"}},
+                 {}} {}
+
+  [[nodiscard]] io::Table const& history() const override { return history_; }
+  [[nodiscard]] std::size_t step() const override { return simulation_->levels(); }
+  [[nodiscard]] bool done() const override { return simulation_->done(); }
+  [[nodiscard]] bool overshot() const override { return false; }  // load() refuses a shorter time.
+
+  [[nodiscard]] run::Progress progress() const override {
+    double const time = simulation_->fraction() * timeline_.times.back();
+    return {simulation_->fraction(), time * model_.sites * lattices(), "attempts",
+            fmt::format("time {:.3g}", time)};
+  }
+
+  void advance() override {
+    Stopwatch const clock;
+    simulation_->advance();
+    sweep_seconds_ += clock.seconds();
+    extend_history();
+  }
+
+  void save(io::Hdf5Writer& checkpoint) const override {
+    checkpoint.note("rates", rates_digest(model_));
+    checkpoint.note("sweep_seconds", sweep_seconds_);
+    simulation_->save(checkpoint);
+  }
+
+  void load(io::Hdf5Reader const& checkpoint) override {
+    if (checkpoint.text("rates") != rates_digest(model_)) {
+      throw InputError("cannot resume: tasep.rates holds other rates than the run began with");
+    }
+    if (double const time = checkpoint.number("time"); time > model_.time) {
+      throw InputError(fmt::format(
+          "cannot resume: the measured time was {} and is now {}; tasep.time may only grow", time,
+          model_.time));
+    }
+    sweep_seconds_ = checkpoint.number("sweep_seconds");
+    simulation_->load(checkpoint);
+    extend_history();
+  }
+
+  run::Findings finish(io::Hdf5Writer& arrays) override {
+    return present(config_, simulation_->record(), history_, sweep_seconds_, arrays);
+  }
+
+ private:
+  [[nodiscard]] double lattices() const { return 1.0 * model_.points() * model_.replicas; }
+
+  // A sweep that was begun for a shorter time has moments that this run does not list.
+  void extend_history() {
+    Traffic last{};
+    for (Traffic const& now : simulation_->traffic()) {
+      int const moment = timeline_.moment_from(now.time);
+      if (timeline_.times[moment] != now.time) continue;
+      if (moment > static_cast<int>(history_.rows())) {
+        double const exposure = (now.time - last.time) * lattices();
+        history_.add_row({now.time,
+                          static_cast<double>(now.entries - now.exits) / model_.sites / lattices(),
+                          static_cast<double>(now.entries - last.entries) / exposure,
+                          static_cast<double>(now.exits - last.exits) / exposure});
+      }
+      last = now;
+    }
+  }
+
+  Config config_;
+  Model const& model_ = config_.model;
+  Timeline timeline_;
+  std::unique_ptr<Simulation> simulation_;
+  io::Table history_;
+  double sweep_seconds_ = 0;
+};
+
+void require_valid(Model const& model) {
+  auto const sound = [](auto const& rates) {
+    return std::all_of(rates.begin(), rates.end(),
+                       [](double rate) { return rate >= 0 && rate <= Model::max_rate; });
+  };
+  auto const require = [](bool met, char const* what) {
+    if (!met) throw std::invalid_argument(std::string("a TASEP model needs ") + what);
+  };
+  require(model.sites >= 1 && model.sites <= Model::max_sites, "from 1 to max_sites sites");
+  require(model.footprint >= 1 && model.footprint <= std::min(model.sites, Model::max_footprint),
+          "a footprint from 1 to its sites and max_footprint");
+  require(model.points() >= 1 && model.replicas >= 1, "an alpha, a beta and a replica");
+  require(sound(model.alphas) && sound(model.betas) && (!model.rates || sound(*model.rates)),
+          "rates from 0 to max_rate");
+  require(!model.rates || static_cast<int>(model.rates->size()) == model.sites - 1,
+          "a rate for each site but the last");
+  require(model.start_density >= 0 && model.start_density * model.footprint <= 1,
+          "a start density from 0 to 1 / footprint");
+  require((model.warmup == 0 || model.warmup >= Model::least_time) &&
+              model.time >= Model::least_time * std::max(model.warmup, 1.0) &&
+              model.warmup + model.time <= Model::max_time,
+          "times from least_time to max_time");
+  require(model.blocks == 0 || (model.blocks >= 8 && model.blocks <= 128), "8 to 128 blocks, or 0");
+}
+
+}  // namespace
+
+Measurement simulate(Model const& model, Tiling const& tiling) {
+  require_valid(model);
+  auto const simulation = make_simulation(model, tiling);
+  while (!simulation->done()) simulation->advance();
+  return measure(model, simulation->record());
+}
+
+run::Plan plan(io::Deck& deck, std::uint64_t seed) {
+  Config const config = read_config(deck, seed);
+  Model const& model = config.model;
+  Layout const layout(model);
+  auto const lattices = static_cast<double>(layout.lattices);
+  double const slots = lattices * layout.strands * strand_cells * layout.period;
+  double const noted =
+      slots * (14 + 4 * most_blocks(model)) + 8 * lattices * (most_blocks(model) + 1);
+  // The profile takes the place of the sweep's own arrays.
+  double const sweep = slots * (3.2 + 16.0 / layout.period);
+  double const profile = 8.0 * model.points() * model.sites + slots;
+  double const rates = model.rates ? 4.0 * model.sites : 0;
+  bool const shared = transfer::device_shares_host_memory();
+  return {rates + (shared ? std::max(profile - sweep, 0.0) : noted + profile),
+          noted + sweep + rates,
+          "tasep.sites, tasep.replicas, tasep.blocks, or the lists of tasep.alpha and tasep.beta",
+          [config] { return std::make_unique<Run>(config); }};
+}
+
+}  // namespace yoke::tasep
