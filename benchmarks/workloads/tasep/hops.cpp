@@ -72,7 +72,7 @@ void tasep_serial(benchmark::State& state, bool branches) {
 }
 
 Model ribosomes() {
-  Model model = lattice(300, 0.1, 1, scaled(4000), 8000);
+  Model model = lattice(300, 0.1, 1, scaled(40'000), 8000);
   model.footprint = 10;
   set_rates(model, {1, 0.6F, 2, 0.8F, 1.5F});
   return model;

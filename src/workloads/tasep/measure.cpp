@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "average.hpp"
+#include "start.hpp"
 #include "yoke/core/threads.hpp"
 
 namespace yoke::tasep {
@@ -83,6 +84,21 @@ bool drifting(Model const& model, Timeline const& timeline, std::vector<double> 
   return std::abs(density.back() - density.front()) > std::max(4 * roughness, 5 * noise);
 }
 
+// In the low and high phases a fluctuation takes L / |1 - 2 density| to cross the lattice. Blocks
+// cannot see one that lasts for much of the run, but theory gives its size.
+void allow_for_slow_fluctuations(Model const& model, int index, Point& point) {
+  double const density = bulk_density(model.alpha(index), model.beta(index));
+  double const speed = std::abs(1 - 2 * density);
+  double const crossings = model.time * speed / model.sites;
+  if (!model.plain() || model.replicas >= enough_replicas || speed == 0 || crossings > 16) return;
+  double const averaged = crossings < 1 ? 1 - crossings / 3 : (1 - 1 / (3 * crossings)) / crossings;
+  double const variance = density * (1 - density) / model.sites * averaged;
+  double const error = std::sqrt(variance / model.replicas);
+  // Theory leaves out the boundary layers, so blocks prevail where they clearly say more.
+  point.density.error = std::max(0.75 * point.density.error, error);
+  point.current.error = std::max(0.75 * point.current.error, speed * error);
+}
+
 }  // namespace
 
 Measurement measure(Model const& model, Record const& record) {
@@ -112,6 +128,7 @@ Measurement measure(Model const& model, Record const& record) {
       measured.points[point] = {current.estimate(), density.estimate(),
                                 current.variance() * record.timeline.measured,
                                 drifting(model, record.timeline, mean_resided)};
+      allow_for_slow_fluctuations(model, static_cast<int>(point), measured.points[point]);
     };
   });
   measured.hops = hops;

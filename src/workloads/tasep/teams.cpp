@@ -72,7 +72,7 @@ struct TeamPass {
     double time[strand_cells];
     for (int cell = 0; cell < strand_cells; ++cell)
       time[cell] = pass.from(index * strand_cells + cell);
-    int const sleep = present ? lattices.sleep(strand, pass.clock.level, levels) : levels;
+    int sleep = present ? lattices.sleep(strand, pass.clock.level, levels) : levels;
     bool const keeps_books = strand.owned && sleep < levels;
     if (strand.owned && !lattices.ended(strand)) {
       pass.news(team.league_rank()).busy_level = pass.clock.level;
@@ -98,8 +98,12 @@ struct TeamPass {
         }
         team.team_barrier();
         if (awake) {
-          advance(strand, clock, trade[clock.phase == 0 ? left : right], wait, time, due, bonds,
-                  row);
+          double const neighbour = trade[clock.phase == 0 ? left : right];
+          bool const late = advance(strand, clock, neighbour, wait, time, due, bonds, row);
+          if (late && clock.phase == period - 1) {
+            due = lattices.review(strand, clock.level);
+            if (lattices.ended(strand)) sleep = levels;
+          }
         }
         clock.tick(period);
         row = row + 1 < period ? row + 1 : 0;
@@ -115,8 +119,9 @@ struct TeamPass {
     team.team_barrier();  // A team on the host reuses its scratch for the next tile.
   }
 
-  YOKE_INLINE void advance(Strand const& strand, Clock const& clock, double neighbour,
-                           float const* wait, double* time, double& due, Bonds& bonds,
+  // Returns whether some hop was later than is due.
+  YOKE_INLINE bool advance(Strand const& strand, Clock const& clock, double neighbour,
+                           float const* wait, double* time, double due, Bonds& bonds,
                            int row) const {
     Hop hop[strand_cells];
     bool late = false;
@@ -132,7 +137,7 @@ struct TeamPass {
       for (int cell = 0; cell < strand_cells; ++cell) {
         bonds.resided(row, cell) += hop[cell].time - hop[cell].arrived;
       }
-      return;
+      return false;
     }
     YOKE_UNROLLED
     for (int cell = 0; cell < strand_cells; ++cell) {
@@ -142,8 +147,7 @@ struct TeamPass {
         bonds.resided(row, cell) += hop[cell].time - hop[cell].arrived;
       }
     }
-    if (clock.phase == Bonds::period(lattices.layout) - 1)
-      due = lattices.review(strand, clock.level);
+    return true;
   }
 
   template <bool load>

@@ -90,8 +90,8 @@ TEST(TasepPhysics, TheCurrentsVarianceIsThatOfTheory) {
   double const alpha = 0.3;
   double const beta = 0.9;
   double const exact = alpha * beta * (alpha * alpha + beta * beta) / std::pow(alpha + beta, 3);
-  EXPECT_NEAR(simulate(lattice(1, alpha, beta, 2000, 4000)).points[0].current_variance, exact,
-              4 * exact * std::sqrt(2.0 / 4000));
+  EXPECT_NEAR(simulate(lattice(1, alpha, beta, 2000, 100'000)).points[0].current_variance, exact,
+              4 * exact * std::sqrt(2.0 / 100'000));
 }
 
 TEST(TasepPhysics, TheExactSolutionIsTheMasterEquations) {
@@ -120,7 +120,7 @@ TEST(TasepPhysics, CurrentsAndProfilesAreThePublishedOnes) {
   auto const cases = nlohmann::json::parse(std::ifstream(std::string(data) + "/tasep_exact.json"));
   ASSERT_FALSE(cases.empty());
   for (auto const& exact : cases) {
-    Model model = lattice(exact["sites"], exact["alpha"], exact["beta"], 100'000, 64);
+    Model model = lattice(exact["sites"], exact["alpha"], exact["beta"], 200'000, 64);
     model.warmup = 10'000;
     Measurement const measured = simulate(model);
     Solution const solution = exact_solution(model.sites, model.alphas[0], model.betas[0]);
@@ -167,6 +167,17 @@ TEST(TasepPhysics, TwoThirdsOfRunsFallWithinOneError) {
     for (double const count : within)
       EXPECT_NEAR(count / runs, 0.683, 0.07) << alpha << " " << blocks;
   }
+}
+
+TEST(TasepPhysics, ErrorsAllowForFluctuationsAsLongAsTheRun) {
+  constexpr int runs = 400;
+  Model model = lattice(1000, 0.2, 0.7, 1000);
+  model.alphas.assign(runs, 0.2);
+  double within = 0;
+  for (Point const& point : simulate(model).points) {
+    within += std::abs(point.density.mean - 0.2) < point.density.error ? 1 : 0;
+  }
+  EXPECT_NEAR(within / runs, 0.683, 0.07);
 }
 
 TEST(TasepPhysics, AShockFromHalfFillingNeedsEighteenLengths) {
