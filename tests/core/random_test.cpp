@@ -64,11 +64,14 @@ TEST(Digest, IsFnv1a) {
   EXPECT_EQ(digest.hex(), "85944171f73967e8");
 }
 
-TEST(Random, WideWordsAreThePlainOnes) {
+TEST(Random, WideAndKeyedWordsAreThePlainOnes) {
   RandomId const id{0xfedcba9876543210U, Purpose::hop, 0xfffffff1U, 77};
   std::vector<std::uint32_t> words(64);
   wide_random_words<16>(id, 0xfffffff8U, words.data());
-  for (int i = 0; i < 64; ++i) EXPECT_EQ(words[i], random_words(id, 0xfffffff8U + i / 4)[i % 4]);
+  for (int i = 0; i < 64; ++i) {
+    EXPECT_EQ(words[i], random_words(id, 0xfffffff8U + i / 4)[i % 4]);
+    EXPECT_EQ(words[i], RandomKeys(id.seed).words(id, 0xfffffff8U + i / 4)[i % 4]);
+  }
 }
 
 TEST(Random, ExponentialsFollowTheLogarithmAndArePositive) {

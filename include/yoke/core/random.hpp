@@ -50,6 +50,43 @@ YOKE_INLINE Four<std::uint32_t> random_words(RandomId const& id, std::uint32_t b
   return {{words.v[0], words.v[1], words.v[2], words.v[3]}};
 }
 
+// Philox's round keys, made once. From a kernel's arguments they cost neither instructions nor
+// registers, which is worth a quarter of a kernel that does little but draw.
+class RandomKeys {
+ public:
+  explicit RandomKeys(std::uint64_t seed) {
+    for (std::uint32_t round = 0; round < rounds; ++round) {
+      keys_[round][0] = static_cast<std::uint32_t>(seed) + round * PHILOX_W32_0;
+      keys_[round][1] = static_cast<std::uint32_t>(seed >> 32U) + round * PHILOX_W32_1;
+    }
+  }
+
+  // random_words(), for an `id` that has this seed.
+  [[nodiscard]] YOKE_INLINE Four<std::uint32_t> words(RandomId const& id,
+                                                      std::uint32_t block) const {
+    Four<std::uint32_t> x = {
+        {block, id.item, id.generation, static_cast<std::uint32_t>(id.purpose)}};
+    for (auto const& key : keys_) {
+      x = {{high_word(x[2], PHILOX_M4x32_1) ^ x[1] ^ key[0], x[2] * PHILOX_M4x32_1,
+            high_word(x[0], PHILOX_M4x32_0) ^ x[3] ^ key[1], x[0] * PHILOX_M4x32_0}};
+    }
+    return x;
+  }
+
+ private:
+  static constexpr std::uint32_t rounds = 10;
+
+  static YOKE_INLINE std::uint32_t high_word(std::uint32_t a, std::uint32_t b) {
+#ifdef __CUDA_ARCH__
+    return __umulhi(a, b);  // From a 64-bit product, nvcc makes an addition too.
+#else
+    return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32U);
+#endif
+  }
+
+  std::uint32_t keys_[rounds][2];
+};
+
 // In [0, 1), in steps of 2^-24.
 YOKE_INLINE float unit_interval(std::uint32_t word) {
   return static_cast<float>(static_cast<std::int32_t>(word >> 8U)) * 0x1p-24F;

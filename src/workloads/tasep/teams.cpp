@@ -5,24 +5,17 @@ namespace {
 
 constexpr int last_cell = strand_cells - 1;
 
-// A strand's residence times and mean waits, by the step of a pass. With a footprint of 1 they
-// fit in registers.
+// A strand's residence times, by the step of a pass. With a footprint of 1 they fit in registers.
 struct InRegisters {
   static constexpr int unrolled_levels = 2;
 
   static int scratch_doubles(int /*phases*/) { return 0; }
   YOKE_INLINE static int period(Layout const& /*layout*/) { return 2; }
 
-  YOKE_INLINE InRegisters(float const* waits, double* /*scratch*/, int /*threads*/) {
-    for (int i = 0; i < 2 * strand_cells; ++i) wait_[i] = waits[i];
-  }
-  [[nodiscard]] YOKE_INLINE float wait(int phase, int cell) const {
-    return wait_[phase * strand_cells + cell];
-  }
-  YOKE_INLINE double& resided(int row, int cell) { return resided_[row][cell]; }
+  YOKE_INLINE InRegisters(double* /*scratch*/, int /*threads*/) {}
+  YOKE_INLINE double& resided(int row, int cell) { return values[row][cell]; }
 
-  float wait_[2 * strand_cells];
-  double resided_[2][strand_cells] = {};
+  double values[2][strand_cells] = {};
 };
 
 struct InScratch {
@@ -31,16 +24,17 @@ struct InScratch {
   static int scratch_doubles(int phases) { return phases * strand_cells; }
   YOKE_INLINE static int period(Layout const& layout) { return layout.period; }
 
-  [[nodiscard]] YOKE_INLINE float wait(int phase, int cell) const {
-    return waits[phase * strand_cells + cell];
-  }
   [[nodiscard]] YOKE_INLINE double& resided(int row, int cell) const {
     return scratch[(row * strand_cells + cell) * threads];
   }
 
-  float const* waits;
   double* scratch;
   int threads;
+};
+
+// One load.
+struct alignas(16) MeanWaits {
+  float cell[strand_cells];
 };
 
 template <class Bonds>
@@ -49,6 +43,7 @@ struct TeamPass {
 
   Lattices lattices;
   Pass pass;
+  RandomKeys keys;
   int scratch_bytes;
 
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
@@ -68,7 +63,8 @@ struct TeamPass {
     int const left = thread == 0 || strand.position == 0 ? threads : thread - 1;
     int const right = strand.position == lattices.layout.strands - 1 ? threads : thread + 1;
 
-    Bonds bonds{lattices.mean_waits(strand), traded + 2 * (threads + 1) + thread, threads};
+    auto const* const mean_waits = reinterpret_cast<MeanWaits const*>(lattices.mean_waits(strand));
+    Bonds bonds{traded + 2 * (threads + 1) + thread, threads};
     double time[strand_cells];
     for (int cell = 0; cell < strand_cells; ++cell)
       time[cell] = pass.from(index * strand_cells + cell);
@@ -91,9 +87,10 @@ struct TeamPass {
         float wait[strand_cells] = {};
         bool const awake = step + Bonds::unrolled_levels > sleep;
         if (awake) {
-          auto const words = random_words(lattices.random_id(clock.level), strand.index);
+          MeanWaits const mean = mean_waits[clock.phase];
+          auto const words = keys.words(lattices.random_id(clock.level), strand.index);
           for (int cell = 0; cell < strand_cells; ++cell) {
-            wait[cell] = exponential(words[cell]) * bonds.wait(clock.phase, cell);
+            wait[cell] = exponential(words[cell]) * mean.cell[cell];
           }
         }
         team.team_barrier();
@@ -141,11 +138,7 @@ struct TeamPass {
     }
     YOKE_UNROLLED
     for (int cell = 0; cell < strand_cells; ++cell) {
-      if (hop[cell].time > due) {
-        time[cell] = lattices.settle(strand, clock, cell, hop[cell], bonds.resided(row, cell));
-      } else {
-        bonds.resided(row, cell) += hop[cell].time - hop[cell].arrived;
-      }
+      time[cell] = lattices.settle(strand, clock, cell, hop[cell], bonds.resided(row, cell));
     }
     return true;
   }
@@ -176,7 +169,7 @@ void launch(Exec const& exec, Lattices const& lattices, Pass const& pass) {
                           exec, pass.count, threads)
                           .set_scratch_size(0, Kokkos::PerTeam(bytes));
   Kokkos::parallel_for("yoke::tasep::pass_by_teams", by_argument(policy),
-                       TeamPass<Bonds>{lattices, pass, bytes});
+                       TeamPass<Bonds>{lattices, pass, RandomKeys(lattices.seed), bytes});
 }
 
 }  // namespace

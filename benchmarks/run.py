@@ -1,4 +1,4 @@
-"""Runs the evolve benchmarks and then the named peers, and writes one JSON file.
+"""Runs a workload's benchmarks and then the named peers, and writes one JSON file.
 
 Any other option goes to Google Benchmark.
 """
@@ -12,6 +12,10 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
+FAMILIES = {
+    "evolve": "^(round_trip|physics_alone|generation)/",
+    "tasep": "^tasep_",
+}
 DEFAULTS = [
     "--benchmark_repetitions=5",
     "--benchmark_enable_random_interleaving",
@@ -51,12 +55,13 @@ def peers(name: str, program: Path, threads: int) -> dict[str, object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workload", choices=FAMILIES)
     parser.add_argument("program", type=Path, help="a build's yoke_benchmarks")
     parser.add_argument("out", type=Path)
     parser.add_argument("--peer", action="append", default=[], choices=["torch", "walkers"])
     options, others = parser.parse_known_args()
 
-    report = benchmark(options.program, others)
+    report = benchmark(options.program, [f"--benchmark_filter={FAMILIES[options.workload]}", *others])
     report["peers"] = {}
     try:
         for name in options.peer:
