@@ -113,7 +113,7 @@ YOKE_INLINE float exponential(std::uint32_t word) {
   // The bits of a float are its logarithm, but for a bulge within each octave.
   float const uniform = fabsf(static_cast<float>(math::bit_cast<std::int32_t>(word))) + 0.5F;
   std::int32_t const octaves = 0x4f000000 - math::bit_cast<std::int32_t>(uniform);  // Times 2^23.
-  float const part = math::bit_cast<float>((octaves & 0x7fffff) | 0x3f800000) - 1.0F;
+  float const part = math::bit_cast<float>(octaves | 0x3f800000) - 1.0F;
   float bulge = fmaf(part, 0.017423423F, -0.0217685401F);
   bulge = fmaf(part, bulge, 0.0380172767F);
   bulge = fmaf(part, bulge, 0.033059597F);

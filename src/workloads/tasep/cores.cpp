@@ -194,10 +194,11 @@ class CoreTile {
         late = true;
         Hop hop = hop_at<first_phase>(time, cap_[first_phase ? 0 : 1], cell, 0);
         hop.time = next[cell];
-        next[cell] = lattices.settle(*strand, clock, cell - first, hop, resided[cell]);
+        next[cell] = lattices.settle(*strand, clock, cell - first, hop, due, resided[cell]);
       }
       if (!late || !round_ends) continue;
-      std::fill_n(due_[0] + first, strand_cells, lattices.review(*strand, clock.level));
+      lattices.review(*strand);
+      std::fill_n(due_[0] + first, strand_cells, lattices.due(*strand, clock.level + 1));
       some_ended |= lattices.ended(*strand);
     }
     if (some_ended && std::all_of(begin, end, [&](Strand const& s) { return lattices.ended(s); })) {

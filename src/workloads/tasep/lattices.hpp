@@ -86,8 +86,8 @@ struct Lattices {
     return !strand.owned || ended(strand) ? unwatched() : moments(strand_moment(strand.index)).time;
   }
 
-  // Call after settling a round's last level. Returns the new `due`.
-  [[nodiscard]] YOKE_INLINE double review(Strand const& strand, Index level) const {
+  // Call after settling a round's last level: it may move `due` on.
+  YOKE_INLINE void review(Strand const& strand) const {
     if (strand.owned) {
       int earliest = ended_occupied;
       for (int phase = 0; phase < layout.period; ++phase) {
@@ -98,28 +98,85 @@ struct Lattices {
       }
       strand_moment(strand.index) = earliest;
     }
-    return due(strand, level + 1);
   }
 
   [[nodiscard]] YOKE_INLINE Index slot(Strand const& strand, int phase, int cell) const {
     return phase * layout.cells() + Index{strand.index} * strand_cells + cell;
   }
 
+  [[nodiscard]] YOKE_INLINE int bond_of(Strand const& strand, int phase, int cell) const {
+    return (strand.position * strand_cells + cell) * layout.period + phase;
+  }
+
+  [[nodiscard]] YOKE_INLINE bool probe(Strand const& strand, int bond) const {
+    return strand.index == static_cast<std::uint32_t>(strand.position) &&
+           layout.probe_bond(layout.probe_from(bond)) == bond;
+  }
+
+  // Whether the bond notes every moment, and not only the cuts.
+  [[nodiscard]] YOKE_INLINE bool watched(Strand const& strand, int bond) const {
+    return bond == 0 || bond == layout.sites || probe(strand, bond);
+  }
+
+  [[nodiscard]] static YOKE_INLINE double stay_until(double time, Hop const& hop) {
+    return hop.arrived <= time ? time - hop.arrived : 0;
+  }
+
   // Adds the hop to the site's residence time, and returns the time that its neighbours should see.
   YOKE_INLINE double settle(Strand const& strand, Clock const& clock, int cell, Hop const& hop,
-                            double& resided) const {
+                            double due, double& resided) const {
     Index const here = slot(strand, clock.phase, cell);
-    if (clock.level < first_level(strand.index) + delay(here)) {
+    if (due < 0 && clock.level < first_level(strand.index) + delay(here)) {
       return crossed_before.size() > 0 ? crossed_before(here) : 0;
     }
     if (!strand.owned) return hop.time;
-    int next = moment(here);
-    if (next < ended_empty && hop.time > moments(next).time) {
+    int next = hop.time > due ? moment(here) : 0;
+    if (hop.time > due && next < ended_empty && hop.time > moments(next).time) {
       next = pass_moments(strand, clock, cell, hop, next, resided);
-      moment(here) = next;
     }
     if (next < ended_empty) resided += hop.time - hop.arrived;
     return hop.time;
+  }
+
+  // Notes the moments from `first` that the hop passes. Returns the bond's next.
+  YOKE_INLINE int pass_moments(Strand const& strand, Clock const& clock, int cell, Hop const& hop,
+                               int const first, double& resided) const {
+    std::uint32_t const lattice = strand.index / layout.strands;
+    int const bond = bond_of(strand, clock.phase, cell);
+    Index const here = slot(strand, clock.phase, cell);
+    Index const count = clock.round - (strand.position * strand_cells + cell);
+
+    int next = first;
+    YOKE_ROLLED
+    for (Moment now = moments(next); hop.time > now.time; now = moments(next)) {
+      bool const occupied = hop.arrived <= now.time;
+      double const stayed = stay_until(now.time, hop);
+      if (probe(strand, bond)) probe_counts(next, layout.probe_from(bond)) = count;
+      if (bond == 0 && now.cut >= 0) entry_counts(now.cut, lattice) = count;
+      if (now.cut == last_cut) {
+        if (occupied && bond > 0) crossed(layout.slot(lattice, bond - 1)) = hop.arrived;
+        if (int const ahead = bond + layout.period - 1;
+            hop.cleared <= now.time && ahead <= layout.sites) {
+          crossed(layout.slot(lattice, ahead)) = hop.cleared;
+        }
+        next = occupied ? ended_occupied : ended_empty;
+        break;
+      }
+      if (now.cut == 0) {
+        resided = -stayed;
+        occupied_at_first(here) = occupied ? 1 : 0;
+      } else if (now.cut > 0) {
+        marks(now.cut - 1, here) =
+            copysignf(static_cast<float>(resided + stayed), occupied ? -1 : 1);
+      }
+      next = watched(strand, bond) ? next + 1 : now.next;
+    }
+    if (bond == 0 || bond == layout.sites) {
+      Index* const sums = &end_counts(strand.index % end_counts.extent_int(0), bond == 0 ? 0 : 1);
+      Kokkos::atomic_add(sums + 2 * first, count);
+      Kokkos::atomic_add(sums + 2 * next, -count);
+    }
+    return moment(here) = next;
   }
 
   Layout layout;
@@ -147,50 +204,6 @@ struct Lattices {
   DeviceMatrix<Index> entry_counts = {};  // (cut, lattice)
   DeviceMatrix<Index> probe_counts = {};  // (moment, probe)
   DeviceMatrix<Index> end_counts = {};    // (shard, moment and end): sums, less those a moment ago.
-
- private:
-  YOKE_INLINE int pass_moments(Strand const& strand, Clock const& clock, int cell, Hop const& hop,
-                               int const first, double& resided) const {
-    std::uint32_t const lattice = strand.index / layout.strands;
-    int const place = strand.position * strand_cells + cell;
-    int const bond = place * layout.period + clock.phase;
-    Index const here = slot(strand, clock.phase, cell);
-    Index const count = clock.round - place;
-    bool const end = bond == 0 || bond == layout.sites;
-    bool const probe = lattice == 0 && layout.probe_bond(layout.probe_from(bond)) == bond;
-
-    int next = first;
-    YOKE_ROLLED
-    for (Moment now = moments(next); hop.time > now.time; now = moments(next)) {
-      bool const occupied = hop.arrived <= now.time;
-      double const stayed = occupied ? now.time - hop.arrived : 0;
-      if (probe) probe_counts(next, layout.probe_from(bond)) = count;
-      if (bond == 0 && now.cut >= 0) entry_counts(now.cut, lattice) = count;
-      if (now.cut == last_cut) {
-        if (occupied && bond > 0) crossed(layout.slot(lattice, bond - 1)) = hop.arrived;
-        if (int const ahead = bond + layout.period - 1;
-            hop.cleared <= now.time && ahead <= layout.sites) {
-          crossed(layout.slot(lattice, ahead)) = hop.cleared;
-        }
-        next = occupied ? ended_occupied : ended_empty;
-        break;
-      }
-      if (now.cut == 0) {
-        resided = -stayed;
-        occupied_at_first(here) = occupied ? 1 : 0;
-      } else if (now.cut > 0) {
-        marks(now.cut - 1, here) =
-            copysignf(static_cast<float>(resided + stayed), occupied ? -1 : 1);
-      }
-      next = end || probe ? next + 1 : now.next;
-    }
-    if (end) {
-      Index* const sums = &end_counts(strand.index % end_counts.extent_int(0), bond == 0 ? 0 : 1);
-      Kokkos::atomic_add(sums + 2 * first, count);
-      Kokkos::atomic_add(sums + 2 * next, -count);
-    }
-    return next;
-  }
 };
 
 }  // namespace yoke::tasep

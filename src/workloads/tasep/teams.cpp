@@ -1,9 +1,7 @@
-#include "pass.hpp"
+#include "quick_pass.hpp"
 
 namespace yoke::tasep {
 namespace {
-
-constexpr int last_cell = strand_cells - 1;
 
 // A strand's residence times, by the step of a pass. With a footprint of 1 they fit in registers.
 struct InRegisters {
@@ -32,11 +30,6 @@ struct InScratch {
   int threads;
 };
 
-// One load.
-struct alignas(16) MeanWaits {
-  float cell[strand_cells];
-};
-
 template <class Bonds>
 struct TeamPass {
   static constexpr bool unrolled = Bonds::unrolled_levels > 1;
@@ -47,32 +40,28 @@ struct TeamPass {
   int scratch_bytes;
 
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
-    int const thread = team.team_rank();
-    int const threads = team.team_size();
-    int const period = Bonds::period(lattices.layout);
-    int const levels = pass.tiles.levels;
-    auto const span = pass.tiles.span(lattices.layout, pass.listed(team.league_rank()));
-    Index const index = span.begin + thread < span.end ? span.begin + thread : span.end - 1;
-    bool const present = index == span.begin + thread;
-    Strand const strand =
-        lattices.strand(index, present && index >= span.first && index < span.last);
-
-    // Threads trade one time a level, in two rows by turns. Past an end they read a zero.
-    auto* const traded = static_cast<double*>(team.team_shmem().get_shmem(scratch_bytes));
-    if (thread == 0) traded[threads] = traded[2 * threads + 1] = 0;
-    int const left = thread == 0 || strand.position == 0 ? threads : thread - 1;
-    int const right = strand.position == lattices.layout.strands - 1 ? threads : thread + 1;
-
-    auto const* const mean_waits = reinterpret_cast<MeanWaits const*>(lattices.mean_waits(strand));
-    Bonds bonds{traded + 2 * (threads + 1) + thread, threads};
-    double time[strand_cells];
-    for (int cell = 0; cell < strand_cells; ++cell)
-      time[cell] = pass.from(index * strand_cells + cell);
-    int sleep = present ? lattices.sleep(strand, pass.clock.level, levels) : levels;
-    bool const keeps_books = strand.owned && sleep < levels;
-    if (strand.owned && !lattices.ended(strand)) {
+    auto* const scratch = static_cast<double*>(team.team_shmem().get_shmem(scratch_bytes));
+    Seat const seat(team, lattices, pass, scratch);
+    if (seat.strand.owned && !lattices.ended(seat.strand)) {
       pass.news(team.league_rank()).busy_level = pass.clock.level;
     }
+    if (!unrolled || !QuickPass(lattices, pass, seat).run(team, keys)) {
+      sweep(team, seat,
+            {scratch + Seat::scratch_doubles(seat.threads) + seat.thread, seat.threads});
+    }
+    team.team_barrier();  // A team on the host reuses its scratch for the next tile.
+  }
+
+  // Keeps the books as it goes.
+  YOKE_INLINE void sweep(Team const& team, Seat const& seat, Bonds bonds) const {
+    Strand const& strand = seat.strand;
+    int const period = Bonds::period(lattices.layout);
+    int const levels = pass.tiles.levels;
+    float const* const means = lattices.mean_waits(strand);
+    double time[strand_cells];
+    seat.read_front(pass, time);
+    int sleep = seat.present ? lattices.sleep(strand, pass.clock.level, levels) : levels;
+    bool const keeps_books = strand.owned && sleep < levels;
     if (keeps_books) exchange_residence<true>(strand, bonds);
     double due = lattices.due(strand, pass.clock.level);
 
@@ -81,24 +70,22 @@ struct TeamPass {
       YOKE_UNROLLED
       for (int turn = 0; turn < Bonds::unrolled_levels; ++turn) {
         if (unrolled) row = clock.phase = turn;  // The same values, but now known to the compiler.
-        double* const trade = traded + (unrolled ? turn : step % 2) * (threads + 1);
-        trade[thread] = clock.phase == 0 ? time[last_cell] : time[0];
+        int const trade = unrolled ? turn : step % 2;
+        seat.offer(trade, clock.phase, time);
         // Before the barrier, so that the others have work while one thread keeps its books.
-        float wait[strand_cells] = {};
+        Four<float> waits{};
         bool const awake = step + Bonds::unrolled_levels > sleep;
         if (awake) {
-          MeanWaits const mean = mean_waits[clock.phase];
-          auto const words = keys.words(lattices.random_id(clock.level), strand.index);
-          for (int cell = 0; cell < strand_cells; ++cell) {
-            wait[cell] = exponential(words[cell]) * mean.cell[cell];
-          }
+          waits = waits_from(keys.words(lattices.random_id(clock.level), strand.index),
+                             means + clock.phase * strand_cells);
         }
         team.team_barrier();
         if (awake) {
-          double const neighbour = trade[clock.phase == 0 ? left : right];
-          bool const late = advance(strand, clock, neighbour, wait, time, due, bonds, row);
-          if (late && clock.phase == period - 1) {
-            due = lattices.review(strand, clock.level);
+          Hop hop[strand_cells];
+          seat.hop_all(trade, clock.phase, time, waits, hop);
+          if (book(strand, clock, hop, due, time, bonds, row) && clock.phase == period - 1) {
+            lattices.review(strand);
+            due = lattices.due(strand, clock.level + 1);
             if (lattices.ended(strand)) sleep = levels;
           }
         }
@@ -106,39 +93,25 @@ struct TeamPass {
         row = row + 1 < period ? row + 1 : 0;
       }
     }
-
     if (keeps_books) exchange_residence<false>(strand, bonds);
-    if (strand.owned) {
-      for (int cell = 0; cell < strand_cells; ++cell)
-        pass.to(index * strand_cells + cell) = time[cell];
-      if (index == span.first) pass.news(team.league_rank()).time = time[0];
-    }
-    team.team_barrier();  // A team on the host reuses its scratch for the next tile.
+    seat.write_front(team, pass, time);
   }
 
   // Returns whether some hop was later than is due.
-  YOKE_INLINE bool advance(Strand const& strand, Clock const& clock, double neighbour,
-                           float const* wait, double* time, double due, Bonds& bonds,
-                           int row) const {
-    Hop hop[strand_cells];
+  YOKE_INLINE bool book(Strand const& strand, Clock const& clock, Hop const* hop, double due,
+                        double* time, Bonds& bonds, int row) const {
     bool late = false;
-    for (int cell = 0; cell < strand_cells; ++cell) {
-      double const before = cell > 0 ? time[cell - 1] : neighbour;
-      double const after = cell < last_cell ? time[cell + 1] : neighbour;
-      hop[cell] = clock.phase == 0 ? next_hop(before, time[cell], wait[cell])
-                                   : next_hop(time[cell], after, wait[cell]);
-      late |= hop[cell].time > due;
-    }
-    for (int cell = 0; cell < strand_cells; ++cell) time[cell] = hop[cell].time;
+    for (int cell = 0; cell < strand_cells; ++cell) late |= hop[cell].time > due;
     if (!late) {
       for (int cell = 0; cell < strand_cells; ++cell) {
+        time[cell] = hop[cell].time;
         bonds.resided(row, cell) += hop[cell].time - hop[cell].arrived;
       }
       return false;
     }
     YOKE_UNROLLED
     for (int cell = 0; cell < strand_cells; ++cell) {
-      time[cell] = lattices.settle(strand, clock, cell, hop[cell], bonds.resided(row, cell));
+      time[cell] = lattices.settle(strand, clock, cell, hop[cell], due, bonds.resided(row, cell));
     }
     return true;
   }
@@ -164,7 +137,8 @@ template <class Bonds>
 void launch(Exec const& exec, Lattices const& lattices, Pass const& pass) {
   int const threads = round_up(pass.tiles.width(), device_is_host ? 1 : 32);
   int const phases = pass.tiles.phases(lattices.layout.period);
-  int const bytes = sizeof(double) * (2 * (threads + 1) + threads * Bonds::scratch_doubles(phases));
+  int const bytes =
+      sizeof(double) * (Seat::scratch_doubles(threads) + threads * Bonds::scratch_doubles(phases));
   auto const policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Tiles::largest_team, 1>>(
                           exec, pass.count, threads)
                           .set_scratch_size(0, Kokkos::PerTeam(bytes));

@@ -59,7 +59,7 @@ Tiles for_teams(Layout const& layout) {
       team += warp;
     std::int64_t const lattices =
         std::min<std::int64_t>(team / layout.strands, divide_up(layout.lattices, processors));
-    return shaped(layout, lattices * layout.strands, 4096);
+    return shaped(layout, lattices * layout.strands, 512);
   }
   int const least_halo = std::min(warp, most / 4);
   std::int64_t const owned = even_share(layout.all_strands(), most - least_halo);

@@ -189,6 +189,21 @@ TEST(TasepSweep, ManyTilesOfALongLatticeAgreeWithFew) {
   }
 }
 
+// Moments are far apart here, so a team takes its quick pass, and now and then has to repeat it.
+TEST(TasepSweep, TeamsAgreeWithTheRecursionOverLongTimes) {
+  for (double const time : {3000.0, 30'000.0}) {
+    Model model = lattice(std::min(8 * host_threads(), 60) - 3, 0.33, 0.3, time);
+    model.warmup = time > 3000 ? time / 2 : 0;
+    Tiling const teams{model.sites + 1, 8, true};
+    Record const record = record_of(model, teams);
+    Recursion const expected(model, record.timeline, 0);
+    EXPECT_EQ(measure(model, record).hops, expected.hops);
+    EXPECT_EQ(record.snapshot(5), expected.occupied[5]);
+    EXPECT_EQ(digest_of(model, *make_simulation(model, teams)),
+              digest_of(model, *make_simulation(model, {0, 4096})));
+  }
+}
+
 TEST(TasepSweep, AZeroRateBlocksTheLattice) {
   Model model = lattice(7, 1, 1, 1e11);
   model.warmup = 1000;

@@ -1,0 +1,174 @@
+#pragma once
+
+#include "seat.hpp"
+
+namespace yoke::tasep {
+
+// A team's pass for a footprint of 1, where no bond passes more than one moment in it.
+//
+// Keeping one bond's books takes longer than a level does, and the whole grid would wait. So the
+// loop only catches each hop that passes a moment, and all are booked together afterwards.
+class QuickPass {
+ public:
+  YOKE_INLINE QuickPass(Lattices const& lattices, Pass const& pass, Seat const& seat)
+      : lattices_(lattices), pass_(pass), seat_(seat), strand_(seat.strand) {}
+
+  // If it returns false, it has changed nothing.
+  YOKE_INLINE bool run(Team const& team, RandomKeys const& keys) {
+    Bond bonds[bond_count];
+    seat_.read_front(pass_, time_);
+    load(bonds);
+    if (seat_.any(team, hopeless())) return false;
+    sweep(team, keys, bonds);
+    for (int bond = 0; bond < bond_count; ++bond)
+      caught_ |= (bonds[bond].caught_step >= 0 ? 1U : 0U) << bond;
+    if (seat_.any(team, missed_a_moment())) return false;
+    seat_.write_front(team, pass_, time_);
+    keep_books(bonds);
+    return true;
+  }
+
+ private:
+  static constexpr int bond_count = 2 * strand_cells;  // (phase, cell)
+
+  // Seldom touched. Volatile keeps it in the thread's memory, where it takes no registers.
+  struct Bond {
+    double volatile due;
+    int volatile joins;        // The step of its first hop.
+    int volatile caught_step;  // -1 until it is caught.
+    double volatile arrived, cleared, time;
+    double volatile resided;  // Before that hop.
+  };
+
+  [[nodiscard]] YOKE_INLINE Index slot(int bond) const {
+    return lattices_.slot(strand_, bond / strand_cells, bond % strand_cells);
+  }
+
+  YOKE_INLINE void load(Bond* bonds) {
+    due_ = lattices_.due(strand_, pass_.clock.level);
+    Index const levels_to_go = lattices_.first_level(strand_.index) - pass_.clock.level;
+    YOKE_UNROLLED
+    for (int bond = 0; bond < bond_count; ++bond) {
+      Index const joins = due_ < 0 ? levels_to_go + lattices_.delay(slot(bond)) : 0;
+      bonds[bond].joins = static_cast<int>(joins < pass_.tiles.levels ? joins : pass_.tiles.levels);
+      bonds[bond].caught_step = -1;
+      int const next = strand_.owned ? lattices_.moment(slot(bond)) : ended_empty;
+      bool const live = next < ended_empty;
+      bonds[bond].due = live ? lattices_.moments(next).time : Lattices::unwatched();
+      resided_[bond] = live ? lattices_.residence(slot(bond)) : 0;
+      live_ |= (live ? 1U : 0U) << bond;
+      warming_ |= (live && lattices_.moments(next).cut == 0 ? 1U : 0U) << bond;
+    }
+  }
+
+  // Whether one of these bonds would pass a second moment by `time`.
+  [[nodiscard]] YOKE_INLINE bool pass_two_moments(unsigned bonds, double time) const {
+    YOKE_ROLLED
+    for (int bond = 0; bonds >> bond != 0; ++bond) {
+      if ((bonds >> bond & 1U) == 0) continue;
+      int const next = lattices_.moment(slot(bond));
+      if (lattices_.moments(next).cut == lattices_.last_cut) continue;
+      int const number = lattices_.bond_of(strand_, bond / strand_cells, bond % strand_cells);
+      int const following =
+          lattices_.watched(strand_, number) ? next + 1 : lattices_.moments(next).next;
+      if (time > lattices_.moments(following).time) return true;
+    }
+    return false;
+  }
+
+  // A guess from the strand's pace so far, which only saves wasted work.
+  [[nodiscard]] YOKE_INLINE bool hopeless() const {
+    if (due_ < 0 && lattices_.crossed_before.size() > 0) return true;
+    auto const age = static_cast<float>(pass_.clock.level - lattices_.first_level(strand_.index));
+    float const pace = age > 32 ? static_cast<float>(time_[0]) / age : 2;
+    double const reached = time_[0] + pace * fminf(pass_.tiles.levels, age + pass_.tiles.levels);
+    return reached > 0 && reached > due_ && pass_two_moments(live_, reached);
+  }
+
+  [[nodiscard]] YOKE_INLINE bool missed_a_moment() const {
+    return pass_two_moments(caught_, fmax(fmax(time_[0], time_[1]), fmax(time_[2], time_[3])));
+  }
+
+  // Three levels are under way at once: one's words, one's waits and one's hops. Each loads another
+  // of the multiprocessor's pipes, and the barrier would otherwise make all warps queue for the
+  // same.
+  YOKE_INLINE void sweep(Team const& team, RandomKeys const& keys, Bond* bonds) {
+    float const* const means = lattices_.mean_waits(strand_);
+    auto const draw = [&](int step) {
+      return keys.words(lattices_.random_id(pass_.clock.level + step), strand_.index);
+    };
+    Four<float> waits = waits_from(draw(0), means);
+    Four<std::uint32_t> words = draw(1);
+    for (int step = 0; step < pass_.tiles.levels; step += 2) {
+      YOKE_UNROLLED
+      for (int phase = 0; phase < 2; ++phase) {
+        seat_.offer(phase, phase, time_);
+        team.team_barrier();
+        Hop hop[strand_cells];
+        seat_.hop_all(phase, phase, time_, waits, hop);
+        waits = waits_from(words, means + (1 - phase) * strand_cells);
+        words = draw(step + phase + 2);
+        bool late = false;
+        for (Hop const& each : hop) late |= each.time > due_;
+        if (late) watch(phase * strand_cells, step + phase, hop, bonds);
+        for (int cell = 0; cell < strand_cells; ++cell) {
+          time_[cell] = hop[cell].time;
+          resided_[phase * strand_cells + cell] += hop[cell].time - hop[cell].arrived;
+        }
+      }
+    }
+  }
+
+  YOKE_INLINE void watch(int first_bond, int step, Hop* hop, Bond* bonds) {
+    double due[strand_cells];
+    for (int cell = 0; cell < strand_cells; ++cell) {
+      due[cell] = bonds[first_bond + cell].due;
+      if (step < bonds[first_bond + cell].joins) hop[cell].time = 0;
+    }
+    YOKE_UNROLLED
+    for (int cell = 0; cell < strand_cells; ++cell) {
+      if (!(hop[cell].time > due[cell])) continue;
+      int const bond = first_bond + cell;
+      bonds[bond].due = Lattices::unwatched();
+      bonds[bond].caught_step = step;
+      bonds[bond].arrived = hop[cell].arrived;
+      bonds[bond].cleared = hop[cell].cleared;
+      bonds[bond].time = hop[cell].time;
+      bonds[bond].resided = resided_[bond];
+      if ((warming_ >> bond & 1U) != 0)
+        resided_[bond] = -Lattices::stay_until(due[cell], hop[cell]);
+    }
+  }
+
+  YOKE_INLINE void keep_books(Bond const* bonds) const {
+    YOKE_UNROLLED
+    for (int bond = 0; bond < bond_count; ++bond) {
+      if ((live_ >> bond & 1U) != 0) lattices_.residence(slot(bond)) = resided_[bond];
+    }
+    if (caught_ == 0) return;
+    YOKE_ROLLED
+    for (int bond = 0; bond < bond_count; ++bond) {
+      if ((caught_ >> bond & 1U) == 0) continue;
+      int const step = bonds[bond].caught_step;
+      Clock const clock{pass_.clock.level + step, pass_.clock.round + step / 2, step % 2};
+      double resided = bonds[bond].resided;
+      int const next =
+          lattices_.pass_moments(strand_, clock, bond % strand_cells,
+                                 {bonds[bond].arrived, bonds[bond].cleared, bonds[bond].time},
+                                 lattices_.moment(slot(bond)), resided);
+      if (next >= ended_empty) lattices_.residence(slot(bond)) = resided;
+    }
+    lattices_.review(strand_);
+  }
+
+  Lattices const& lattices_;
+  Pass const& pass_;
+  Seat const& seat_;
+  Strand const& strand_;
+  double time_[strand_cells] = {};
+  double resided_[bond_count] = {};
+  double due_ = 0;                                // No later than any bond's.
+  unsigned live_ = 0, warming_ = 0, caught_ = 0;  // A bit for each bond.
+};
+
+}  // namespace yoke::tasep
