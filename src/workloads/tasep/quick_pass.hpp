@@ -20,8 +20,6 @@ class QuickPass {
     load(bonds);
     if (seat_.any(team, hopeless())) return false;
     sweep(team, keys, bonds);
-    for (int bond = 0; bond < bond_count; ++bond)
-      caught_ |= (bonds[bond].caught_step >= 0 ? 1U : 0U) << bond;
     if (seat_.any(team, missed_a_moment())) return false;
     seat_.write_front(team, pass_, time_);
     keep_books(bonds);
@@ -34,8 +32,8 @@ class QuickPass {
   // Seldom touched. Volatile keeps it in the thread's memory, where it takes no registers.
   struct Bond {
     double volatile due;
-    int volatile joins;        // The step of its first hop.
-    int volatile caught_step;  // -1 until it is caught.
+    int volatile joins;  // The step of its first hop, if `due_` says that some is to come.
+    int volatile caught_step;
     double volatile arrived, cleared, time;
     double volatile resided;  // Before that hop.
   };
@@ -44,20 +42,34 @@ class QuickPass {
     return lattices_.slot(strand_, bond / strand_cells, bond % strand_cells);
   }
 
+  // A strand's four bonds of a phase are adjacent, and come in one or two loads.
+  template <class T>
+  [[nodiscard]] YOKE_INLINE T* four(DeviceVector<T> const& array, int phase) const {
+    return static_cast<T*>(
+        __builtin_assume_aligned(&array(slot(phase * strand_cells)), strand_cells * sizeof(T)));
+  }
+
   YOKE_INLINE void load(Bond* bonds) {
-    due_ = lattices_.due(strand_, pass_.clock.level);
-    Index const levels_to_go = lattices_.first_level(strand_.index) - pass_.clock.level;
-    YOKE_UNROLLED
+    int next[bond_count];
     for (int bond = 0; bond < bond_count; ++bond) {
-      Index const joins = due_ < 0 ? levels_to_go + lattices_.delay(slot(bond)) : 0;
-      bonds[bond].joins = static_cast<int>(joins < pass_.tiles.levels ? joins : pass_.tiles.levels);
-      bonds[bond].caught_step = -1;
-      int const next = strand_.owned ? lattices_.moment(slot(bond)) : ended_empty;
-      bool const live = next < ended_empty;
-      bonds[bond].due = live ? lattices_.moments(next).time : Lattices::unwatched();
-      resided_[bond] = live ? lattices_.residence(slot(bond)) : 0;
+      int const phase = bond / strand_cells;
+      next[bond] = strand_.owned ? four(lattices_.moment, phase)[bond % strand_cells] : ended_empty;
+      if (strand_.owned) resided_[bond] = four(lattices_.residence, phase)[bond % strand_cells];
+    }
+    due_ = lattices_.due(strand_, pass_.clock.level);
+    Moment moments[bond_count];
+    for (int bond = 0; bond < bond_count; ++bond) moments[bond] = lattices_.moments(next[bond]);
+    for (int bond = 0; bond < bond_count; ++bond) {
+      bool const live = next[bond] < ended_empty;
+      bonds[bond].due = live ? moments[bond].time : Lattices::unwatched();
       live_ |= (live ? 1U : 0U) << bond;
-      warming_ |= (live && lattices_.moments(next).cut == 0 ? 1U : 0U) << bond;
+      warming_ |= (moments[bond].cut == 0 ? 1U : 0U) << bond;
+    }
+    if (!(due_ < 0)) return;
+    Index const levels_to_go = lattices_.first_level(strand_.index) - pass_.clock.level;
+    for (int bond = 0; bond < bond_count; ++bond) {
+      Index const joins = levels_to_go + lattices_.delay(slot(bond));
+      bonds[bond].joins = static_cast<int>(joins < pass_.tiles.levels ? joins : pass_.tiles.levels);
     }
   }
 
@@ -89,25 +101,19 @@ class QuickPass {
     return pass_two_moments(caught_, fmax(fmax(time_[0], time_[1]), fmax(time_[2], time_[3])));
   }
 
-  // Three levels are under way at once: one's words, one's waits and one's hops. Each loads another
-  // of the multiprocessor's pipes, and the barrier would otherwise make all warps queue for the
-  // same.
   YOKE_INLINE void sweep(Team const& team, RandomKeys const& keys, Bond* bonds) {
     float const* const means = lattices_.mean_waits(strand_);
-    auto const draw = [&](int step) {
-      return keys.words(lattices_.random_id(pass_.clock.level + step), strand_.index);
-    };
-    Four<float> waits = waits_from(draw(0), means);
-    Four<std::uint32_t> words = draw(1);
     for (int step = 0; step < pass_.tiles.levels; step += 2) {
       YOKE_UNROLLED
       for (int phase = 0; phase < 2; ++phase) {
         seat_.offer(phase, phase, time_);
+        // Before the barrier, so that the other warps have work while one is in watch().
+        RandomId const id = lattices_.random_id(pass_.clock.level + step + phase);
+        Four<float> const waits =
+            waits_from(keys.words(id, strand_.index), means + phase * strand_cells);
         team.team_barrier();
         Hop hop[strand_cells];
         seat_.hop_all(phase, phase, time_, waits, hop);
-        waits = waits_from(words, means + (1 - phase) * strand_cells);
-        words = draw(step + phase + 2);
         bool late = false;
         for (Hop const& each : hop) late |= each.time > due_;
         if (late) watch(phase * strand_cells, step + phase, hop, bonds);
@@ -123,6 +129,8 @@ class QuickPass {
     double due[strand_cells];
     for (int cell = 0; cell < strand_cells; ++cell) {
       due[cell] = bonds[first_bond + cell].due;
+    }
+    for (int cell = 0; cell < strand_cells && due_ < 0; ++cell) {
       if (step < bonds[first_bond + cell].joins) hop[cell].time = 0;
     }
     YOKE_UNROLLED
@@ -130,6 +138,7 @@ class QuickPass {
       if (!(hop[cell].time > due[cell])) continue;
       int const bond = first_bond + cell;
       bonds[bond].due = Lattices::unwatched();
+      caught_ |= 1U << bond;
       bonds[bond].caught_step = step;
       bonds[bond].arrived = hop[cell].arrived;
       bonds[bond].cleared = hop[cell].cleared;
@@ -141,9 +150,15 @@ class QuickPass {
   }
 
   YOKE_INLINE void keep_books(Bond const* bonds) const {
-    YOKE_UNROLLED
-    for (int bond = 0; bond < bond_count; ++bond) {
-      if ((live_ >> bond & 1U) != 0) lattices_.residence(slot(bond)) = resided_[bond];
+    if (live_ == (1U << bond_count) - 1) {
+      for (int bond = 0; bond < bond_count; ++bond) {
+        four(lattices_.residence, bond / strand_cells)[bond % strand_cells] = resided_[bond];
+      }
+    } else {
+      YOKE_UNROLLED
+      for (int bond = 0; bond < bond_count; ++bond) {
+        if ((live_ >> bond & 1U) != 0) lattices_.residence(slot(bond)) = resided_[bond];
+      }
     }
     if (caught_ == 0) return;
     YOKE_ROLLED

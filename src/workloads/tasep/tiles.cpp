@@ -53,12 +53,7 @@ Tiles for_teams(Layout const& layout) {
   int const most = largest_team(layout);
   int const processors = transfer::multiprocessors();
   if (layout.strands <= (layout.lattices >= processors ? most : std::min(most, 256))) {
-    // The smallest team that leaves few threads idle.
-    int team = std::min(4 * warp, most);
-    while (team < most && (team < layout.strands || team % layout.strands > team / 10))
-      team += warp;
-    std::int64_t const lattices =
-        std::min<std::int64_t>(team / layout.strands, divide_up(layout.lattices, processors));
+    std::int64_t const lattices = even_share(layout.lattices, most / layout.strands);
     return shaped(layout, lattices * layout.strands, 512);
   }
   int const least_halo = std::min(warp, most / 4);
