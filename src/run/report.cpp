@@ -42,10 +42,13 @@ std::string embeddable(Json const& data) {
 
 std::string render_report(Json const& summary, Findings const& findings, io::Table const& history,
                           std::string const& deck) {
-  Json data = {
-      {"summary", summary},          {"headline", findings.headline}, {"deck", deck},
-      {"history", thinned(history)}, {"scene", findings.scene},       {"plots", Json::array()},
-      {"phases", Json::array()}};
+  Json data = {{"summary", summary},
+               {"headline", findings.headline},
+               {"deck", deck},
+               {"history", thinned(history)},
+               {"scene", findings.scene ? findings.scene() : Json()},
+               {"plots", Json::array()},
+               {"phases", Json::array()}};
   for (Plot const& plot : findings.plots) {
     data["plots"].push_back({{"title", plot.title}, {"x", plot.x}, {"series", plot.series}});
   }

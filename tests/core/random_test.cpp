@@ -58,10 +58,22 @@ TEST(Random, BoundedIntegersAreUnbiased) {
   EXPECT_NEAR(multiples, draws / 3.0, 4 * std::sqrt(draws * 2.0 / 9));
 }
 
-TEST(Digest, IsFnv1a) {
-  Digest digest;
-  digest.add("foobar", 6);
-  EXPECT_EQ(digest.hex(), "85944171f73967e8");
+// Checkpoints are sealed with it, so the value must never change.
+TEST(Digest, KeepsItsValueAndSeesEveryBit) {
+  auto const digest_of = [](std::string const& text) {
+    Digest digest;
+    digest.add(text.data(), text.size());
+    return digest.hex();
+  };
+  std::string const text = "nineteen characters";
+  EXPECT_EQ(digest_of(text), "7496118386fb22df");
+  std::set<std::string> digests;
+  for (std::size_t bit = 0; bit < 8 * text.size(); ++bit) {
+    std::string other = text;
+    other[bit / 8] = static_cast<char>(other[bit / 8] ^ 1 << bit % 8);
+    digests.insert(digest_of(other));
+  }
+  EXPECT_EQ(digests.size(), 8 * text.size());
 }
 
 TEST(Random, WideAndKeyedWordsAreThePlainOnes) {

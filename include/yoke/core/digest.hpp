@@ -8,7 +8,7 @@
 
 namespace yoke {
 
-// A 64-bit FNV-1a hash. It detects accidents, not forgeries.
+// A 64-bit hash that takes eight bytes at a step. It detects accidents, not forgeries.
 class Digest {
  public:
   template <class T>

@@ -28,9 +28,10 @@ struct Findings {
   std::vector<std::string> warnings;  // For the terminal, the results and the top of the report.
   std::vector<Plot> plots;
 
-  // The report runs this JavaScript, which finds `scene` as run.scene and may call section().
+  // The report runs this JavaScript, which finds what `scene` gives as run.scene and may call
+  // section().
   std::string script;
-  Json scene;
+  std::function<Json()> scene;  // Called with the clock stopped, while the workload still exists.
 };
 
 }  // namespace yoke::run

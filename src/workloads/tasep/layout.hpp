@@ -37,6 +37,19 @@ struct Layout {
     return bond % period * cells() + lattice * strands * strand_cells + bond / period;
   }
 
+  // Calls visit(site, slot) for a lattice's sites in order, without slot()'s divisions.
+  template <class Visit>
+  void each_site(std::int64_t lattice, Visit const& visit) const {
+    std::int64_t cell = slot(lattice, 0);
+    for (int site = 1, phase = 0; site <= sites; ++site) {
+      if (++phase == period) {
+        phase = 0;
+        ++cell;
+      }
+      visit(site, phase * cells() + cell);
+    }
+  }
+
   // The first lattice's probes, evenly spaced bonds, count particles for the space-time picture.
   static constexpr int most_probes = 514;
   [[nodiscard]] YOKE_INLINE int probe_from(int bond) const {

@@ -48,8 +48,7 @@ struct Totals {
     for (std::size_t cut = 0; cut < cuts; ++cut) {
       counts[cut] = record.entry_counts[cut * layout.lattices + lattice] * (layout.sites + 1);
     }
-    for (int site = 1; site <= layout.sites; ++site) {
-      std::int64_t const slot = layout.slot(lattice, site);
+    layout.each_site(lattice, [&](int site, std::int64_t slot) {
       record.read_residence(lattice, site, site_resided.data());
       for (std::size_t cut = 0; cut < cuts; ++cut) {
         resided[cut] += site_resided[cut];
@@ -57,7 +56,7 @@ struct Totals {
         counts[cut] -=
             (record.occupied(static_cast<int>(cut), slot) ? 1 : 0) * (layout.sites + 1 - site);
       }
-    }
+    });
   }
 
   std::vector<std::int64_t> counts;  // Over bonds.

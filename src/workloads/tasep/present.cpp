@@ -142,7 +142,7 @@ run::Findings present(Config const& config, Record const& record, io::Table cons
   findings.plots = {{"Density against time", "time", {"density"}},
                     {"Currents at the ends", "time", {"entry_current", "exit_current"}}};
   findings.phases = {{"sweep", sweep_seconds}, {"statistics", clock.seconds()}};
-  add_scene(findings, model, record, *measured);
+  add_scene(findings, model, record, measured);
   return findings;
 }
 

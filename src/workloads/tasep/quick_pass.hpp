@@ -111,12 +111,12 @@ class QuickPass {
         RandomId const id = lattices_.random_id(pass_.clock.level + step + phase);
         Four<float> const waits =
             waits_from(keys.words(id, strand_.index), means + phase * strand_cells);
-        team.team_barrier();
+        bare_barrier(team);
         Hop hop[strand_cells];
         seat_.hop_all(phase, phase, time_, waits, hop);
         bool late = false;
         for (Hop const& each : hop) late |= each.time > due_;
-        if (late) watch(phase * strand_cells, step + phase, hop, bonds);
+        if (YOKE_RARELY(late)) watch(phase * strand_cells, step + phase, hop, bonds);
         for (int cell = 0; cell < strand_cells; ++cell) {
           time_[cell] = hop[cell].time;
           resided_[phase * strand_cells + cell] += hop[cell].time - hop[cell].arrived;

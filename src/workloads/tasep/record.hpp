@@ -31,12 +31,11 @@ struct Record {
 
   // (lattice, site)
   [[nodiscard]] std::vector<std::uint8_t> snapshot(int cut) const {
-    std::vector<std::uint8_t> sites;
-    sites.reserve(layout.lattices * layout.sites);
+    std::vector<std::uint8_t> sites(layout.lattices * layout.sites);
     for (std::int64_t lattice = 0; lattice < layout.lattices; ++lattice) {
-      for (int site = 1; site <= layout.sites; ++site) {
-        sites.push_back(occupied(cut, layout.slot(lattice, site)) ? 1 : 0);
-      }
+      std::uint8_t* const first = &sites[lattice * layout.sites];
+      layout.each_site(lattice,
+                       [&](int site, std::int64_t slot) { first[site - 1] = occupied(cut, slot); });
     }
     return sites;
   }

@@ -55,10 +55,7 @@ run::Json profiles(Model const& model, Measurement const& measured, int point, i
   return views;
 }
 
-}  // namespace
-
-void add_scene(run::Findings& findings, Model const& model, Record const& record,
-               Measurement const& measured) {
+run::Json scene(Model const& model, Record const& record, Measurement const& measured) {
   constexpr int most_values = 100'000;
   int const most_bins = std::clamp(most_values / model.points(), 40, 900);
   run::Json all_profiles = run::Json::array();
@@ -68,15 +65,22 @@ void add_scene(run::Findings& findings, Model const& model, Record const& record
   std::vector<int> picture;
   for (float const density : space_time(record))
     picture.push_back(static_cast<int>(std::lround(1000 * density)));
+  return {{"sites", model.sites},
+          {"plain", model.plain()},
+          {"alphas", model.alphas},
+          {"betas", model.betas},
+          {"profiles", all_profiles},
+          {"times", record.timeline.times},
+          {"bin_sites", 1 << record.layout.probe_shift},
+          {"per_mille", picture}};
+}
+
+}  // namespace
+
+void add_scene(run::Findings& findings, Model const& model, Record const& record,
+               std::shared_ptr<Measurement const> const& measured) {
   findings.script = script;
-  findings.scene = {{"sites", model.sites},
-                    {"plain", model.plain()},
-                    {"alphas", model.alphas},
-                    {"betas", model.betas},
-                    {"profiles", all_profiles},
-                    {"times", record.timeline.times},
-                    {"bin_sites", 1 << record.layout.probe_shift},
-                    {"per_mille", picture}};
+  findings.scene = [=] { return scene(model, record, *measured); };
 }
 
 }  // namespace yoke::tasep

@@ -79,7 +79,7 @@ struct TeamPass {
           waits = waits_from(keys.words(lattices.random_id(clock.level), strand.index),
                              means + clock.phase * strand_cells);
         }
-        team.team_barrier();
+        bare_barrier(team);
         if (awake) {
           Hop hop[strand_cells];
           seat.hop_all(trade, clock.phase, time, waits, hop);
@@ -102,7 +102,7 @@ struct TeamPass {
                         double* time, Bonds& bonds, int row) const {
     bool late = false;
     for (int cell = 0; cell < strand_cells; ++cell) late |= hop[cell].time > due;
-    if (!late) {
+    if (!YOKE_RARELY(late)) {
       for (int cell = 0; cell < strand_cells; ++cell) {
         time[cell] = hop[cell].time;
         bonds.resided(row, cell) += hop[cell].time - hop[cell].arrived;
