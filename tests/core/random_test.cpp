@@ -79,10 +79,10 @@ TEST(Digest, KeepsItsValueAndSeesEveryBit) {
 TEST(Random, WideAndKeyedWordsAreThePlainOnes) {
   RandomId const id{0xfedcba9876543210U, Purpose::hop, 0xfffffff1U, 77};
   std::vector<std::uint32_t> words(64);
-  wide_random_words<16>(id, 0xfffffff8U, words.data());
+  wide_random_words<16, 8>(id, 0xfffffff8U, words.data());
   for (int i = 0; i < 64; ++i) {
-    EXPECT_EQ(words[i], random_words(id, 0xfffffff8U + i / 4)[i % 4]);
-    EXPECT_EQ(words[i], RandomKeys(id.seed).words(id, 0xfffffff8U + i / 4)[i % 4]);
+    EXPECT_EQ(words[i], random_words<8>(id, 0xfffffff8U + i / 4)[i % 4]);
+    EXPECT_EQ(words[i], RandomKeys<8>(id.seed).words(id, 0xfffffff8U + i / 4)[i % 4]);
   }
 }
 

@@ -58,15 +58,6 @@ auto by_argument(Policy const& policy) {
                                        Kokkos::Experimental::WorkItemProperty::HintLightWeight);
 }
 
-// For the innermost loops of teams of whole warps, where team_barrier()'s own branch would show.
-KOKKOS_FORCEINLINE_FUNCTION void bare_barrier([[maybe_unused]] Team const& team) {
-#ifdef __CUDA_ARCH__
-  __syncthreads();
-#else
-  team.team_barrier();
-#endif
-}
-
 constexpr int round_up(int count, int multiple) {
   return (count + multiple - 1) / multiple * multiple;
 }

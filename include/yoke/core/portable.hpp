@@ -7,9 +7,6 @@
 #define YOKE_INLINE inline __attribute__((always_inline))
 #endif
 
-// Moves what the condition guards out of a hot loop's way.
-#define YOKE_RARELY(condition) __builtin_expect(static_cast<bool>(condition), false)
-
 // Before a loop that a GPU should have as written out, or as a loop.
 #ifdef __CUDA_ARCH__
 #define YOKE_UNROLLED _Pragma("unroll")

@@ -41,17 +41,20 @@ struct Four {
   YOKE_INLINE T operator[](int i) const { return value[i]; }
 };
 
+// Philox's authors know of no flaw from 8 rounds on, and take 10 where time allows.
+template <int rounds = 10>
 YOKE_INLINE Four<std::uint32_t> random_words(RandomId const& id, std::uint32_t block) {
   philox4x32_ctr_t const counter = {
       {block, id.item, id.generation, static_cast<std::uint32_t>(id.purpose)}};
   philox4x32_key_t const key = {
       {static_cast<std::uint32_t>(id.seed), static_cast<std::uint32_t>(id.seed >> 32U)}};
-  philox4x32_ctr_t const words = philox4x32_R(10, counter, key);
+  philox4x32_ctr_t const words = philox4x32_R(rounds, counter, key);
   return {{words.v[0], words.v[1], words.v[2], words.v[3]}};
 }
 
 // Philox's round keys, made once. From a kernel's arguments they cost neither instructions nor
 // registers, which is worth a quarter of a kernel that does little but draw.
+template <std::uint32_t rounds>
 class RandomKeys {
  public:
   explicit RandomKeys(std::uint64_t seed) {
@@ -74,8 +77,6 @@ class RandomKeys {
   }
 
  private:
-  static constexpr std::uint32_t rounds = 10;
-
   static YOKE_INLINE std::uint32_t high_word(std::uint32_t a, std::uint32_t b) {
 #ifdef __CUDA_ARCH__
     return __umulhi(a, b);  // From a 64-bit product, nvcc makes an addition too.

@@ -33,8 +33,8 @@ constexpr int lanes = sizeof(Lanes) / sizeof(std::uint64_t);
 
 }  // namespace wide
 
-// Writes random_words(id, first_block + i) for i below `blocks`, one after another.
-template <int blocks>
+// Writes random_words<rounds>(id, first_block + i) for i below `blocks`, one after another.
+template <int blocks, int rounds>
 YOKE_INLINE void wide_random_words(RandomId const& id, std::uint32_t first_block,
                                    std::uint32_t* words) {
   using wide::Lanes;
@@ -51,7 +51,7 @@ YOKE_INLINE void wide_random_words(RandomId const& id, std::uint32_t first_block
     x[v][3] = zero + static_cast<std::uint32_t>(id.purpose);
   }
 #pragma GCC unroll 10
-  for (std::uint64_t round = 0; round < 10; ++round) {
+  for (std::uint64_t round = 0; round < rounds; ++round) {
     for (auto& word : x) {
       Lanes const first = wide::multiply_low(word[0], zero + PHILOX_M4x32_0);
       Lanes const second = wide::multiply_low(word[2], zero + PHILOX_M4x32_1);

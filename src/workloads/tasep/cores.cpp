@@ -169,7 +169,8 @@ class CoreTile {
       }
       activity.moved = true;
       Chunk<std::uint32_t> words;
-      wide_random_words<chunk_strands>(id, strands_[chunk * chunk_strands].index, words.cell);
+      wide_random_words<chunk_strands, hop_rounds>(id, strands_[chunk * chunk_strands].index,
+                                                   words.cell);
       if (hop_all<first_phase>(words.cell, wait_[row] + first, time + first,
                                cap_[first_phase ? 0 : 1] + first, due_[0] + first, next + first,
                                resided_[row] + first)) {

@@ -17,6 +17,9 @@ namespace yoke::tasep {
 // A strand's cells share a block of random words, and on a GPU a thread.
 constexpr int strand_cells = 4;
 
+// Of Philox. Drawing is a third of a hop's cost.
+constexpr int hop_rounds = 8;
+
 // Lattices lie end to end, each padded to whole strands with bonds that take no time.
 struct Layout {
   explicit Layout(Model const& model)

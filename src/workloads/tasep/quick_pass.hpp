@@ -14,7 +14,7 @@ class QuickPass {
       : lattices_(lattices), pass_(pass), seat_(seat), strand_(seat.strand) {}
 
   // If it returns false, it has changed nothing.
-  YOKE_INLINE bool run(Team const& team, RandomKeys const& keys) {
+  YOKE_INLINE bool run(Team const& team, HopKeys const& keys) {
     Bond bonds[bond_count];
     seat_.read_front(pass_, time_);
     load(bonds);
@@ -101,7 +101,7 @@ class QuickPass {
     return pass_two_moments(caught_, fmax(fmax(time_[0], time_[1]), fmax(time_[2], time_[3])));
   }
 
-  YOKE_INLINE void sweep(Team const& team, RandomKeys const& keys, Bond* bonds) {
+  YOKE_INLINE void sweep(Team const& team, HopKeys const& keys, Bond* bonds) {
     float const* const means = lattices_.mean_waits(strand_);
     for (int step = 0; step < pass_.tiles.levels; step += 2) {
       YOKE_UNROLLED
@@ -111,12 +111,12 @@ class QuickPass {
         RandomId const id = lattices_.random_id(pass_.clock.level + step + phase);
         Four<float> const waits =
             waits_from(keys.words(id, strand_.index), means + phase * strand_cells);
-        bare_barrier(team);
+        team.team_barrier();
         Hop hop[strand_cells];
         seat_.hop_all(phase, phase, time_, waits, hop);
         bool late = false;
         for (Hop const& each : hop) late |= each.time > due_;
-        if (YOKE_RARELY(late)) watch(phase * strand_cells, step + phase, hop, bonds);
+        if (late) watch(phase * strand_cells, step + phase, hop, bonds);
         for (int cell = 0; cell < strand_cells; ++cell) {
           time_[cell] = hop[cell].time;
           resided_[phase * strand_cells + cell] += hop[cell].time - hop[cell].arrived;

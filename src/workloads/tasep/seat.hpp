@@ -4,6 +4,8 @@
 
 namespace yoke::tasep {
 
+using HopKeys = RandomKeys<hop_rounds>;
+
 // Hides where a value came from. nvcc would work it out again at every level, to save a register.
 YOKE_INLINE int kept(int value) {
   int const volatile stored = value;

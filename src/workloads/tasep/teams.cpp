@@ -36,7 +36,7 @@ struct TeamPass {
 
   Lattices lattices;
   Pass pass;
-  RandomKeys keys;
+  HopKeys keys;
   int scratch_bytes;
 
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
@@ -79,7 +79,7 @@ struct TeamPass {
           waits = waits_from(keys.words(lattices.random_id(clock.level), strand.index),
                              means + clock.phase * strand_cells);
         }
-        bare_barrier(team);
+        team.team_barrier();
         if (awake) {
           Hop hop[strand_cells];
           seat.hop_all(trade, clock.phase, time, waits, hop);
@@ -102,7 +102,7 @@ struct TeamPass {
                         double* time, Bonds& bonds, int row) const {
     bool late = false;
     for (int cell = 0; cell < strand_cells; ++cell) late |= hop[cell].time > due;
-    if (!YOKE_RARELY(late)) {
+    if (!late) {
       for (int cell = 0; cell < strand_cells; ++cell) {
         time[cell] = hop[cell].time;
         bonds.resided(row, cell) += hop[cell].time - hop[cell].arrived;
@@ -143,7 +143,7 @@ void launch(Exec const& exec, Lattices const& lattices, Pass const& pass) {
                           exec, pass.count, threads)
                           .set_scratch_size(0, Kokkos::PerTeam(bytes));
   Kokkos::parallel_for("yoke::tasep::pass_by_teams", by_argument(policy),
-                       TeamPass<Bonds>{lattices, pass, RandomKeys(lattices.seed), bytes});
+                       TeamPass<Bonds>{lattices, pass, HopKeys(lattices.seed), bytes});
 }
 
 }  // namespace

@@ -52,9 +52,10 @@ struct Recursion {
     Layout const layout(model);
     std::int64_t const level = particle * layout.period + bond;
     int const cell = bond / layout.period;
-    auto const words = random_words({model.seed, Purpose::hop, static_cast<std::uint32_t>(level),
-                                     static_cast<std::uint32_t>(level >> 32)},
-                                    lattice * layout.strands + cell / 4);
+    auto const words =
+        random_words<hop_rounds>({model.seed, Purpose::hop, static_cast<std::uint32_t>(level),
+                                  static_cast<std::uint32_t>(level >> 32)},
+                                 lattice * layout.strands + cell / 4);
     return exponential(words[cell % 4]) *
            static_cast<float>(1 / std::max(bond_rate(model, bond), 1e-30));
   }
