@@ -1,12 +1,14 @@
 find_package(benchmark REQUIRED)
 
 # Apart, because under CUDA this file goes through nvcc.
-add_library(yoke_kernel_benchmarks OBJECT neural/round_trip.cpp)
-target_link_libraries(yoke_kernel_benchmarks PRIVATE yoke_neural yoke_search yoke_transfer
+add_library(yoke_kernel_benchmarks OBJECT neural/round_trip.cpp workloads/hough/lines.cpp)
+target_include_directories(yoke_kernel_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/src
+  ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(yoke_kernel_benchmarks PRIVATE yoke_hough_kernels yoke_neural yoke_search yoke_transfer
   benchmark::benchmark)
 
 add_executable(yoke_benchmarks main.cpp $<TARGET_OBJECTS:yoke_kernel_benchmarks>
   workloads/evolve/generation.cpp workloads/evolve/scene.cpp workloads/tasep/hops.cpp)
 target_include_directories(yoke_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/src
   ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(yoke_benchmarks PRIVATE yoke_evolve yoke_tasep benchmark::benchmark)
+target_link_libraries(yoke_benchmarks PRIVATE yoke_evolve yoke_hough yoke_tasep benchmark::benchmark)

@@ -14,6 +14,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 FAMILIES = {
     "evolve": "^(round_trip|physics_alone|generation)/",
+    "hough": "^hough_",
     "tasep": "^tasep_",
 }
 DEFAULTS = [
@@ -42,6 +43,10 @@ def peers(name: str, program: Path, threads: int) -> dict[str, object]:
         from peers import torch_round_trip
 
         return {"torch": torch_round_trip.measure()}
+    if name == "opencv":
+        from peers import opencv_lines
+
+        return {"opencv": opencv_lines.measure()}
     from peers import walkers
 
     policy = ROOT / "benchmarks/policies/gymnasium-solver.json"
@@ -58,7 +63,7 @@ def main() -> None:
     parser.add_argument("workload", choices=FAMILIES)
     parser.add_argument("program", type=Path, help="a build's yoke_benchmarks")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--peer", action="append", default=[], choices=["torch", "walkers"])
+    parser.add_argument("--peer", action="append", default=[], choices=["opencv", "torch", "walkers"])
     options, others = parser.parse_known_args()
 
     report = benchmark(options.program, [f"--benchmark_filter={FAMILIES[options.workload]}", *others])

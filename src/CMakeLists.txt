@@ -6,8 +6,10 @@ yoke_module(transfer SOURCES transfer/host.cpp transfer/${YOKE_BACKEND}.cpp
 
 yoke_module(io
   SOURCES io/checkpoint.cpp io/csv.cpp io/deck.cpp io/deck_parsing.cpp io/files.cpp io/hdf5.cpp
-    io/table.cpp io/text.cpp
+    io/image.cpp io/image_header.cpp io/stb.cpp io/table.cpp io/text.cpp
   PUBLIC yoke_core PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
+target_include_directories(yoke_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+set_property(SOURCE io/stb.cpp PROPERTY COMPILE_OPTIONS -w)
 
 yoke_module(physics
   SOURCES physics/biped.cpp physics/lockstep.cpp physics/terrain.cpp physics/walker.cpp
@@ -43,7 +45,8 @@ set_property(SOURCE run/provenance.cpp app/main.cpp PROPERTY COMPILE_DEFINITIONS
   YOKE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, -march=${YOKE_ARCH}")
 
 add_subdirectory(workloads/evolve)
+add_subdirectory(workloads/hough)
 add_subdirectory(workloads/tasep)
 
 add_executable(yoke app/commands.cpp app/main.cpp)
-target_link_libraries(yoke PRIVATE yoke_evolve yoke_tasep CLI11::CLI11)
+target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_tasep CLI11::CLI11)

@@ -7,16 +7,18 @@ target_link_libraries(yoke_test_interface INTERFACE GTest::gmock)
 
 # Apart, because under CUDA these files go through nvcc.
 add_library(yoke_kernel_tests OBJECT core/same_bits_test.cpp neural/normaliser_test.cpp
-  neural/slots_test.cpp search/es_test.cpp search/ga_test.cpp search/rank_test.cpp)
-target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_neural yoke_search)
+  neural/slots_test.cpp search/es_test.cpp search/ga_test.cpp search/rank_test.cpp
+  workloads/hough/lines_test.cpp workloads/hough/shapes_test.cpp)
+target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_hough_kernels yoke_neural
+  yoke_search)
 
 add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   core/math_test.cpp core/random_test.cpp io/checkpoint_test.cpp io/deck_test.cpp
-  neural/policy_test.cpp physics/terrain_test.cpp physics/walker_test.cpp
+  io/image_test.cpp neural/policy_test.cpp physics/terrain_test.cpp physics/walker_test.cpp
   workloads/evolve/drive_test.cpp workloads/evolve/evolution_test.cpp
   workloads/evolve/rollout_test.cpp workloads/tasep/physics_test.cpp
   workloads/tasep/rates_file_test.cpp workloads/tasep/sweep_test.cpp)
-target_link_libraries(yoke_tests PRIVATE yoke_test_interface yoke_evolve yoke_tasep box2d::box2d
+target_link_libraries(yoke_tests PRIVATE yoke_test_interface yoke_evolve yoke_hough yoke_tasep box2d::box2d
   rapidcheck)
 
 add_test(NAME library COMMAND yoke_tests)
@@ -24,7 +26,7 @@ set_tests_properties(library PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
 # The distribution's interpreter comes first: it is the one that sees the distribution's h5py.
 find_program(YOKE_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(suite commands failures learning report same_bits tasep)
+foreach(suite commands failures hough learning report same_bits tasep)
   add_test(NAME ${suite} COMMAND ${YOKE_PYTHON} -B -m unittest -v test_${suite}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/app)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT YOKE=$<TARGET_FILE:yoke>)

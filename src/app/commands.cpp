@@ -11,6 +11,7 @@
 #include "yoke/run/job.hpp"
 #include "yoke/run/provenance.hpp"
 #include "yoke/workloads/evolve.hpp"
+#include "yoke/workloads/hough.hpp"
 #include "yoke/workloads/tasep.hpp"
 
 namespace yoke::app {
@@ -19,6 +20,7 @@ namespace {
 run::WorkloadTypes workloads() {
   return {
       {"evolve", evolve::plan},
+      {"hough", hough::plan},
       {"tasep", tasep::plan},
   };
 }
@@ -45,7 +47,7 @@ void run(DeckOptions const& options, std::string const& folder, run::Existing ex
 
 void check(DeckOptions const& options) {
   run::Job const job(read_deck(options), workloads());
-  job.require_memory();
+  job.require_runnable();
   fmt::print("{}\n# Memory needed: {}\n", job.deck.resolved(), job.memory());
 }
 

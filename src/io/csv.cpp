@@ -155,4 +155,10 @@ void CsvReader::refuse(std::string const& complaint) const {
   throw InputError(fmt::format("{}:{}: {}", origin_, place_.line, complaint));
 }
 
+std::string csv_text(std::string_view text) {
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  for (char const c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
 }  // namespace yoke::io

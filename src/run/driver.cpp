@@ -135,6 +135,9 @@ class Driver {
     for (auto const& draft : drafts) draft.commit();
     say(findings.headline);
     for (auto const& warning : findings.warnings) say("Warning: " + warning);
+    if (!findings.refusal.empty()) {
+      throw InputError(findings.refusal + "; the other results are in " + folder_.path.string());
+    }
   }
 
   [[nodiscard]] Json summarise(Findings const& findings) const {
@@ -174,7 +177,7 @@ void execute(io::Deck const& deck, WorkloadTypes const& types, io::Path const& f
   Job const job(deck, types);
   if (auto const reason = transfer::missing_device()) throw std::runtime_error(*reason);
   Runtime const runtime;
-  job.require_memory();
+  job.require_runnable();
 
   Folder const folder(folder_path);
   io::FolderLock const lock(folder.path);

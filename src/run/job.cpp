@@ -24,7 +24,8 @@ Job::Job(io::Deck given, WorkloadTypes const& types) : deck(std::move(given)) {
   plan = type.plan(deck, seed);
 }
 
-void Job::require_memory() const {
+void Job::require_runnable() const {
+  if (!plan.missing.empty()) throw InputError(plan.missing);
   auto const require = [&](double needed, double free, char const* place) {
     if (needed <= free) return;
     throw InputError(fmt::format("the run needs {} of memory on the {}, where {} is free; lower {}",

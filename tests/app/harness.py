@@ -1,5 +1,6 @@
 """Runs the program that the YOKE variable names, in a folder of its own."""
 
+import csv
 import json
 import os
 import resource
@@ -90,6 +91,10 @@ class ProgramTest(unittest.TestCase):
             self.assertIsNone(process.poll())
             time.sleep(0.005)
         return process
+
+    def rows(self, name):
+        with (self.folder / name).open() as file:
+            return list(csv.DictReader(file))
 
     def history_rows(self, out):
         history = self.folder / out / "history.csv"

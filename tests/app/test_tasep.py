@@ -1,4 +1,3 @@
-import csv
 import signal
 
 import h5py
@@ -16,10 +15,6 @@ time = 20_000
 
 class Tasep(ProgramTest):
     deck = DECK
-
-    def rows(self, name):
-        with (self.folder / name).open() as file:
-            return list(csv.DictReader(file))
 
     def test_the_files_agree_with_each_other(self):
         results = self.run_deck("run", *settings("tasep.replicas=2"))["results"]

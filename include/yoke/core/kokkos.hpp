@@ -58,7 +58,17 @@ auto by_argument(Policy const& policy) {
                                        Kokkos::Experimental::WorkItemProperty::HintLightWeight);
 }
 
-constexpr int round_up(int count, int multiple) {
+// Adds 1 to a counter that only this team touches. On the host, teams must have one thread.
+// Kokkos's atomics would ask at run time which memory it is in, and not merge a warp's equal ones.
+KOKKOS_FORCEINLINE_FUNCTION void count_in_team(int* counter) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(counter, 1);
+#else
+  ++*counter;
+#endif
+}
+
+KOKKOS_INLINE_FUNCTION constexpr int round_up(int count, int multiple) {
   return (count + multiple - 1) / multiple * multiple;
 }
 

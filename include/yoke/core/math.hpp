@@ -18,6 +18,14 @@ YOKE_INLINE To bit_cast(From from) {
   return to;
 }
 
+YOKE_INLINE int count_bits(std::uint32_t word) {
+#ifdef __CUDA_ARCH__
+  return __popc(word);
+#else
+  return __builtin_popcount(word);
+#endif
+}
+
 // NaN gives `low`.
 YOKE_INLINE float clamp(float x, float low, float high) {
   float const raised = x > low ? x : low;

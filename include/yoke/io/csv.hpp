@@ -48,4 +48,7 @@ class CsvReader {
   std::vector<std::string> header_, cells_;
 };
 
+// A cell that a spreadsheet shows as this text, and never runs as a formula.
+std::string csv_text(std::string_view text);
+
 }  // namespace yoke::io

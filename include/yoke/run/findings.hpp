@@ -26,6 +26,7 @@ struct Findings {
   std::vector<Phase> phases;                    // Also listed in the results, as NAME_seconds.
   std::map<std::string, io::TextSource> files;  // Further files for the run's folder, by name.
   std::vector<std::string> warnings;  // For the terminal, the results and the top of the report.
+  std::string refusal;  // If some input was bad: the run ends so, once all its files are written.
   std::vector<Plot> plots;
 
   // The report runs this JavaScript, which finds what `scene` gives as run.scene and may call

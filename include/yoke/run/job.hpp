@@ -8,8 +8,9 @@ namespace yoke::run {
 struct Job {
   Job(io::Deck given, WorkloadTypes const& types);
 
-  // Throws InputError if the plan needs more memory than is free. A missing GPU is not judged.
-  void require_memory() const;
+  // Throws InputError if the plan lacks a key, or needs more memory than is free. A missing GPU is
+  // not judged.
+  void require_runnable() const;
 
   // "12.0 MB on the host and 1.2 GB on the device"
   [[nodiscard]] std::string memory() const;

@@ -56,6 +56,8 @@ struct Plan {
   double device_bytes = 0;
   std::string size_keys;  // What to lower if those are too many.
   std::function<std::unique_ptr<Workload>()> start;
+  std::string missing =
+      {};  // The complaint, if a key with no default is not set. `init` has none set.
 };
 
 struct WorkloadType {

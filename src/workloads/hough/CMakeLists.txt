@@ -1,0 +1,13 @@
+yoke_module(hough_space SOURCES space.cpp spacing.cpp PUBLIC yoke_run)
+
+yoke_module(hough_kernels
+  SOURCES canny.cpp circles.cpp detector.cpp finds.cpp lines.cpp points.cpp segments.cpp
+    vote_teams.cpp
+  PUBLIC yoke_hough_space yoke_kokkos)
+if(YOKE_BACKEND STREQUAL "openmp")
+  target_sources(yoke_hough_kernels PRIVATE vote_cores.cpp)
+endif()
+
+yoke_module(hough SOURCES catalogue.cpp config.cpp present.cpp workload.cpp PUBLIC yoke_hough_space)
+target_link_libraries(yoke_hough INTERFACE $<LINK_ONLY:yoke_hough_kernels>)
+yoke_embed(hough scene.js)

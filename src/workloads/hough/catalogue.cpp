@@ -1,0 +1,98 @@
+#include "catalogue.hpp"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "yoke/io/csv.hpp"
+
+namespace yoke::hough {
+namespace {
+
+template <class Whole, class Visit>
+void each_table(Whole& catalogue, Visit const& visit) {
+  visit("history", catalogue.history);
+  visit("lines", catalogue.lines);
+  visit("segments", catalogue.segments);
+  visit("circles", catalogue.circles);
+}
+
+}  // namespace
+
+Catalogue::Catalogue()
+    : history{{{"image"},
+               {"width", "pixels"},
+               {"height", "pixels"},
+               {"edge_pixels"},
+               {"lines"},
+               {"segments"},
+               {"circles"},
+               {"failed"}},
+              {}},
+      lines{{{"rho"}, {"theta"}, {"votes"}, {"image"}}, {}},
+      segments{{{"x1"}, {"y1"}, {"x2"}, {"y2"}, {"votes"}, {"image"}}, {}},
+      circles{{{"x"}, {"y"}, {"radius"}, {"votes"}, {"coverage"}, {"image"}}, {}} {}
+
+void Catalogue::add(io::Image const& image, Detection const& found) {
+  double const number = images() + 1;
+  auto const add_row = [](io::Table& table, auto... values) {
+    table.add_row({static_cast<double>(values)...});
+  };
+  for (auto const& [rho, theta, votes] : found.lines) add_row(lines, rho, theta, votes, number);
+  for (auto const& [x1, y1, x2, y2, votes] : found.segments)
+    add_row(segments, x1, y1, x2, y2, votes, number);
+  for (auto const& [x, y, radius, votes, coverage] : found.circles)
+    add_row(circles, x, y, radius, votes, coverage, number);
+  add_row(history, number, image.width, image.height, found.edge_pixels, found.lines.size(),
+          found.segments.size(), found.circles.size(), 0);
+}
+
+void Catalogue::add_failure(std::string const& message) {
+  add({}, {});
+  history.values.back() = 1;
+  failures.push_back(message);
+}
+
+std::optional<int> Catalogue::first_sound_image() const {
+  for (int image = 0; image < images(); ++image) {
+    if (history.at(image, history.columns.size() - 1) == 0) return image;
+  }
+  return std::nullopt;
+}
+
+void Catalogue::save(io::Hdf5Writer& checkpoint) const {
+  each_table(*this, [&](char const* name, io::Table const& table) {
+    checkpoint.write({name, {{"row", table.rows()}, {"column", table.columns.size()}}},
+                     table.values);
+  });
+  std::vector<std::uint8_t> messages;  // Each ends in a 0.
+  for (auto const& failure : failures)
+    messages.insert(messages.end(), failure.c_str(), failure.c_str() + failure.size() + 1);
+  checkpoint.write({"failures", {{"byte", messages.size()}}}, messages);
+}
+
+void Catalogue::load(io::Hdf5Reader const& checkpoint) {
+  each_table(*this, [&](char const* name, io::Table& table) {
+    table.values = checkpoint.read<double>(name);
+  });
+  auto const messages = checkpoint.read<std::uint8_t>("failures");
+  for (std::size_t at = 0; at < messages.size(); at += failures.back().size() + 1) {
+    failures.emplace_back(reinterpret_cast<char const*>(&messages[at]));
+  }
+}
+
+void write_csv(io::Table const& table, Config const& config, std::ostream& file) {
+  std::size_t const last = table.columns.size() - 1;
+  for (std::size_t i = 0; i < last; ++i) file << (i > 0 ? "," : "") << table.columns[i].name;
+  file << (config.batch ? ",image,file\n" : "\n");
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    double const* const values = &table.values[row * (last + 1)];
+    file << fmt::to_string(fmt::join(values, values + last, ","));
+    auto const image = static_cast<std::size_t>(values[last]);
+    if (config.batch)
+      file << ',' << image << ',' << io::csv_text(config.images[image - 1].filename().string());
+    file << '\n';
+  }
+}
+
+}  // namespace yoke::hough

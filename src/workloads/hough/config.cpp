@@ -1,0 +1,111 @@
+#include "config.hpp"
+
+#include <fmt/core.h>
+
+#include <climits>
+
+#include "space.hpp"
+#include "yoke/core/error.hpp"
+
+namespace yoke::hough {
+namespace {
+
+LineSettings read_lines(io::Deck& deck) {
+  LineSettings lines(
+      static_cast<Convention>(deck.choice("hough.convention", 0, {"opencv", "skimage"},
+                                          "Whose angles, bins, rounding and peaks to repeat.")));
+  lines.rho = deck.real("hough.rho", lines.rho, {0.02, 1e5}, "Pixels in a bin of rho.");
+  lines.angles = deck.integer("hough.angles", lines.angles, {1, 100'000},
+                              "Evenly spaced angles, over the range.");
+  lines.theta_min = deck.real("hough.theta_min", lines.theta_min, {-7, 7},
+                              "The first angle of a line's normal, in radians.");
+  lines.theta_max = deck.real("hough.theta_max", std::min(lines.theta_max, lines.theta_min + pi),
+                              {-7, 7}, "The end of the range, which is left out.");
+  auto const threshold =
+      deck.choice_or_real("hough.threshold", {"half"}, {0, INT_MAX},
+                          "A line has more votes than this, or than half of the most.");
+  if (auto const* const votes = std::get_if<double>(&threshold))
+    lines.threshold = static_cast<int>(*votes);
+  lines.max_lines =
+      deck.integer("hough.max_lines", 0, {0, INT_MAX}, "The strongest lines to keep; 0: all.");
+  lines.min_distance =
+      deck.real("hough.min_distance", lines.min_distance, {0, 1e6},
+                "Lines differ by more pixels of rho than this, or see min_angle; 0: off.");
+  lines.min_angle = deck.integer("hough.min_angle", lines.min_angle, {0, 100'000},
+                                 "Or they differ by more steps of the angle than this.");
+  return lines;
+}
+
+std::optional<SegmentSettings> read_segments(io::Deck& deck) {
+  SegmentSettings segments;
+  bool const wanted =
+      deck.flag("hough.segments", false, "Whether to find where on the lines the edges are.");
+  segments.min_length =
+      deck.real("hough.min_length", segments.min_length, {0, 1e5}, "Of a segment, in pixels.");
+  segments.max_gap =
+      deck.real("hough.max_gap", segments.max_gap, {0, 1e5}, "Within a segment, in pixels.");
+  return wanted ? std::optional(segments) : std::nullopt;
+}
+
+std::optional<CircleSettings> read_circles(io::Deck& deck) {
+  CircleSettings circles;
+  io::Limits<std::int64_t> const radii{1, CircleSettings::largest_radius};
+  bool const wanted = deck.flag("hough.circles", false, "Whether to find circles too.");
+  circles.min_radius = deck.integer("hough.min_radius", circles.min_radius, radii, "In pixels.");
+  circles.max_radius =
+      deck.integer("hough.max_radius", circles.max_radius, radii, "Time grows as its square.");
+  circles.coverage = deck.real("hough.coverage", circles.coverage, {0.01, 1},
+                               "The least share of a circle's ring of pixels that is edge.");
+  return wanted ? std::optional(circles) : std::nullopt;
+}
+
+}  // namespace
+
+Config read_config(io::Deck& deck) {
+  Config config;
+  auto const paths = deck.paths("hough.image", 100'000,
+                                "A PNG, JPEG, BMP or PGM file, a folder of them, or a list.");
+  config.canny = deck.choice("hough.edges", 0, {"canny", "given"},
+                             "given: every pixel that is not 0 votes.") == 0;
+  config.canny_low = deck.real("hough.canny_low", config.canny_low, {0, 1e4},
+                               "A steeper gradient continues an edge.");
+  config.canny_high =
+      deck.real("hough.canny_high", config.canny_high, {0, 1e4}, "A steeper gradient starts one.");
+  config.lines = read_lines(deck);
+  config.segments = read_segments(deck);
+  config.circles = read_circles(deck);
+  deck.refuse_unknown_keys();
+
+  if (config.canny_low > config.canny_high)
+    deck.refuse("hough.canny_low", "at most hough.canny_high");
+  double const range = config.lines.theta_max - config.lines.theta_min;
+  constexpr double typed_pi = 3.1416;
+  if (range < 0 || range > typed_pi || (range == 0 && config.lines.angles > 1)) {
+    deck.refuse("hough.theta_max", "above hough.theta_min, by at most pi: angles are in radians");
+  }
+  if (config.circles && config.circles->min_radius > config.circles->max_radius) {
+    deck.refuse("hough.min_radius", "at most hough.max_radius");
+  }
+  for (io::Path const& path : paths) {
+    std::error_code unreadable;  // Reported with the image.
+    bool const folder = is_directory(path, unreadable);
+    auto const images = folder ? io::images_in(path) : std::vector{path};
+    if (images.empty()) throw InputError(path.string() + " holds no PNG, JPEG, BMP or PGM file");
+    config.images.insert(config.images.end(), images.begin(), images.end());
+    config.batch |= folder || paths.size() > 1;
+  }
+  return config;
+}
+
+io::ImageSize inspect(Config const& config, io::Path const& image) {
+  io::ImageSize const size = io::inspect_image(image);
+  if (Space::bins_for(size.width, size.height, config.lines) * config.lines.angles >
+      Space::max_cells) {
+    throw InputError(image.string() +
+                     " needs more than the limit of 2^30 accumulator cells: raise hough.rho, or "
+                     "lower hough.angles");
+  }
+  return size;
+}
+
+}  // namespace yoke::hough

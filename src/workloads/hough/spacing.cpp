@@ -1,0 +1,114 @@
+#include "spacing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+namespace yoke::hough {
+namespace {
+
+// The bins taken at each angle.
+class Taken {
+ public:
+  Taken(Space const& space, Window window) : bins_(space.angles()), window_(window) {}
+
+  void add(Peak const& peak) { bins_[peak.angle].insert(peak.bin); }
+
+  // The angle may be outside the range, and between two steps.
+  [[nodiscard]] bool near(double angle, int bin) const {
+    double const reach = window_.angles + 1e-6;
+    double const last = std::min(angle + reach, static_cast<double>(bins_.size()) - 1);
+    for (double other = std::max(std::ceil(angle - reach), 0.0); other <= last; ++other) {
+      auto const& bins = bins_[static_cast<std::size_t>(other)];
+      auto const next = bins.lower_bound(bin - window_.bins);
+      if (next != bins.end() && *next <= bin + window_.bins) return true;
+    }
+    return false;
+  }
+
+ private:
+  std::vector<std::set<int>> bins_;
+  Window window_;
+};
+
+// Cells that touch, also at a corner, become one peak at their centroid. The peaks come in the
+// order of their first cells, by rho and then by angle.
+std::vector<Peak> merge_plateaus(std::vector<Peak> const& cells, int all_bins, int const* votes) {
+  std::set<std::pair<int, int>> left;
+  for (Peak const& cell : cells) left.emplace(cell.bin, cell.angle);
+  std::vector<Peak> peaks;
+  while (!left.empty()) {
+    std::vector<std::pair<int, int>> plateau = {left.extract(left.begin()).value()};
+    double bins = 0;
+    double angles = 0;
+    int high = 0;
+    for (std::size_t i = 0; i < plateau.size(); ++i) {
+      auto const [bin, angle] = plateau[i];
+      bins += bin;
+      angles += angle;
+      high = std::max(high, votes[angle * all_bins + bin]);
+      for (int around = 0; around < 9; ++around) {
+        std::pair const cell(bin + around / 3 - 1, angle + around % 3 - 1);
+        if (left.erase(cell) > 0) plateau.push_back(cell);
+      }
+    }
+    auto const size = static_cast<double>(plateau.size());
+    peaks.push_back({static_cast<int>(std::nearbyint(angles / size)),
+                     static_cast<int>(std::nearbyint(bins / size)), high});
+  }
+  return peaks;
+}
+
+void sort_by_votes(std::vector<Peak>& peaks) {
+  std::stable_sort(peaks.begin(), peaks.end(),
+                   [](Peak const& a, Peak const& b) { return a.votes > b.votes; });
+}
+
+}  // namespace
+
+Window::Window(Space const& space, LineSettings const& settings)
+    : angles(std::clamp(settings.min_angle, 0, space.angles())),
+      bins(static_cast<int>(
+          std::clamp(settings.min_distance / space.rho_step + 1e-9, 0.0, 1.0 * space.bins))) {}
+
+std::vector<Peak> spaced_out(std::vector<Peak> const& peaks, Space const& space, Window window) {
+  double const half_turn = pi / std::max(space.theta_step, 1e-12);
+  Taken taken(space, window);
+  std::vector<Peak> kept;
+  for (Peak const& peak : peaks) {
+    int const mirrored = 2 * space.zero - peak.bin;
+    if (taken.near(peak.angle, peak.bin) || taken.near(peak.angle - half_turn, mirrored) ||
+        taken.near(peak.angle + half_turn, mirrored)) {
+      continue;
+    }
+    taken.add(peak);
+    kept.push_back(peak);
+  }
+  return kept;
+}
+
+std::vector<Peak> prominent(std::vector<Peak> const& cells, Space const& space, Window window,
+                            int threshold, int const* votes) {
+  std::vector<Peak> peaks = merge_plateaus(cells, space.bins, votes);
+  std::reverse(peaks.begin(), peaks.end());
+  sort_by_votes(peaks);
+  Taken taken(space, window);
+  std::vector<Peak> kept;
+  for (Peak peak : peaks) {
+    // scikit-image joins the ends of any range of angles, and mirrors rho about half a bin.
+    int const mirrored = space.bins - peak.bin;
+    if (taken.near(peak.angle, peak.bin) || taken.near(peak.angle - space.angles(), mirrored) ||
+        taken.near(peak.angle + space.angles(), mirrored)) {
+      continue;
+    }
+    peak.votes = window.highest(votes, space.angles(), space.bins, peak.angle, peak.bin);
+    if (peak.votes <= threshold) continue;
+    taken.add(peak);
+    kept.push_back(peak);
+  }
+  sort_by_votes(kept);
+  return kept;
+}
+
+}  // namespace yoke::hough

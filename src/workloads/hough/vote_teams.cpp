@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <cmath>
+
+#include "votes.hpp"
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::hough {
+namespace {
+
+// A team takes two angles, a window of their bins, and a part of the points.
+template <class Real, bool windowed>
+struct TeamVote {
+  Ballot ballot;
+  Points points;
+  int window, windows, parts;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
+    int const threads = team.team_size();
+    int const part = team.league_rank() % parts;
+    int const offset = team.league_rank() / parts % windows * window;
+    int const first_angle = team.league_rank() / parts / windows * pair;
+    int const angles = ballot.accumulator.extent_int(0);
+    auto* const rows = static_cast<int*>(team.team_shmem().get_shmem(sizeof(int) * pair * window));
+    Normal<Real> normal[pair];
+    int first_bin[pair];
+    bool needed = false;
+    for (int i = 0; i < pair; ++i) {
+      normal[i] = ballot.normal<Real>(first_angle + i < angles ? first_angle + i : first_angle);
+      Reach const bins = reach(ballot, points, normal[i]);
+      first_bin[i] = bins.first + offset;
+      needed |= first_bin[i] <= bins.last;
+    }
+    if (!needed) return;
+    for (int i = team.team_rank(); i < pair * window; i += threads) rows[i] = 0;
+    team.team_barrier();
+
+    auto const vote = [&](std::uint32_t point) {
+      for (int i = 0; i < pair; ++i) {
+        int const bin = normal[i].bin(x_of(point), y_of(point)) + ballot.zero - first_bin[i];
+        if (!windowed || static_cast<unsigned>(bin) < static_cast<unsigned>(window)) {
+          count_in_team(rows + i * window + bin);
+        }
+      }
+    };
+    constexpr int in_flight = 8;  // Loads.
+    int const end = static_cast<int>(Index{points.count()} * (part + 1) / parts);
+    int next = static_cast<int>(Index{points.count()} * part / parts) + team.team_rank();
+    for (; next + (in_flight - 1) * threads < end; next += in_flight * threads) {
+      std::uint32_t loaded[in_flight];
+      for (int i = 0; i < in_flight; ++i) loaded[i] = points.packed(next + i * threads);
+      for (std::uint32_t const point : loaded) vote(point);
+    }
+    for (; next < end; next += threads) vote(points.packed(next));
+    team.team_barrier();
+
+    for (int i = 0; i < pair && first_angle + i < angles; ++i) {
+      for (int bin = team.team_rank(); bin < window; bin += threads) {
+        int const votes = rows[i * window + bin];
+        int const place = first_bin[i] + bin;
+        if (votes == 0 || place < 0 || place >= ballot.accumulator.extent_int(1)) continue;
+        Kokkos::atomic_add(&ballot.accumulator(first_angle + i, place), votes);
+      }
+    }
+    team.team_barrier();  // A team on the host reuses its scratch.
+  }
+};
+
+template <class Real, bool windowed>
+void launch(Exec const& exec, TeamVote<Real, windowed> kernel) {
+  constexpr int threads = 512;
+  constexpr int resident = 4;  // Teams on a multiprocessor.
+  int const tasks = round_up(kernel.ballot.accumulator.extent_int(0), pair) / pair * kernel.windows;
+  // Enough parts that the last wave of teams is a small share, but none that is mostly its flush.
+  Index const pixels = Index{kernel.ballot.width} * kernel.points.band_rows;
+  kernel.parts = std::clamp<Index>(2 * resident * transfer::multiprocessors() / tasks, 1,
+                                   pixels / (1 << 16) + 1);
+  auto const policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads, 1>>(
+                          exec, tasks * kernel.parts, device_is_host ? 1 : threads)
+                          .set_scratch_size(0, Kokkos::PerTeam(sizeof(int) * pair * kernel.window));
+  Kokkos::parallel_for("yoke::hough::vote_by_teams", by_argument(policy), kernel);
+}
+
+template <class Real>
+void vote_in_windows(Exec const& exec, Ballot const& ballot, Points const& points) {
+  // Of the 48 kB of scratch that Kokkos gives a team, it keeps 4. A team on the host has less.
+  constexpr int widest = device_is_host ? 2000 : 5600;
+  int const span =
+      static_cast<int>(std::hypot(ballot.width, points.band_rows) * ballot.bins_per_pixel) + 4;
+  int const windows = round_up(span, widest) / widest;
+  int const window = round_up(span, windows) / windows;
+  if (windows == 1) {
+    launch<Real, false>(exec, {ballot, points, window, windows, 1});
+  } else {
+    launch<Real, true>(exec, {ballot, points, window, windows, 1});
+  }
+}
+
+}  // namespace
+
+void vote_by_teams(Exec const& exec, Ballot const& ballot, Points const& points) {
+  (ballot.convention == Convention::opencv ? vote_in_windows<float>
+                                           : vote_in_windows<double>)(exec, ballot, points);
+}
+
+}  // namespace yoke::hough

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "points.hpp"
+#include "space.hpp"
+#include "yoke/core/math.hpp"
+
+namespace yoke::hough {
+
+// An angle's rule for the bin of a pixel, counted from rho = 0. A fused product would move votes.
+template <class Real>
+struct Normal {
+  Real cos, sin;
+
+  [[nodiscard]] YOKE_INLINE int bin(Real x, Real y) const {
+    Real const rho = x * cos + y * sin;
+    if constexpr (std::is_same_v<Real, float>) {
+      constexpr float rounder =
+          12582912.0F;  // 1.5 * 2^23: the sum's low bits are rho, half to even.
+      return math::bit_cast<int>(rho + rounder) - math::bit_cast<int>(rounder);
+    } else {
+      return static_cast<int>(rho + copysign(0.5, rho));
+    }
+  }
+};
+
+// What a voting kernel needs.
+struct Ballot {
+  Ballot(Exec const& exec, Space const& space, int image_width)
+      : accumulator(labelled(exec, "yoke::hough::accumulator"), space.angles(), space.bins),
+        normals(labelled(exec, "yoke::hough::normals"), space.angles(), 2),
+        convention(space.convention),
+        zero(space.zero),
+        width(image_width),
+        bins_per_pixel(1 / space.rho_step) {
+    to_device(exec, normals, space.normals);
+  }
+
+  template <class Real>
+  [[nodiscard]] YOKE_INLINE Normal<Real> normal(int angle) const {
+    return {static_cast<Real>(normals(angle, 0)), static_cast<Real>(normals(angle, 1))};
+  }
+
+  DeviceMatrix<int> accumulator;  // (angle, rho)
+  DeviceMatrix<double> normals;
+  Convention convention;
+  int zero, width;
+  double bins_per_pixel;
+};
+
+constexpr int pair = 2;  // Angles that share each load of a point.
+
+struct Reach {
+  int first, last;
+};
+
+// The bins that the band's pixels can vote for. Rounding keeps order, so its corners give them.
+template <class Real>
+YOKE_INLINE Reach reach(Ballot const& ballot, Points const& points, Normal<Real> const& normal) {
+  auto const right = static_cast<Real>(ballot.width - 1);
+  auto const top = static_cast<Real>(points.band_first);
+  auto const bottom = static_cast<Real>(points.band_first + points.band_rows - 1);
+  return {ballot.zero + normal.bin(normal.cos < 0 ? right : 0, normal.sin < 0 ? bottom : top),
+          ballot.zero + normal.bin(normal.cos < 0 ? 0 : right, normal.sin < 0 ? top : bottom)};
+}
+
+// Both add the points' votes to the accumulator, and drop those that are past its ends. A team has
+// its own copy of two rows in scratch memory. A core has the rows themselves, which its cache
+// holds.
+void vote_by_teams(Exec const& exec, Ballot const& ballot, Points const& points);
+void vote_by_cores(Exec const& exec, Ballot const& ballot, Points const& points);
+
+}  // namespace yoke::hough
