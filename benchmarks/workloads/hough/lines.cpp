@@ -15,7 +15,7 @@ constexpr int height = 2160;
 // A share of 0.1 is 830,000 edge pixels. The threshold leaves some thousands of lines.
 struct Scene {
   explicit Scene(double share) : edges(speckled(width, height, share)) {
-    settings.threshold = share < 1 ? 450 : 4400;
+    settings.threshold = share < 1 ? 450 : 3000;
   }
 
   // A serial transform takes seconds, so each is kept.

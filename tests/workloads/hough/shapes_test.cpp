@@ -21,8 +21,10 @@ TEST(HoughCanny, AStepGivesOnePixelOnItsNearSide) {
 
 // Without hysteresis, each threshold alone gives the ridges above it.
 TEST(HoughCanny, WeakRidgesStayExactlyWhereTheyLeadToAStrongOne) {
-  auto grey = speckled(500, 400, 0.5);
-  for (std::size_t i = 0; i < grey.pixels.size(); ++i) grey.pixels[i] *= i % 9973 == 0 ? 255 : 20;
+  // Faint tiles whose ridges branch more than a thread's stack holds, and a few bright specks.
+  auto const grey = drawn(500, 400, [](int x, int y) {
+    return (y * 500 + x) % 9973 == 0 ? 255 : (x / 4 + y / 4 * 2) % 5 * 5;
+  });
   auto const weak = canny_of(grey, 10, 10);
   auto expected = canny_of(grey, 300, 300);
   std::vector<int> open;
