@@ -63,10 +63,14 @@ def main() -> None:
     parser.add_argument("workload", choices=FAMILIES)
     parser.add_argument("program", type=Path, help="a build's yoke_benchmarks")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--peer", action="append", default=[], choices=["opencv", "torch", "walkers"])
+    parser.add_argument(
+        "--peer", action="append", default=[], choices=["opencv", "torch", "walkers"]
+    )
     options, others = parser.parse_known_args()
 
-    report = benchmark(options.program, [f"--benchmark_filter={FAMILIES[options.workload]}", *others])
+    report = benchmark(
+        options.program, [f"--benchmark_filter={FAMILIES[options.workload]}", *others]
+    )
     report["peers"] = {}
     try:
         for name in options.peer:

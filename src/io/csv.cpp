@@ -30,10 +30,16 @@ bool looks_numeric(std::string const& cell) {
          (cell.find_first_of("0123456789.") < 2 && cell.find(' ') == std::string::npos);
 }
 
+// A spreadsheet's errors, such as #N/A and #DIV/0!, are cells.
+bool is_comment(std::string_view start) {
+  return start[0] == '#' && start.rfind("#N/A", 0) != 0 &&
+         start.find_first_of("!?") >= start.find(' ');
+}
+
 // From the last row of data, which cannot be a title. Beside another separator, commas are decimal.
 char separator_of(std::string_view text) {
   std::string_view line;
-  while (!text.empty() && (trim(line, " \t,;|").empty() || line[0] == '#')) {
+  while (!text.empty() && (trim(line, " \t,;|").empty() || is_comment(line))) {
     std::size_t const start = text.find_last_of("\r\n") + 1;
     line = trim(text.substr(start));
     text = text.substr(0, start == 0 ? 0 : start - 1);
@@ -109,7 +115,7 @@ void CsvReader::read_row() {
 bool CsvReader::next() {
   while (place_.offset < text_.size()) {
     read_row();
-    if (!cells_.empty() && cells_[0][0] != '#') return true;
+    if (!cells_.empty() && (cells_[0].empty() || !is_comment(cells_[0]))) return true;
   }
   return false;
 }

@@ -131,7 +131,8 @@ class Driver {
     }
     io::write_text(drafts.emplace_back(folder_.report).path(),
                    render_report(summary, findings, history, job_.deck.resolved()));
-    io::write_text(drafts.emplace_back(folder_.summary).path(), summary.dump(2) + "\n");
+    io::write_text(drafts.emplace_back(folder_.summary).path(),
+                   summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
     for (auto const& draft : drafts) draft.commit();
     say(findings.headline);
     for (auto const& warning : findings.warnings) say("Warning: " + warning);

@@ -11,7 +11,9 @@ PICTURE = ROOT / "inputs/hough.png"
 
 def deep_png(rows):
     def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
 
     header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 16, 0, 0, 0, 0)
     pixels = b"".join(b"\0" + struct.pack(f">{len(row)}H", *row) for row in rows)
@@ -24,7 +26,10 @@ class Hough(ProgramTest):
 
     def test_the_example_finds_what_was_drawn(self):
         self.run_deck("run", deck=EXAMPLE)
-        circles = [[int(row[name]) for name in ("x", "y", "radius")] for row in self.rows("run/circles.csv")]
+        circles = [
+            [int(row[name]) for name in ("x", "y", "radius")]
+            for row in self.rows("run/circles.csv")
+        ]
         drawn = [[195, 215, 24], [335, 268, 42], [440, 70, 38], [455, 268, 42]]
         for found, expected in zip(sorted(circles), drawn, strict=True):
             self.assertLessEqual(max(abs(a - b) for a, b in zip(found, expected)), 1)
@@ -42,7 +47,9 @@ class Hough(ProgramTest):
     @needs_other_build
     def test_another_build_agrees(self):
         for words in ([], settings("hough.convention=skimage", "hough.threshold=9")):
-            self.assertEqual(self.digest(*words, deck=EXAMPLE), self.digest(*words, deck=EXAMPLE, program=OTHER))
+            self.assertEqual(
+                self.digest(*words, deck=EXAMPLE), self.digest(*words, deck=EXAMPLE, program=OTHER)
+            )
 
     def test_a_deep_mask_keeps_its_ones(self):
         (self.folder / "mask.png").write_bytes(deep_png([[0, 1, 0, 0]] * 9))

@@ -6,7 +6,7 @@ import subprocess
 import unittest
 
 import h5py
-from harness import ProgramTest
+from harness import ROOT, ProgramTest, settings
 
 # Added to a copy of the page: it uses the controls as a reader would, and notes what it sees.
 FIRST = """<script>
@@ -33,13 +33,27 @@ add(document.body, "pre", {id: "seen"}, JSON.stringify({
   curves: [...document.querySelectorAll("polyline")].map((line) => line.points.length),
 }));
 </script>"""
+SHAPES = """<script>
+const captions = () => document.getElementById("profiles")?.innerText;
+const before = captions();
+const map = document.getElementById("phases-density");
+const box = map?.getBoundingClientRect();
+map?.dispatchEvent(new MouseEvent("click", {clientX: box.right - 5, clientY: box.top + 5}));
+const count = (selector) => document.querySelectorAll(selector).length;
+add(document.body, "pre", {id: "seen"}, JSON.stringify({
+  errors, before, after: captions(), text: document.querySelector("main").innerText,
+  unplaced: /NaN|undefined/.test([...document.querySelectorAll("svg :not(image)")]
+    .flatMap((shape) => [...shape.attributes].map(({value}) => value)).join()),
+  counts: ["image", "#lines line", "#segments line", "#circles circle", "main b"].map(count),
+}));
+</script>"""
 
 
 @unittest.skipUnless(shutil.which("chromium"), "needs Chromium")
 class Report(ProgramTest):
-    def browse(self, page):
+    def browse(self, page, script=LAST):
         copy = self.folder / "page.html"
-        copy.write_text(page.replace("<main>", FIRST + "<main>") + LAST)
+        copy.write_text(page.replace("<main>", FIRST + "<main>") + script)
         command = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--dump-dom"]
         command += ["--disable-background-networking", f"--user-data-dir={self.folder}/profile"]
         dom = subprocess.run([*command, copy.as_uri()], capture_output=True, text=True, check=True)
@@ -63,3 +77,27 @@ class Report(ProgramTest):
         self.assertEqual(seen["curves"], [7] * 5)
         for words in (summary["digest"], "Where the time went", "physics", "test_fitness"):
             self.assertIn(words, seen["text"])
+
+    def shapes(self, deck, *assignments):
+        self.results = self.run_deck("run", "--force", *settings(*assignments), deck=ROOT / deck)[
+            "results"
+        ]
+        seen = self.browse((self.folder / "run/report.html").read_text(), SHAPES)
+        self.assertEqual((seen["errors"], seen["unplaced"]), ([], False))
+        return seen
+
+    def test_it_shows_profiles_space_and_time_and_phases(self):
+        seen = self.shapes("inputs/tasep-phases.toml", "tasep.warmup=0", "tasep.time=300")
+        self.assertEqual(seen["counts"][0], 3)
+        self.assertIn("alpha 0.05, beta 0.05", seen["before"])
+        self.assertIn("alpha 1, beta 1", seen["after"])
+        self.assertIn("exact", seen["after"])
+        self.assertIn("too short to be stationary", seen["text"])
+        self.assertEqual(self.shapes("inputs/tasep.toml", "tasep.sites=1")["counts"][0], 3)
+
+    def test_it_draws_what_was_found_and_keeps_a_name_as_text(self):
+        shutil.copy(ROOT / "inputs/hough.png", self.folder / "<b>.png")
+        seen = self.shapes("inputs/hough.toml", "hough.image=<b>.png")
+        found = [self.results[name] for name in ("lines", "segments", "circles")]
+        self.assertEqual(seen["counts"], [2, *found, 0])
+        self.assertIn("<b>.png", seen["text"])

@@ -98,5 +98,7 @@ class Tasep(ProgramTest):
             ("tasep.sites=1e8", "tasep.replicas=1e9", "of memory"),
             ("tasep.rates=none.csv", "none.csv"),
         ):
-            self.assertIn(words, self.yoke("run", "deck.toml", *settings(*assignments), status=2).stderr)
+            self.assertIn(
+                words, self.yoke("run", "deck.toml", *settings(*assignments), status=2).stderr
+            )
         self.assertFalse((self.folder / "runs").exists())

@@ -24,6 +24,7 @@ class CsvReader {
   bool next();
 
   [[nodiscard]] bool at_last_row();
+  [[nodiscard]] std::size_t line() const { return place_.line; }
 
   // Of the row, without those that are empty at its end.
   [[nodiscard]] std::vector<std::string> const& cells() const { return cells_; }

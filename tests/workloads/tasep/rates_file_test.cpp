@@ -45,6 +45,9 @@ TEST(TasepRates, WhatIsWrongOrAmbiguousIsRefusedByLine) {
   EXPECT_THAT(reading("site,rate\n1,\"1,250\"\n2,1\n3,1"), is_refused_with("thousands"));
   EXPECT_THAT(reading("1,2,3\n2,2,3\n3,2,3"), is_refused_with("which column"));
   EXPECT_THAT(reading(std::string("1\0\n\0", 4)), is_refused_with("UTF-8"));
+  EXPECT_THAT(reading("1\n#DIV/0!\n1"), is_refused_with(":2:", "not a number"));
+  EXPECT_THAT(reading("1\n\n1"), is_refused_with("empty"));
+  EXPECT_THAT(reading("site\n1\n2\n3"), is_refused_with("which column"));
   EXPECT_THAT(reading(""), is_refused_with("numbers"));
 }
 
