@@ -23,7 +23,7 @@ def run_yoke(program: Path, picture: Any, **keys: object) -> tuple[Any, Any]:
         (folder / "deck.toml").write_text('workload = "hough"\nhough.image = "picture.png"\n')
         keys = {"threshold": THRESHOLD, "edges": "given"} | keys
         words = [word for key, value in keys.items() for word in ("--set", f"hough.{key}={value}")]
-        command = [program.resolve(), "run", "deck.toml", "--out", "run", *words]
+        command = [str(program.resolve()), "run", "deck.toml", "--out", "run", *words]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
         rows = (folder / "run/lines.csv").read_text().split()[1:]
         with h5py.File(folder / "run/results.h5") as arrays:

@@ -22,6 +22,6 @@ def measure() -> dict[str, object]:
     return {
         "version": cv2.__version__,
         "edge_pixels": int(edges.sum()),
-        "lines": lines.size // 2,
+        "lines": 0 if lines is None else lines.size // 2,
         "milliseconds": 1e3 * statistics.median(seconds),
     }

@@ -18,6 +18,11 @@ YOKE_INLINE To bit_cast(From from) {
   return to;
 }
 
+template <class Count, class By>
+constexpr auto divide_up(Count count, By by) {
+  return (count + by - 1) / by;
+}
+
 YOKE_INLINE int count_bits(std::uint32_t word) {
 #ifdef __CUDA_ARCH__
   return __popc(word);

@@ -57,10 +57,10 @@ void add_replay(run::Findings& findings, physics::Task const& task, neural::Poli
   Json bodies = Json::array();
   for (auto const& body : scenery.bodies) bodies.push_back(outline(body));
   findings.script = script;
-  run::Json const scene = {{"episode", id.item}, {"stepSeconds", scenery.step_seconds},
-                           {"stride", stride},   {"ground", outline(scenery.ground)},
-                           {"bodies", bodies},   {"frames", frames}};
-  findings.scene = [scene] { return scene; };
+  run::Json scene = {{"episode", id.item}, {"stepSeconds", scenery.step_seconds},
+                     {"stride", stride},   {"ground", outline(scenery.ground)},
+                     {"bodies", bodies},   {"frames", frames}};
+  findings.scene = [scene = std::move(scene)] { return scene; };
 }
 
 }  // namespace yoke::evolve

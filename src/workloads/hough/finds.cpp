@@ -35,7 +35,7 @@ void merge_runs(Exec const& exec, DeviceVector<Key const> const& from, DeviceVec
 std::vector<Key> sorted(Exec const& exec, DeviceVector<Key> keys, DeviceVector<Key>& spare,
                         int most) {
   auto const count = static_cast<Index>(keys.size());
-  if constexpr (device_is_host) {
+  if (device_is_host) {
     std::sort(keys.data(), keys.data() + count);
   } else {
     if (spare.size() < keys.size())

@@ -7,6 +7,7 @@
 
 #include "space.hpp"
 #include "yoke/core/digest.hpp"
+#include "yoke/core/math.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::hough {
@@ -16,7 +17,7 @@ char const* const script =
 #include "scene.js.inc"
     ;
 
-int divide_up(int count, int by) { return (count + by - 1) / by; }
+using math::divide_up;
 
 // The highest of each block, so that no peak is lost, over the bins that have votes.
 run::Json accumulator_picture(Space const& space, std::vector<int> const& votes) {

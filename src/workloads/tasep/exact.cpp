@@ -2,8 +2,8 @@
 //
 //   g_n(x) = sum over p from 1 to n of B(n, p) x^p,  with ballot numbers B(n, p).
 //
-// The profile falls from site i to the next in proportion to g_i(1 / alpha) g_(L - i)(1 / beta)
-// (Schütz and Domany, 1993). All of these overflow, so they are kept as logarithms.
+// The profile falls from site i to the next in proportion to g_i(1 / alpha) g_(L - i)(1 / beta).
+// All of these overflow, so they are kept as logarithms.
 #include <algorithm>
 #include <cmath>
 #include <limits>

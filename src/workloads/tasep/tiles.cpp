@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "yoke/core/math.hpp"
 #include "yoke/transfer/device.hpp"
 
 namespace yoke::tasep {
@@ -9,7 +10,7 @@ namespace {
 
 constexpr int warp = 32;
 
-std::int64_t divide_up(std::int64_t count, std::int64_t by) { return (count + by - 1) / by; }
+using math::divide_up;
 
 // Influence moves a cell to the right once in a round, and a cell to the left at every other level.
 Tiles shaped(Layout const& layout, std::int64_t owned, std::int64_t levels) {
