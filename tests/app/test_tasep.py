@@ -54,6 +54,8 @@ class Tasep(ProgramTest):
         self.digest(*long)
         for number, seconds in ((signal.SIGTERM, 60), (signal.SIGKILL, 0)):
             process = self.start_run(number.name, *long, *settings(f"checkpoint.seconds={seconds}"))
+            while seconds == 0 and not (self.folder / number.name / "checkpoint.h5").exists():
+                self.assertIsNone(process.poll())
             process.send_signal(number)
             process.wait()
             self.assertGreater(self.run_deck(number.name, "--resume", *long)["resumed_from"], 0)
