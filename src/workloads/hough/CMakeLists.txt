@@ -6,6 +6,7 @@ yoke_module(hough_kernels
   PUBLIC yoke_hough_space yoke_kokkos)
 if(YOKE_BACKEND STREQUAL "openmp")
   target_sources(yoke_hough_kernels PRIVATE vote_cores.cpp)
+  set_property(SOURCE vote_cores.cpp PROPERTY COMPILE_OPTIONS ${YOKE_WIDEST_VECTORS})
 endif()
 
 yoke_module(hough SOURCES catalogue.cpp config.cpp present.cpp workload.cpp PUBLIC yoke_hough_space)

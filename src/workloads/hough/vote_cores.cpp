@@ -8,7 +8,7 @@ namespace {
 // Bins come from a vector loop. Two rows by turns keep a run of equal bins from waiting on itself.
 template <class Real>
 void vote_for_pair(Ballot const& ballot, Points const& points, int first_angle) {
-  constexpr int chunk = 256;
+  constexpr int chunk = 64;
   int const bins = ballot.accumulator.extent_int(1);
   int const angles = std::min(pair, ballot.accumulator.extent_int(0) - first_angle);
   Normal<Real> const normal[pair] = {ballot.normal<Real>(first_angle),
@@ -17,29 +17,25 @@ void vote_for_pair(Ballot const& ballot, Points const& points, int first_angle) 
                       Reach const reached = reach(ballot, points, each);
                       return reached.first >= 0 && reached.last < bins;
                     });
-  int* const first_row = &ballot.accumulator(first_angle, ballot.zero);
+  int* const rows = &ballot.accumulator(first_angle, 0);
+  int const zero[pair] = {ballot.zero, ballot.zero + bins};
   for (int first = 0, total = points.count(); first < total; first += chunk) {
     int const count = std::min(chunk, total - first);
     std::uint32_t const* const point = &points.packed(first);
-    int bin[pair][chunk];
+    std::uint32_t cell[chunk * pair];
     for (int i = 0; i < count; ++i) {
-      for (int row = 0; row < pair; ++row)
-        bin[row][i] = normal[row].bin(x_of(point[i]), y_of(point[i]));
+      for (int row = 0; row < pair; ++row) {
+        cell[i * pair + row] = zero[row] + normal[row].bin(x_of(point[i]), y_of(point[i]));
+      }
     }
     if (safe) {
-      int* const second_row = first_row + bins;
-#pragma GCC unroll 4
-      for (int i = 0; i < count; ++i) {
-        ++first_row[bin[0][i]];
-        ++second_row[bin[1][i]];
-      }
+#pragma GCC unroll 8
+      for (int i = 0; i < count * pair; ++i) ++rows[cell[i]];
       continue;
     }
-    for (int row = 0; row < angles; ++row) {
-      for (int i = 0; i < count; ++i) {
-        if (bin[row][i] >= -ballot.zero && bin[row][i] < bins - ballot.zero)
-          ++first_row[row * bins + bin[row][i]];
-      }
+    for (int i = 0; i < count * pair; ++i) {
+      std::uint32_t const bin = cell[i] - i % pair * bins;
+      if (i % pair < angles && bin < static_cast<std::uint32_t>(bins)) ++rows[cell[i]];
     }
   }
 }
