@@ -9,7 +9,8 @@ yoke_module(io
     io/image.cpp io/image_header.cpp io/stb.cpp io/table.cpp io/text.cpp
   PUBLIC yoke_core PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
 target_include_directories(yoke_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-set_property(SOURCE io/stb.cpp PROPERTY COMPILE_OPTIONS -w)
+# Its JPEG writer shifts negative numbers, which would stop the debug build.
+set_property(SOURCE io/stb.cpp PROPERTY COMPILE_OPTIONS -w -fno-sanitize=shift-base)
 
 yoke_module(physics
   SOURCES physics/biped.cpp physics/lockstep.cpp physics/terrain.cpp physics/walker.cpp
