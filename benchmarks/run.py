@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 FAMILIES = {
     "evolve": "^(round_trip|physics_alone|generation)/",
     "hough": "^hough_",
+    "network": "^network",
     "tasep": "^tasep_",
 }
 DEFAULTS = [
@@ -43,6 +44,10 @@ def peers(name: str, program: Path, threads: int) -> dict[str, object]:
         from peers import torch_round_trip
 
         return {"torch": torch_round_trip.measure()}
+    if name == "cusparse":
+        from peers import cusparse
+
+        return {"cusparse": cusparse.measure()}
     if name == "opencv":
         from peers import opencv_lines
 
@@ -64,7 +69,7 @@ def main() -> None:
     parser.add_argument("program", type=Path, help="a build's yoke_benchmarks")
     parser.add_argument("out", type=Path)
     parser.add_argument(
-        "--peer", action="append", default=[], choices=["opencv", "torch", "walkers"]
+        "--peer", action="append", default=[], choices=["cusparse", "opencv", "torch", "walkers"]
     )
     options, others = parser.parse_known_args()
 

@@ -6,7 +6,8 @@ yoke_module(transfer SOURCES transfer/host.cpp transfer/${YOKE_BACKEND}.cpp
 
 yoke_module(io
   SOURCES io/checkpoint.cpp io/csv.cpp io/deck.cpp io/deck_parsing.cpp io/files.cpp io/hdf5.cpp
-    io/image.cpp io/image_header.cpp io/stb.cpp io/table.cpp io/text.cpp
+    io/image.cpp io/image_header.cpp io/matrix.cpp io/matrix_market.cpp io/stb.cpp io/table.cpp
+    io/text.cpp io/words.cpp
   PUBLIC yoke_core PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
 target_include_directories(yoke_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 # Its JPEG writer shifts negative numbers, which would stop the debug build.
@@ -26,6 +27,8 @@ endif()
 yoke_module(policy SOURCES neural/policy.cpp neural/shape.cpp PUBLIC yoke_core)
 yoke_module(neural SOURCES neural/normaliser.cpp neural/slots.cpp neural/teams.cpp
   PUBLIC yoke_policy yoke_runtime yoke_kokkos)
+
+add_subdirectory(neural/sparse)
 
 yoke_module(search SOURCES search/es.cpp search/ga.cpp search/genes.cpp search/rank.cpp
   PUBLIC yoke_runtime yoke_kokkos)

@@ -11,14 +11,21 @@ add_library(yoke_kernel_tests OBJECT core/same_bits_test.cpp neural/normaliser_t
   workloads/hough/lines_test.cpp workloads/hough/shapes_test.cpp)
 target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_hough_kernels yoke_neural
   yoke_search)
+if(KokkosKernels_FOUND)
+  target_sources(yoke_kernel_tests PRIVATE neural/sparse/spmv_test.cpp)
+  target_link_libraries(yoke_kernel_tests PRIVATE Kokkos::kokkoskernels)
+else()
+  message(WARNING "Without Kokkos Kernels, sparse networks are not compared with its SpMV")
+endif()
 
 add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   core/math_test.cpp core/random_test.cpp io/checkpoint_test.cpp io/deck_test.cpp
-  io/image_test.cpp neural/policy_test.cpp physics/terrain_test.cpp physics/walker_test.cpp
+  io/image_test.cpp neural/policy_test.cpp neural/sparse/network_test.cpp
+  physics/terrain_test.cpp physics/walker_test.cpp
   workloads/evolve/drive_test.cpp workloads/evolve/evolution_test.cpp
   workloads/evolve/rollout_test.cpp workloads/tasep/physics_test.cpp
   workloads/tasep/rates_file_test.cpp workloads/tasep/sweep_test.cpp)
-target_link_libraries(yoke_tests PRIVATE yoke_test_interface yoke_evolve yoke_hough yoke_tasep box2d::box2d
+target_link_libraries(yoke_tests PRIVATE yoke_test_interface yoke_evolve yoke_hough yoke_sparse yoke_tasep box2d::box2d
   rapidcheck)
 
 add_test(NAME library COMMAND yoke_tests)

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cmath>
 #include <numeric>
 #include <utility>
+
+#include "yoke/core/error.hpp"
 
 namespace yoke::io {
 namespace {
@@ -24,6 +27,15 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     }
   }
   return cost.back();
+}
+
+template <class Number>
+std::optional<Number> parse_plain(std::string_view text) {
+  if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+  Number value = 0;
+  auto const [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || stop != text.data() + text.size()) return std::nullopt;
+  return value;
 }
 
 }  // namespace
@@ -47,6 +59,40 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     start = end + 1;
   }
   return parts;
+}
+
+std::string_view utf8_content(std::string_view text, std::string const& origin) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw InputError(origin +
+                     " is not UTF-8 text: unpack it, or save it as plain text or CSV in UTF-8");
+  }
+  return text.substr(text.substr(0, 3) == "\xEF\xBB\xBF" ? 3 : 0);
+}
+
+bool is_spreadsheet_error(std::string_view text) {
+  return text.substr(0, 4) == "#N/A" ||
+         (text.substr(0, 1) == "#" && text.find_first_of("!?") < text.find(' '));
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (auto const number = parse_plain<double>(text)) return number;
+  if (text.empty() || text.find_first_not_of("0123456789+-.dD") != std::string_view::npos)
+    return {};
+  std::string plain(text);
+  if (std::size_t const letter = plain.find_first_of("dD"); letter != std::string::npos) {
+    plain[letter] = 'e';
+  } else if (plain.size() > 5 && plain.find('.') != std::string::npos &&
+             plain.find_last_of("+-") == plain.size() - 4) {
+    plain.insert(plain.size() - 4, "e");
+  }
+  return parse_plain<double>(plain);
+}
+
+std::optional<std::int64_t> parse_whole_number(std::string_view text) {
+  if (auto const number = parse_plain<std::int64_t>(text)) return number;
+  auto const real = parse_number(text);
+  if (!real || *real != std::floor(*real) || std::abs(*real) > 0x1p53) return std::nullopt;
+  return static_cast<std::int64_t>(*real);
 }
 
 std::string excerpt(std::string_view text) {

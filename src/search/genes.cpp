@@ -7,9 +7,7 @@ namespace yoke::search {
 
 DeviceVector<float> padded(Exec const& exec, std::string const& label, std::vector<float> values) {
   values.resize(padded_genes(static_cast<int>(values.size())));
-  DeviceVector<float> view(labelled(exec, label), values.size());
-  to_device(exec, view, values);
-  return view;
+  return copied(exec, label, values);
 }
 
 void fill_with_ancestor(Exec const& exec, DeviceMatrix<float> const& genomes,

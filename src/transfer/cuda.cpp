@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "yoke/transfer/device.hpp"
-#include "yoke/transfer/stream.hpp"
+#include "yoke/transfer/graph.hpp"
 
 namespace yoke::transfer {
 namespace {
@@ -29,7 +29,46 @@ void fill_scratch_pool(Exec const& exec) {
   exec.fence();  // A failure should show here, not in the first real kernel.
 }
 
+std::shared_ptr<CUgraph_st> record(cudaStream_t stream, std::function<void()> const& queue) {
+  expect_success(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal),
+                 "cannot record a CUDA graph");
+  queue();
+  cudaGraph_t graph = nullptr;
+  expect_success(cudaStreamEndCapture(stream, &graph), "cannot record a CUDA graph");
+  return {graph, cudaGraphDestroy};
+}
+
+// Makes every edge programmatic, where the kernels were compiled to await each other.
+void let_overlap([[maybe_unused]] cudaGraph_t graph) {
+#if CUDART_VERSION >= 12030 && __CUDA_ARCH_LIST__ >= 900
+  char const* const what = "cannot change a CUDA graph";
+  std::size_t count = 0;
+  expect_success(cudaGraphGetEdges(graph, nullptr, nullptr, &count), what);
+  std::vector<cudaGraphNode_t> from(count);
+  std::vector<cudaGraphNode_t> to(count);
+  expect_success(cudaGraphGetEdges(graph, from.data(), to.data(), &count), what);
+  expect_success(cudaGraphRemoveDependencies(graph, from.data(), to.data(), count), what);
+  cudaGraphEdgeData edge{};
+  edge.from_port = cudaGraphKernelNodePortProgrammatic;
+  edge.type = cudaGraphDependencyTypeProgrammatic;
+  std::vector<cudaGraphEdgeData> const edges(count, edge);
+  expect_success(cudaGraphAddDependencies_v2(graph, from.data(), to.data(), edges.data(), count),
+                 what);
+#endif
+}
+
 }  // namespace
+
+Graph::Graph(Stream const& stream, std::function<void()> const& queue, Kernels kernels) {
+  auto const graph = record(stream.exec().cuda_stream(), queue);
+  if (kernels == Kernels::overlap) let_overlap(graph.get());
+  cudaGraphExec_t made = nullptr;
+  expect_success(cudaGraphInstantiateWithFlags(&made, graph.get(), 0), "cannot make a CUDA graph");
+  launch_ = [stream, ready = std::shared_ptr<CUgraphExec_st>(made, cudaGraphExecDestroy)] {
+    expect_success(cudaGraphLaunch(ready.get(), stream.exec().cuda_stream()),
+                   "the GPU refused a graph");
+  };
+}
 
 std::optional<std::string> missing_device() {
   int count = 0;

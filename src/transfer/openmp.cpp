@@ -1,6 +1,6 @@
 #include "yoke/core/threads.hpp"
 #include "yoke/transfer/device.hpp"
-#include "yoke/transfer/stream.hpp"
+#include "yoke/transfer/graph.hpp"
 
 namespace yoke::transfer {
 
@@ -19,5 +19,8 @@ Stream::Stream() = default;
 bool Stream::idle() const { return true; }
 
 void check_launches() {}
+
+Graph::Graph(Stream const& /*stream*/, std::function<void()> const& queue, Kernels /*kernels*/)
+    : launch_(queue) {}
 
 }  // namespace yoke::transfer

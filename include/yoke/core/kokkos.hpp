@@ -68,6 +68,53 @@ KOKKOS_FORCEINLINE_FUNCTION void count_in_team(int* counter) {
 #endif
 }
 
+// Like count_in_team(), for any amount. It wraps, and returns the counter as it was.
+KOKKOS_FORCEINLINE_FUNCTION int add_in_team(int* counter, int amount) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(counter, amount);
+#else
+  int const before = *counter;
+  *counter = static_cast<int>(static_cast<unsigned>(before) + amount);
+  return before;
+#endif
+}
+
+// What Kokkos lets a team of any size have on a GPU.
+constexpr int team_scratch_bytes = 48 * 1024 - 8 * (1024 + 2) - 64;
+
+// Reads what will not be needed again soon, and should leave the caches first.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T streamed(T const* value) {
+#ifdef __CUDA_ARCH__
+  return __ldcs(value);
+#else
+  return *value;
+#endif
+}
+
+// Reads what may have changed since the kernel began, which the read-only cache would miss.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T coherent(T const* value) {
+#ifdef __CUDA_ARCH__
+  return __ldca(value);
+#else
+  return *value;
+#endif
+}
+
+// For kernels that a transfer::Graph lets overlap. Elsewhere these do nothing.
+KOKKOS_FORCEINLINE_FUNCTION void let_next_kernel_start() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+KOKKOS_FORCEINLINE_FUNCTION void await_previous_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 KOKKOS_INLINE_FUNCTION constexpr int round_up(int count, int multiple) {
   return (count + multiple - 1) / multiple * multiple;
 }
@@ -80,6 +127,22 @@ inline auto labelled(Exec const& exec, std::string const& label) {
 template <class View>
 auto row(View const& matrix, Index index) {
   return Kokkos::subview(matrix, index, Kokkos::ALL);
+}
+
+template <class... Views>
+double bytes_of(Views const&... views) {
+  return (0.0 + ... + static_cast<double>(views.size() * sizeof(typename Views::value_type)));
+}
+
+// The index of the last of the rising values that is not above `bound`, or else 0.
+template <class View>
+KOKKOS_INLINE_FUNCTION int last_not_above(View const& values, typename View::value_type bound) {
+  int low = 0;
+  for (int high = values.extent_int(0); high - low > 1;) {
+    int const middle = low + (high - low) / 2;
+    (values(middle) <= bound ? low : high) = middle;
+  }
+  return low;
 }
 
 // The values of a contiguous view, once `exec` has finished.
@@ -118,6 +181,21 @@ void to_device(Exec const& exec, View const& view,
   Kokkos::deep_copy(exec, Vector<T, typename View::memory_space>(view.data(), view.size()),
                     Vector<T const, HostSpace>(values.data(), values.size()));
   exec.fence();  // The caller may free the values next.
+}
+
+template <class T>
+DeviceVector<T> copied(Exec const& exec, std::string const& label, std::vector<T> const& values) {
+  DeviceVector<T> view(labelled(exec, label), values.size());
+  to_device(exec, view, values);
+  return view;
+}
+
+// The values themselves where the device can read them, and otherwise a copy.
+template <class T>
+DeviceVector<T const> borrowed(Exec const& exec, std::string const& label,
+                               std::vector<T> const& values) {
+  if (device_is_host) return DeviceVector<T const>(values.data(), values.size());
+  return copied(exec, label, values);
 }
 
 }  // namespace yoke

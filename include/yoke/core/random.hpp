@@ -25,6 +25,10 @@ enum class Purpose : std::uint32_t {
   test_episode = 9,
   lattice_start = 10,
   hop = 11,
+  fan_in = 12,
+  connection = 13,
+  network_start = 14,
+  rewiring = 15,
 };
 
 // Names 2^32 blocks of four random words. The name is all there is: no state, no thread.

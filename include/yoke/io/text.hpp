@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,18 @@ std::string_view trim(std::string_view text, std::string_view characters = " \t\
 
 // The parts between any of `separators`, empty ones too.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+// Without a byte order mark. Throws InputError if the text is UTF-16, or no text at all.
+std::string_view utf8_content(std::string_view text, std::string const& origin);
+
+// Whether text that begins with "#" is a cell such as #N/A or #DIV/0!, and so no comment.
+bool is_spreadsheet_error(std::string_view text);
+
+// The whole text as a number. Exponents may be Fortran's: 1.5D+02 and 1.5-300.
+std::optional<double> parse_number(std::string_view text);
+
+// Also from 3.0 or 3e2.
+std::optional<std::int64_t> parse_whole_number(std::string_view text);
 
 // The user's text for a message: quoted, cut short, and with control characters spelt out.
 std::string excerpt(std::string_view text);

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <type_traits>
+
+#include "yoke/core/math.hpp"
+
+// What a sparse network's neuron computes, in each kind of number.
+namespace yoke::neural {
+
+enum class Activation { linear, tanh, relu, threshold };
+constexpr std::array<char const*, 4> activation_names = {"linear", "tanh", "relu", "threshold"};
+
+// A stored value counts units of 2^-value_bits, and a stored weight units of 2^-weight_bits.
+struct Scales {
+  static constexpr int least_weight_bits = -16;
+  static constexpr int most_weight_bits = 30;
+
+  int value_bits = 0;
+  int weight_bits = 0;
+};
+
+// Value is float, int16_t or int8_t. Every result saturates, so a stored value is always finite.
+template <class Value>
+class Arithmetic {
+ public:
+  static constexpr bool whole = std::is_integral_v<Value>;
+  using Sum = std::conditional_t<whole, std::int64_t, float>;
+  static constexpr float highest = whole ? (1U << (8 * sizeof(Value) - 1)) - 1 : 0x1.fffffep127;
+  static constexpr float lowest = whole ? -highest - 1 : -highest;
+
+  Arithmetic(Activation activation, Scales scales)
+      : activation_(activation),
+        up_(scales.weight_bits < 0 ? -scales.weight_bits : 0),
+        down_(scales.weight_bits > 0 ? scales.weight_bits : 0),
+        one_(std::ldexp(1.0F, scales.value_bits)),
+        unit_(1 / one_),
+        weight_one_(std::ldexp(1.0F, scales.weight_bits)) {}
+
+  [[nodiscard]] YOKE_INLINE Value value(float real) const { return stored(real * one_); }
+  [[nodiscard]] YOKE_INLINE Value weight(float real) const { return stored(real * weight_one_); }
+  [[nodiscard]] YOKE_INLINE float real(Value value) const { return value * unit_; }
+
+  static YOKE_INLINE Sum add(Sum sum, Value weight, Value value) {
+    if constexpr (whole) {
+      return sum + weight * value;
+    } else {
+      return fmaf(weight, value, sum);
+    }
+  }
+
+  template <Activation activation>
+  struct Known {};
+
+  // Calls work(Known<the activation>()), so that a loop within need not branch.
+  template <class Work>
+  YOKE_INLINE auto with_activation(Work const& work) const {
+    if (activation_ == Activation::tanh) return work(Known<Activation::tanh>());
+    if (activation_ == Activation::relu) return work(Known<Activation::relu>());
+    if (activation_ == Activation::linear) return work(Known<Activation::linear>());
+    return work(Known<Activation::threshold>());
+  }
+
+  // `drive` is the bias plus the input.
+  template <Activation activation>
+  [[nodiscard]] YOKE_INLINE Value next(Known<activation> /*known*/, Sum sum, float drive) const {
+    Sum const total = with_drive(sum, drive);
+    if constexpr (activation == Activation::threshold) {
+      return value(total > 0 ? 1.0F : 0.0F);
+    } else if constexpr (activation == Activation::tanh) {
+      return value(math::tanh(shifted(total) * unit_));
+    } else {
+      return stored(shifted(activation == Activation::linear || total > 0 ? total : 0));
+    }
+  }
+
+  [[nodiscard]] YOKE_INLINE Value next(Sum sum, float drive) const {
+    return with_activation([&](auto known) { return next(known, sum, drive); });
+  }
+
+ private:
+  static YOKE_INLINE Value stored(float units) {
+    float const limited = math::clamp(units, lowest, highest);
+    return static_cast<Value>(whole ? rintf(limited) : limited);
+  }
+
+  static YOKE_INLINE std::int64_t within(std::int64_t number, std::int64_t limit) {
+    std::int64_t const raised = number > -limit ? number : -limit;
+    return raised < limit ? raised : limit;
+  }
+
+  static YOKE_INLINE std::int64_t doubled(std::int64_t number, int times) {
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(number) << times);
+  }
+
+  // For integers, exact in units of a value's last place over 2^down_.
+  [[nodiscard]] YOKE_INLINE Sum with_drive(Sum sum, float drive) const {
+    if constexpr (whole) {
+      auto const units = static_cast<int>(rintf(math::clamp(drive * one_, -0x1p30F, 0x1p30F)));
+      return doubled(within(sum, (std::int64_t{1} << 61) >> up_), up_) + doubled(units, down_);
+    } else {
+      return sum + drive;
+    }
+  }
+
+  // In units of a value's last place; a half rounds up. Past 2^24 every activation has saturated.
+  [[nodiscard]] YOKE_INLINE float shifted(Sum total) const {
+    if constexpr (whole) {
+      std::int64_t const rounded = (total + doubled(1, down_) / 2) >> down_;
+      return static_cast<float>(static_cast<int>(within(rounded, 1 << 24)));
+    } else {
+      return total;
+    }
+  }
+
+  Activation activation_;
+  int up_, down_;
+  float one_, unit_, weight_one_;
+};
+
+}  // namespace yoke::neural

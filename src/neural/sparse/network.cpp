@@ -1,0 +1,247 @@
+#include <algorithm>
+#include <optional>
+
+#include "activity.hpp"
+#include "renumber.hpp"
+#include "stepper.hpp"
+#include "yoke/transfer/graph.hpp"
+
+namespace yoke::neural {
+namespace {
+
+void require(bool met, char const* what) {
+  if (!met) throw std::invalid_argument(std::string("a sparse network needs ") + what);
+}
+
+void require_valid(SparseSettings const& settings, int neurons) {
+  require(settings.batch >= 1 && settings.batch <= SparseSettings::max_batch,
+          "a batch from 1 to max_batch");
+  require(settings.value_bits >= SparseSettings::automatic &&
+              settings.value_bits <= settings.most_value_bits(),
+          "value_bits from 0 to most_value_bits(), or automatic");
+  require(settings.bias.size() == 1 || settings.bias.size() == static_cast<std::size_t>(neurons),
+          "one bias, or one for each neuron");
+  for (std::vector<int> ports : {settings.inputs, settings.outputs}) {
+    std::sort(ports.begin(), ports.end());
+    require(ports.empty() || (ports.front() >= 0 && ports.back() < neurons &&
+                              std::adjacent_find(ports.begin(), ports.end()) == ports.end()),
+            "inputs and outputs that are its neurons, each once");
+  }
+}
+
+// Owns what Ports points to.
+struct PortTable {
+  PortTable(Exec const& exec, std::vector<int> const& neurons, int members, int steps)
+      : table(labelled(exec, "yoke::neural::port_table"), steps * neurons.size() * members) {
+    if (neurons.empty()) return;
+    auto const [first, last] = std::minmax_element(neurons.begin(), neurons.end());
+    std::vector<int> columns(*last - *first + 1, Ports::none);
+    int count = 0;
+    for (int const neuron : neurons) columns[neuron - *first] = count++;
+    column = copied(exec, "yoke::neural::port_columns", columns);
+    ports = {*first, *last + 1, column.data(), table.data(), count, members};
+  }
+
+  [[nodiscard]] Index size(Index steps) const { return steps * ports.columns * ports.members; }
+  [[nodiscard]] DeviceVector<float> rows(int steps) const {
+    return Kokkos::subview(table, std::pair(Index{0}, size(steps)));
+  }
+
+  DeviceVector<float> table;
+  DeviceVector<int> column;
+  Ports ports;
+};
+
+// The steps for which inputs and outputs are on the device at once.
+int steps_at_once(SparseSettings const& settings) {
+  constexpr std::size_t most_values = 1 << 22;
+  std::size_t const of_step = (settings.inputs.size() + settings.outputs.size()) * settings.batch;
+  return static_cast<int>(
+      std::max<std::size_t>(most_values / std::max<std::size_t>(of_step, 1), 1));
+}
+
+template <class Value>
+class Network final : public SparseNetwork {
+ public:
+  Network(Census const& census, Pieces const& wiring, SparseSettings const& settings)
+      : facts_{census.neurons, census.connections, census.fan_ins,
+               choose_scales(settings, census.largest_weight)},
+        step_{{settings.activation, facts_.scales},
+              census.neurons,
+              settings.batch,
+              settings.batch == 1 ? 1 : round_up(settings.batch, pack_bytes / sizeof(Value))},
+        stepper_(make_stepper(exec(), census, wiring, settings, step_.arithmetic)),
+        // A core's vector loads may pass the last value.
+        values_(labelled(exec(), "yoke::neural::values"), 2,
+                math::divide_up(Index{census.neurons} * step_.stride + 32, 128) * 128),
+        partials_(labelled(exec(), "yoke::neural::partials"),
+                  Index{census.pieces() - census.neurons} * step_.stride),
+        long_neurons_(copied(exec(), "yoke::neural::long_neurons", census.long_neurons)),
+        long_starts_(copied(exec(), "yoke::neural::long_starts", census.long_starts)),
+        biases_(copied(exec(), "yoke::neural::biases", settings.bias)),
+        clock_(labelled(exec(), "yoke::neural::clock"), 1),
+        at_once_(steps_at_once(settings)),
+        inputs_(exec(), settings.inputs, settings.shared_feed ? 1 : settings.batch, at_once_),
+        outputs_(exec(), settings.outputs, settings.batch, at_once_),
+        log_(exec(), 0) {
+    step_.from = &values_.data()[0];
+    step_.to = &values_.data()[values_.extent(1)];
+    step_.long_count = long_neurons_.extent_int(0);
+    step_.long_neurons = long_neurons_.data();
+    step_.long_starts = long_starts_.data();
+    step_.partials = partials_.data();
+    step_.bias = settings.bias[0];
+    step_.biases = settings.bias.size() > 1 ? biases_.data() : nullptr;
+    step_.inputs = inputs_.ports;
+    step_.outputs = outputs_.ports;
+    step_.clock = clock_.data();
+    facts_.layout = stepper_.layout;
+    facts_.bytes =
+        stepper_.bytes + bytes_of(values_, partials_, long_neurons_, long_starts_, biases_,
+                                  inputs_.table, inputs_.column, outputs_.table, outputs_.column);
+    transfer::check_launches();
+    exec().fence();  // The wiring is freed next.
+  }
+
+  [[nodiscard]] SparseFacts const& facts() const override { return facts_; }
+
+  void set_values(std::vector<float> const& values) override {
+    require(values.size() == value_count(), "a value for each neuron and member");
+    fill_from_host(exec(), current(), [&](Value* stored) {
+      for_values(
+          [&](Index given, Index at) { stored[at] = step_.arithmetic.value(values[given]); });
+    });
+  }
+
+  [[nodiscard]] std::vector<float> values() const override {
+    auto const stored = on_host(exec(), current());
+    std::vector<float> values(value_count());
+    for_values([&](Index given, Index at) { values[given] = step_.arithmetic.real(stored(at)); });
+    return values;
+  }
+
+  Trace advance(int steps, std::vector<float> const& feed,
+                std::vector<int> const& samples) override {
+    require(steps >= 0 && std::is_sorted(samples.begin(), samples.end()) &&
+                (samples.empty() || (samples.front() >= 0 && samples.back() <= steps)),
+            "samples that rise from 0 to the steps");
+    if (samples.size() > log_.capacity()) log_ = ActivityLog(exec(), samples.size());
+    Trace trace;
+    std::size_t sample = 0;
+    int first = 0;
+    do {
+      int const count = std::min(at_once_, steps - first);
+      load_feed(feed, first, count);
+      int done = 0;
+      for (; sample < samples.size() && samples[sample] <= first + count; ++sample) {
+        queue(done, samples[sample] - first);
+        done = samples[sample] - first;
+        log_.take(exec(), step_, static_cast<int>(sample));
+      }
+      queue(done, count);
+      transfer::check_launches();
+      auto const outputs = to_host(exec(), outputs_.rows(count));
+      trace.outputs.insert(trace.outputs.end(), outputs.begin(), outputs.end());
+      first += count;
+    } while (first < steps);
+    if (!samples.empty()) {
+      trace.activity = log_.read(exec(), samples.size(), static_cast<double>(value_count()));
+    }
+    return trace;
+  }
+
+ private:
+  static constexpr int graph_steps = 32;
+
+  [[nodiscard]] Exec const& exec() const { return stream_.exec(); }
+  [[nodiscard]] std::size_t value_count() const { return Index{step_.neurons} * step_.members; }
+  [[nodiscard]] int side() const { return step_.from == values_.data() ? 0 : 1; }
+  [[nodiscard]] DeviceVector<Value> current() const { return row(values_, side()); }
+
+  template <class Visit>
+  void for_values(Visit const& visit) const {
+    for (Index neuron = 0; neuron < step_.neurons; ++neuron) {
+      for (int member = 0; member < step_.members; ++member) {
+        visit(neuron * step_.members + member, neuron * step_.stride + member);
+      }
+    }
+  }
+
+  void load_feed(std::vector<float> const& feed, int first, int count) {
+    if (inputs_.size(count) == 0) return;
+    Index const given = std::min<Index>(inputs_.size(first), feed.size());
+    std::vector<float> rows(inputs_.size(count));
+    std::copy_n(feed.begin() + given, std::min(rows.size(), feed.size() - given), rows.begin());
+    to_device(exec(), inputs_.rows(count), rows);
+  }
+
+  void set_clock(int time) {
+    if (inputs_.size(1) + outputs_.size(1) > 0) Kokkos::deep_copy(exec(), clock_, time);
+  }
+
+  // The steps of the ports' rows from `time` up to `end`.
+  void queue(int time, int end) {
+    for (; stepper_.layout != Layout::resident && end - time >= graph_steps; time += graph_steps) {
+      auto& graph = graphs_[side()];
+      if (!graph) {
+        graph.emplace(
+            stream_, [this, step = step_] { stepper_.queue(exec(), step, graph_steps); },
+            stepper_.layout == Layout::tiles && !std::getenv("TUNE_NOPDL")
+                ? transfer::Kernels::overlap
+                : transfer::Kernels::in_turn);
+      }
+      set_clock(time);
+      graph->launch();
+    }
+    if (time == end) return;
+    set_clock(time);
+    stepper_.queue(exec(), step_, end - time);
+    if ((end - time) % 2 != 0) std::swap(step_.from, step_.to);
+  }
+
+  transfer::Stream stream_;
+  SparseFacts facts_;
+  Step<Value> step_;
+  Stepper<Value> stepper_;
+  DeviceMatrix<Value> values_;  // (side, neuron * stride + member)
+  DeviceVector<typename Step<Value>::Sum> partials_;
+  DeviceVector<int> long_neurons_, long_starts_;
+  DeviceVector<float> biases_;
+  DeviceVector<int> clock_;
+  int at_once_;
+  PortTable inputs_, outputs_;
+  ActivityLog log_;
+  std::optional<transfer::Graph> graphs_[2];  // By the side that they start from.
+};
+
+template <class AnyWiring>
+std::unique_ptr<SparseNetwork> as_numbered(AnyWiring const& wiring,
+                                           SparseSettings const& settings) {
+  Census const census(wiring);
+  Pieces const pieces(Exec(), census, wiring);
+  if (settings.values == Values::int16) {
+    return std::make_unique<Network<std::int16_t>>(census, pieces, settings);
+  }
+  if (settings.values == Values::int8) {
+    return std::make_unique<Network<std::int8_t>>(census, pieces, settings);
+  }
+  return std::make_unique<Network<float>>(census, pieces, settings);
+}
+
+}  // namespace
+
+std::unique_ptr<SparseNetwork> make_network(Wiring const& wiring, SparseSettings const& settings) {
+  require_valid(wiring);
+  require_valid(settings, wiring.neurons());
+  auto renumbered = renumber_if_nearer(wiring, settings, as_numbered<Wiring>);
+  return renumbered ? std::move(renumbered) : as_numbered(wiring, settings);
+}
+
+std::unique_ptr<SparseNetwork> make_network(RandomWiring const& wiring,
+                                            SparseSettings const& settings) {
+  require_valid(wiring);
+  require_valid(settings, wiring.neurons * wiring.networks);
+  return as_numbered(wiring, settings);
+}
+
+}  // namespace yoke::neural

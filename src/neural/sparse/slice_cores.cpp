@@ -1,0 +1,181 @@
+#include <algorithm>
+
+#include "slices.hpp"
+#include "yoke/core/wide_gather.hpp"
+
+// Slices on a host: a core takes a slice's pieces, or a piece's members, across its vector lanes.
+namespace yoke::neural {
+namespace {
+
+constexpr int lanes = slice_lanes;
+
+// A sum in each lane. Integers stay in 32-bit lanes: the sum that wraps gives the low bits, and
+// the sum of the products' upper halves says how often it did.
+template <class Value>
+class Sums {
+ public:
+  using Wide = std::conditional_t<Arithmetic<Value>::whole, int, float>;
+
+  YOKE_INLINE void add(int lane, Wide weight, Wide value) {
+    if constexpr (Arithmetic<Value>::whole) {
+      low_[lane] += static_cast<std::uint32_t>(weight * value);
+      high_[lane] += weight * value >> 16;
+    } else {
+      high_[lane] = Arithmetic<Value>::add(high_[lane], weight, value);
+    }
+  }
+
+  [[nodiscard]] YOKE_INLINE typename Step<Value>::Sum operator[](int lane) const {
+    if constexpr (Arithmetic<Value>::whole) {
+      std::uint32_t const rest = low_[lane] - (static_cast<std::uint32_t>(high_[lane]) << 16U);
+      return std::int64_t{high_[lane]} * 65536 + rest;
+    } else {
+      return high_[lane];
+    }
+  }
+
+ private:
+  Wide high_[lanes] = {};
+  std::uint32_t low_[lanes] = {};
+};
+
+template <class Value>
+YOKE_INLINE void activate(Arithmetic<Value> const arithmetic, Sums<Value> const& sums,
+                          float const* drive, Value* next) {
+  arithmetic.with_activation([&](auto activation) __attribute__((always_inline)) {
+#pragma omp simd
+    for (int i = 0; i < lanes; ++i) next[i] = arithmetic.next(activation, sums[i], drive[i]);
+  });
+}
+
+template <class Value, class Source>
+void step_slice(Slices<Value, Source> const& slices, int slice, Step<Value> const& step,
+                int first_neuron) {
+  Sums<Value> sums;
+  Value const* const values = step.from + first_neuron;
+  for (Index at = slices.starts(slice), end = slices.starts(slice + 1); at < end; at += lanes) {
+    Value const* const weight = slices.weights.data() + at;
+    typename Sums<Value>::Wide value[lanes];
+    wide::gather<lanes>(values, slices.sources.data() + at, value);
+#pragma omp simd
+    for (int i = 0; i < lanes; ++i) sums.add(i, weight[i], value[i]);
+  }
+
+  int const* const piece = &slices.pieces(Index{slice} * lanes);
+  int lowest = piece[0];
+  int highest = piece[0];
+  int out_of_order = 0;
+  for (int i = 0; i < lanes; ++i) {
+    lowest = std::min(lowest, piece[i]);
+    highest = std::max(highest, piece[i]);
+    out_of_order |= piece[i] ^ (piece[0] + i);
+  }
+  float drive[lanes];
+  Value next[lanes];
+  auto const is_neuron = [&](int i) { return piece[i] != no_piece && piece[i] < step.neurons; };
+  bool const plain = lowest != no_piece && highest < step.neurons &&
+                     !step.inputs.may_lie_in(lowest, highest) &&
+                     !step.outputs.may_lie_in(lowest, highest);
+  if (plain && step.biases == nullptr) {
+    std::fill_n(drive, lanes, step.bias);
+  } else {
+    for (int i = 0; i < lanes; ++i) drive[i] = is_neuron(i) ? step.drive(piece[i], 0) : 0;
+  }
+  activate(step.arithmetic, sums, drive, next);
+
+  Value* const to = step.to;
+  if (plain && out_of_order == 0) {
+    std::copy_n(next, lanes, to + lowest);
+  } else if (plain) {
+    for (int i = 0; i < lanes; ++i) to[piece[i]] = next[i];
+  } else {
+    for (int i = 0; i < lanes; ++i) {
+      if (is_neuron(i)) {
+        to[piece[i]] = next[i];
+        step.record(piece[i], 0, next[i]);
+      } else if (piece[i] != no_piece) {
+        step.partial(piece[i], 0) = sums[i];
+      }
+    }
+  }
+}
+
+// Reads `lanes` members whether or not the batch has as many left: the values are padded for that.
+template <class Value>
+void step_members(WholeSlices<Value> const& slices, Index lane, Step<Value> const& step,
+                  int first_member) {
+  Sums<Value> sums;
+  Index const end = slices.starts(lane / lanes + 1);
+  for (Index at = slices.starts(lane / lanes) + lane % lanes; at < end; at += lanes) {
+    Value const* const value = step.from + Index{slices.sources(at)} * step.stride + first_member;
+    Value const weight = slices.weights(at);
+    if (at + 1 < end) {  // What the next lane will need.
+      __builtin_prefetch(step.from + Index{slices.sources(at + 1)} * step.stride + first_member);
+    }
+#pragma omp simd
+    for (int i = 0; i < lanes; ++i) sums.add(i, weight, value[i]);
+  }
+
+  int const piece = slices.pieces(lane);
+  int const members = std::min(lanes, step.members - first_member);
+  if (piece >= step.neurons) {
+    for (int i = 0; i < members; ++i) step.partial(piece, first_member + i) = sums[i];
+    return;
+  }
+  Value* const to = step.to + Index{piece} * step.stride + first_member;
+  if (step.has_port(piece)) {
+    for (int i = 0; i < members; ++i) to[i] = step.next(piece, first_member + i, sums[i]);
+    return;
+  }
+  float drive[lanes];
+  Value next[lanes];
+  std::fill_n(drive, lanes, step.bias_of(piece));
+  activate(step.arithmetic, sums, drive, next);
+  std::copy_n(next, members, to);
+}
+
+}  // namespace
+
+template <class Value>
+void SliceCores<Value>::step_one(Exec const& exec, WholeSlices<Value> const& slices,
+                                 Step<Value> const& step) {
+  Kokkos::parallel_for("yoke::neural::step_slices", Range(exec, 0, slices.starts.size() - 1),
+                       [&](Index slice) { step_slice(slices, static_cast<int>(slice), step, 0); });
+}
+
+template <class Value>
+void SliceCores<Value>::step_batch(Exec const& exec, WholeSlices<Value> const& slices,
+                                   Step<Value> const& step) {
+  Kokkos::parallel_for("yoke::neural::step_batch", Range(exec, 0, slices.pieces.size()),
+                       [&](Index lane) {
+                         if (slices.pieces(lane) == no_piece) return;
+                         for (int member = 0; member < step.members; member += lanes) {
+                           step_members(slices, lane, step, member);
+                         }
+                       });
+}
+
+// The core's own cache stands in for scratch memory.
+template <class Value>
+void SliceCores<Value>::run_resident(Exec const& exec, ResidentSlices<Value> const& slices,
+                                     Step<Value> const& start, int steps) {
+  auto const run = [&](Index index) {
+    Part const part = slices.parts(index);
+    Part const end = slices.parts(index + 1);
+    for (Step<Value> step = start; step.tick < start.tick + steps; step = step.following()) {
+      for (int slice = part.slice; slice < end.slice; ++slice) {
+        step_slice(slices, slice, step, part.neuron);
+      }
+      for (int i = part.long_neuron; i < end.long_neuron; ++i) {
+        step.to[step.long_neurons[i]] = step.joined(i, 0);
+      }
+    }
+  };
+  Kokkos::parallel_for("yoke::neural::run_resident", Range(exec, 0, slices.parts.size() - 1), run);
+}
+
+template struct SliceCores<float>;
+template struct SliceCores<std::int16_t>;
+template struct SliceCores<std::int8_t>;
+
+}  // namespace yoke::neural

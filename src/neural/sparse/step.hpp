@@ -1,0 +1,134 @@
+#pragma once
+
+#include "yoke/core/kokkos.hpp"
+#include "yoke/neural/arithmetic.hpp"
+
+namespace yoke::neural {
+
+// The neurons that are fed, or those that are recorded, with a table of (time, column, member).
+struct Ports {
+  static constexpr int none = -1;
+
+  [[nodiscard]] YOKE_INLINE int column_of(int neuron) const {
+    return neuron >= first && neuron < end ? column[neuron - first] : none;
+  }
+
+  [[nodiscard]] bool may_lie_in(int lowest, int highest) const {
+    return lowest < end && highest >= first;
+  }
+
+  [[nodiscard]] YOKE_INLINE float& at(int time, int port, int member) const {
+    return table[(Index{time} * columns + port) * members + (members > 1 ? member : 0)];
+  }
+
+  int first = 0, end = 0;  // Of the neurons that `column` covers.
+  int const* column = nullptr;
+  float* table = nullptr;
+  int columns = 0, members = 0;
+};
+
+// All that a step needs but the connections. It owns nothing, so a launch copies it freely.
+template <class Value>
+struct Step {
+  using Sum = typename Arithmetic<Value>::Sum;
+
+  // The row of the ports' tables. Part of it is on the device, since a graph replays its arguments.
+  [[nodiscard]] YOKE_INLINE int time() const { return coherent(clock) + tick; }
+
+  [[nodiscard]] YOKE_INLINE float bias_of(int neuron) const {
+    return biases != nullptr ? biases[neuron] : bias;
+  }
+
+  [[nodiscard]] YOKE_INLINE bool has_port(int neuron) const {
+    return inputs.column_of(neuron) != Ports::none || outputs.column_of(neuron) != Ports::none;
+  }
+
+  [[nodiscard]] YOKE_INLINE float drive(int neuron, int member) const {
+    float const own = bias_of(neuron);
+    int const port = inputs.column_of(neuron);
+    return port == Ports::none ? own : own + inputs.at(time(), port, member);
+  }
+
+  YOKE_INLINE void record(int neuron, int member, Value value) const {
+    int const port = outputs.column_of(neuron);
+    if (port != Ports::none) outputs.at(time(), port, member) = arithmetic.real(value);
+  }
+
+  [[nodiscard]] YOKE_INLINE Value next(int neuron, int member, Sum sum) const {
+    Value const value = arithmetic.next(sum, drive(neuron, member));
+    record(neuron, member, value);
+    return value;
+  }
+
+  [[nodiscard]] YOKE_INLINE Sum& partial(int piece, int member) const {
+    return partials[Index{piece - neurons} * stride + member];
+  }
+
+  // Takes a piece's sum, where there is one member.
+  YOKE_INLINE void deliver(int piece, Sum sum) const {
+    if (piece < neurons) {
+      to[piece] = next(piece, 0, sum);
+    } else {
+      partial(piece, 0) = sum;
+    }
+  }
+
+  // A long neuron's value, once its pieces have been delivered.
+  [[nodiscard]] YOKE_INLINE Value joined(int index, int member) const {
+    constexpr int group = 8;  // Loads in flight.
+    int const end = long_starts[index + 1];
+    Sum sum = 0;
+    for (int first = long_starts[index]; first < end; first += group) {
+      Sum part[group];
+      for (int i = 0; i < group; ++i) {
+        part[i] = first + i < end ? coherent(&partial(first + i, member)) : 0;
+      }
+      for (Sum const one : part) sum += one;
+    }
+    return next(long_neurons[index], member, sum);
+  }
+
+  [[nodiscard]] YOKE_INLINE Step following() const {
+    Step step = *this;
+    step.from = to;
+    step.to = from;
+    ++step.tick;
+    return step;
+  }
+
+  Arithmetic<Value> arithmetic;
+  int neurons = 0, members = 0;
+  int stride = 0;                        // Members, with padding.
+  Value *from = nullptr, *to = nullptr;  // (neuron, member)
+
+  int long_count = 0;
+  int const *long_neurons = nullptr, *long_starts = nullptr;
+  Sum* partials = nullptr;
+
+  float bias = 0;
+  float const* biases = nullptr;
+  Ports inputs = {}, outputs = {};
+  int const* clock = nullptr;
+  int tick = 0;
+};
+
+// A GPU's thread takes this many bytes of a neuron's members at once.
+constexpr int pack_bytes = 16;
+
+// Gives the long neurons their values.
+template <class Value>
+void join_pieces(Exec const& exec, Step<Value> const& step) {
+  if (step.long_count == 0) return;
+  Kokkos::parallel_for(
+      "yoke::neural::join_pieces",
+      by_argument(Range(exec, 0, Index{step.long_count} * step.members)), KOKKOS_LAMBDA(Index i) {
+        let_next_kernel_start();
+        await_previous_kernel();
+        auto const index = static_cast<int>(i / step.members);
+        auto const member = static_cast<int>(i % step.members);
+        step.to[Index{step.long_neurons[index]} * step.stride + member] =
+            step.joined(index, member);
+      });
+}
+
+}  // namespace yoke::neural

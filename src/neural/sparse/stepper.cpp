@@ -1,0 +1,86 @@
+#include "stepper.hpp"
+
+#include <algorithm>
+
+#include "slices.hpp"
+#include "tiles.hpp"
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::neural {
+namespace {
+
+template <class Value, class Connections>
+Stepper<Value> launch_by_launch(Layout layout, Connections const& connections,
+                                void (*kernel)(Exec const&, Connections const&,
+                                               Step<Value> const&)) {
+  return {layout, connections.bytes(), [=](Exec const& exec, Step<Value> step, int steps) {
+            for (; steps > 0; --steps, step = step.following()) {
+              kernel(exec, connections, step);
+              join_pieces(exec, step);
+            }
+          }};
+}
+
+template <class Value>
+bool stays_resident(Census const& census, SparseSettings const& settings) {
+  int largest = 0;
+  for (std::size_t i = 1; i < census.parts.size(); ++i) {
+    largest = std::max(largest, census.parts[i] - census.parts[i - 1]);
+  }
+  if (settings.batch > 1 || largest > most_resident<Value>) return false;
+  if (settings.layout != Layout::automatic) return settings.layout == Layout::resident;
+  // Either the parts fill the device, or one takes less time than launching a step would.
+  constexpr double connections_of_launch = 16'000;
+  return 2 * (census.parts.size() - 1) > static_cast<std::size_t>(transfer::multiprocessors()) ||
+         static_cast<double>(census.connections) * largest / census.neurons < connections_of_launch;
+}
+
+template <class Value, class Kernels>
+Stepper<Value> in_slices(Exec const& exec, Census const& census, Pieces const& wiring,
+                         SparseSettings const& settings, Arithmetic<Value> const& arithmetic) {
+  if (stays_resident<Value>(census, settings)) {
+    ResidentSlices<Value> const slices(exec, census, wiring, census.parts, arithmetic);
+    return {Layout::resident, slices.bytes(),
+            [=](Exec const& queue, Step<Value> const& step, int steps) {
+              Kernels::run_resident(queue, slices, step, steps);
+            }};
+  }
+  return launch_by_launch(Layout::slices,
+                          WholeSlices<Value>(exec, census, wiring, {0, census.neurons}, arithmetic),
+                          settings.batch > 1 ? Kernels::step_batch : Kernels::step_one);
+}
+
+}  // namespace
+
+template <class Value>
+Stepper<Value> make_stepper(Exec const& exec, Census const& census, Pieces const& wiring,
+                            SparseSettings const& settings, Arithmetic<Value> const& arithmetic) {
+  if constexpr (Arithmetic<Value>::whole) {
+    bool const may_pay = settings.layout == Layout::automatic && !device_is_host &&
+                         !stays_resident<Value>(census, settings);
+    if (settings.batch == 1 && (may_pay || settings.layout == Layout::tiles)) {
+      char const* const tune = std::getenv("TUNE_SM");
+      auto const plan =
+          cut_into_tiles(census, tune ? std::atoi(tune) : transfer::multiprocessors());
+      if (!may_pay || plan.back().end <= census.connections / 5 * 6) {
+        return launch_by_launch(Layout::tiles, Tiles<Value>(exec, census, wiring, plan, arithmetic),
+                                step_tiles<Value>);
+      }
+    }
+  }
+  if constexpr (device_is_host) {
+    if (!settings.gpu_kernels) {
+      return in_slices<Value, SliceCores<Value>>(exec, census, wiring, settings, arithmetic);
+    }
+  }
+  return in_slices<Value, SliceLanes<Value>>(exec, census, wiring, settings, arithmetic);
+}
+
+template Stepper<float> make_stepper(Exec const&, Census const&, Pieces const&,
+                                     SparseSettings const&, Arithmetic<float> const&);
+template Stepper<std::int16_t> make_stepper(Exec const&, Census const&, Pieces const&,
+                                            SparseSettings const&, Arithmetic<std::int16_t> const&);
+template Stepper<std::int8_t> make_stepper(Exec const&, Census const&, Pieces const&,
+                                           SparseSettings const&, Arithmetic<std::int8_t> const&);
+
+}  // namespace yoke::neural

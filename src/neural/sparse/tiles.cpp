@@ -1,0 +1,150 @@
+#include "tiles.hpp"
+
+#include <algorithm>
+
+namespace yoke::neural {
+namespace {
+
+// A counting sort of some tiles' connections, by buckets of sources so narrow that the order within
+// one does not matter.
+template <class Value>
+struct Sort : TileFormat {
+  Sort(Exec const& exec, Tiles<Value> const& filled, Census const& census)
+      : tiles(filled), blocks(math::divide_up(census.neurons, 1 << block_bits)) {
+    constexpr Index most_buckets = 1 << 22;
+    Index const tile_count = filled.tiles.size();
+    Index const usual_entries = census.connections / tile_count;
+    while (bucket_bits < block_bits && census.neurons >> bucket_bits > usual_entries) ++bucket_bits;
+    buckets = math::divide_up(census.neurons, 1 << bucket_bits);
+    at_once = static_cast<int>(std::clamp<Index>(most_buckets / buckets, 1, tile_count));
+    in_block = DeviceMatrix<int>(labelled(exec, "yoke::neural::in_block"), at_once, buckets);
+    in_tile = DeviceMatrix<int>(labelled(exec, "yoke::neural::in_tile"), at_once, blocks);
+  }
+
+  // Calls visit(tile less `first`, piece within it, connection).
+  template <class Visit>
+  void for_connections(Exec const& exec, Pieces const& wiring, int first, int count,
+                       Visit const& visit) const {
+    auto const list = tiles.tiles;
+    int const most = tiles.largest_tile;
+    Kokkos::parallel_for(
+        "yoke::neural::sort_connections", Range(exec, 0, Index{count} * most),
+        KOKKOS_LAMBDA(Index i) {
+          auto const index = static_cast<int>(i / most);
+          auto const piece = static_cast<int>(i % most);
+          Tile const& tile = list(first + index);
+          if (piece >= tile.pieces) return;
+          wiring.for_inputs(tile.first_piece + piece, [&](int, Connection const& connection) {
+            visit(index, piece, connection);
+          });
+        });
+  }
+
+  // Turns the buckets' sizes into their places.
+  void place(Exec const& exec, int first, int count) const {
+    Sort const sort = *this;
+    Kokkos::parallel_for(
+        "yoke::neural::place_buckets", Range(exec, 0, Index{count} * blocks),
+        KOKKOS_LAMBDA(Index i) {
+          Index const index = i / sort.blocks;
+          auto const block = static_cast<int>(i % sort.blocks);
+          int const of_block = 1 << (block_bits - sort.bucket_bits);
+          int total = 0;
+          for (int bucket = block * of_block;
+               bucket < (block + 1) * of_block && bucket < sort.buckets; ++bucket) {
+            int const size = sort.in_block(index, bucket);
+            sort.in_block(index, bucket) = total;
+            total += size;
+          }
+          sort.in_tile(index, block) = round_up(total, group);
+        });
+    Kokkos::parallel_for(
+        "yoke::neural::place_blocks", Range(exec, 0, count), KOKKOS_LAMBDA(Index index) {
+          int total = 0;
+          for (int block = 0; block < sort.blocks; ++block) {
+            int const size = sort.in_tile(index, block);
+            sort.in_tile(index, block) = total;
+            total += size;
+          }
+          Tile& tile = sort.tiles.tiles(first + index);
+          tile.end = tile.start + total;
+        });
+  }
+
+  void fill(Exec const& exec, Pieces const& wiring, Arithmetic<Value> const& arithmetic) const {
+    Sort const sort = *this;
+    for (int first = 0; first < tiles.tiles.extent_int(0); first += at_once) {
+      int const count = std::min(at_once, tiles.tiles.extent_int(0) - first);
+      Kokkos::deep_copy(exec, in_block, 0);
+      for_connections(
+          exec, wiring, first, count, KOKKOS_LAMBDA(int index, int, Connection const& connection) {
+            Kokkos::atomic_add(&sort.in_block(index, connection.source >> sort.bucket_bits), 1);
+          });
+      place(exec, first, count);
+      for_connections(
+          exec, wiring, first, count,
+          KOKKOS_LAMBDA(int index, int piece, Connection const& connection) {
+            int const source = connection.source;
+            int* const next = &sort.in_block(index, source >> sort.bucket_bits);
+            Index const at = sort.tiles.tiles(first + index).start +
+                             sort.in_tile(index, source >> block_bits) +
+                             Kokkos::atomic_fetch_add(next, 1);
+            sort.tiles.entries(at) = static_cast<std::uint32_t>(source) << piece_bits | piece;
+            sort.tiles.weights(at) = arithmetic.weight(connection.weight);
+            if (at % group == 0) sort.tiles.blocks(at / group) = source >> block_bits;
+          });
+    }
+    exec.fence();  // The buckets are freed next.
+  }
+
+  Tiles<Value> tiles;
+  int blocks;
+  int bucket_bits = 4;
+  int buckets, at_once;
+  DeviceMatrix<int> in_block;  // (tile, bucket)
+  DeviceMatrix<int> in_tile;   // (tile, block)
+};
+
+}  // namespace
+
+std::vector<Tile> cut_into_tiles(Census const& census, int multiprocessors) {
+  constexpr int most_pieces = TileFormat::most_pieces;
+  constexpr Index least_work = 1024;
+  Index const work = census.connections + census.pieces();
+  // A little room, so that tiles of short pieces are cut by their work too.
+  Index const waves =
+      math::divide_up(census.pieces(), Index{multiprocessors} * most_pieces * 49 / 50);
+  Index const share = std::max(least_work, math::divide_up(work, waves * multiprocessors));
+  Index const blocks = math::divide_up(census.neurons, 1 << TileFormat::block_bits);
+
+  std::vector<Tile> tiles;
+  for (int piece = 0; piece < census.pieces();) {
+    Index const start = tiles.empty() ? 0 : tiles.back().end;
+    int const first = piece;
+    Index entries = 0;
+    while (piece < census.pieces() && piece - first < most_pieces &&
+           entries + piece - first < share) {
+      entries += census.lengths[piece++];
+    }
+    Index const room = entries + (TileFormat::group - 1) * std::min(blocks, entries);
+    tiles.push_back(
+        {first, piece - first, start, start + room / TileFormat::group * TileFormat::group});
+  }
+  return tiles;
+}
+
+template <class Value>
+Tiles<Value>::Tiles(Exec const& exec, Census const& census, Pieces const& wiring,
+                    std::vector<Tile> const& plan, Arithmetic<Value> const& arithmetic)
+    : tiles(copied(exec, "yoke::neural::tiles", plan)),
+      entries(labelled(exec, "yoke::neural::entries"), plan.back().end),
+      weights(labelled(exec, "yoke::neural::weights"), plan.back().end),
+      blocks(labelled(exec, "yoke::neural::blocks"), plan.back().end / group) {
+  for (Tile const& tile : plan) largest_tile = std::max(largest_tile, tile.pieces);
+  Sort<Value>(exec, *this, census).fill(exec, wiring, arithmetic);
+}
+
+template struct Tiles<std::int16_t>;
+template struct Tiles<std::int8_t>;
+
+}  // namespace yoke::neural
