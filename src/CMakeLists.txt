@@ -50,7 +50,8 @@ set_property(SOURCE run/provenance.cpp app/main.cpp PROPERTY COMPILE_DEFINITIONS
 
 add_subdirectory(workloads/evolve)
 add_subdirectory(workloads/hough)
+add_subdirectory(workloads/network)
 add_subdirectory(workloads/tasep)
 
 add_executable(yoke app/commands.cpp app/main.cpp)
-target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_tasep CLI11::CLI11)
+target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_network yoke_tasep CLI11::CLI11)

@@ -12,6 +12,7 @@
 #include "yoke/run/provenance.hpp"
 #include "yoke/workloads/evolve.hpp"
 #include "yoke/workloads/hough.hpp"
+#include "yoke/workloads/network.hpp"
 #include "yoke/workloads/tasep.hpp"
 
 namespace yoke::app {
@@ -21,6 +22,7 @@ run::WorkloadTypes workloads() {
   return {
       {"evolve", evolve::plan},
       {"hough", hough::plan},
+      {"network", network::plan},
       {"tasep", tasep::plan},
   };
 }

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
+#include <cmath>
 #include <regex>
 
 #include "yoke/core/error.hpp"
@@ -12,29 +12,14 @@
 namespace yoke::io {
 namespace {
 
-std::optional<double> parse(std::string cell) {
-  std::replace(cell.begin(), cell.end(), ',', '.');
-  char const* const end = cell.data() + cell.size();
-  double value = 0;
-  auto const [stop, error] = std::from_chars(cell.data() + (cell[0] == '+' ? 1 : 0), end, value);
-  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+std::optional<double> parse(std::string const& cell) {
+  if (auto const number = parse_number(cell)) return number;
+  std::string with_point = cell;
+  std::replace(with_point.begin(), with_point.end(), ',', '.');
+  return parse_number(with_point);
 }
 
-std::string heading(std::string_view cell) {
-  return lower_case(trim(cell.substr(0, cell.find_first_of("([")), " #"));
-}
-
-// A mistyped first number must be refused, and not passed over as a title.
-bool looks_numeric(std::string const& cell) {
-  return parse(cell) ||
-         (cell.find_first_of("0123456789.") < 2 && cell.find(' ') == std::string::npos);
-}
-
-// A spreadsheet's errors, such as #N/A and #DIV/0!, are cells.
-bool is_comment(std::string_view start) {
-  return start[0] == '#' && start.rfind("#N/A", 0) != 0 &&
-         start.find_first_of("!?") >= start.find(' ');
-}
+bool is_comment(std::string_view start) { return start[0] == '#' && !is_spreadsheet_error(start); }
 
 // From the last row of data, which cannot be a title. Beside another separator, commas are decimal.
 char separator_of(std::string_view text) {
@@ -55,19 +40,34 @@ char separator_of(std::string_view text) {
 
 }  // namespace
 
-CsvReader::CsvReader(std::string text, std::string origin, std::vector<std::string> const& names)
+std::string csv_heading(std::string_view cell) {
+  return lower_case(trim(cell.substr(0, cell.find_first_of("([")), " #"));
+}
+
+bool looks_numeric(std::string const& cell) {
+  return parse(cell) ||
+         (cell.find_first_of("0123456789.") < 2 && cell.find(' ') == std::string::npos);
+}
+
+CsvReader::CsvReader(std::string text, std::string origin)
     : text_(std::move(text)), origin_(std::move(origin)), separator_(separator_of(text_)) {
-  if (text_.find('\0') != std::string::npos) {
-    throw InputError(origin_ + " is not UTF-8 text: save it as CSV in UTF-8");
-  }
-  if (text_.rfind("\xEF\xBB\xBF", 0) == 0) place_.offset = 3;
+  place_.offset = text_.size() - utf8_content(text_, origin_).size();
+}
+
+CsvReader::CsvReader(std::string text, std::string origin, std::vector<std::string> const& names)
+    : CsvReader(std::move(text), std::move(origin)) {
   find_table(names);
+}
+
+void CsvReader::take_header() {
+  header_ = cells_;
+  if (header_.size() == 1) separator_ = ';';  // In a lone column, commas are decimal.
 }
 
 void CsvReader::find_table(std::vector<std::string> const& names) {
   constexpr int most_title_rows = 100;
   auto const named = [&](std::string const& cell) {
-    return std::find(names.begin(), names.end(), heading(cell)) != names.end();
+    return std::find(names.begin(), names.end(), csv_heading(cell)) != names.end();
   };
   std::optional<Place> data;
   Place before = place_;
@@ -82,7 +82,8 @@ void CsvReader::find_table(std::vector<std::string> const& names) {
   }
   if (!data) throw InputError(origin_ + " does not begin with a header or with numbers");
   place_ = *data;
-  if (header_.size() == 1) separator_ = ';';  // In a lone column, commas are decimal.
+  cells_ = header_;
+  take_header();
 }
 
 void CsvReader::read_row() {
@@ -103,12 +104,17 @@ void CsvReader::read_row() {
       if (c == '\r' && text_[at] == '\n') ++at;
       break;
     } else if (c != separator_) {
-      cell += c;
+      std::size_t const first = at - 1;
+      while (at < text_.size() && text_[at] > '"' && text_[at] != separator_) ++at;
+      cell.append(text_, first, at - first);
     } else if (c != ' ' || !cell.empty()) {
       cells_.emplace_back();
     }
   }
-  for (std::string& cell : cells_) cell = std::string(trim(cell));
+  for (std::string& cell : cells_) {
+    bool const padded = !cell.empty() && (cell.front() <= ' ' || cell.back() <= ' ');
+    if (padded) cell = std::string(trim(cell));
+  }
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
 }
 
@@ -130,21 +136,25 @@ bool CsvReader::at_last_row() {
 std::optional<std::size_t> CsvReader::column(std::string const& name) const {
   std::optional<std::size_t> found;
   for (std::size_t i = 0; i < header_.size(); ++i) {
-    if (heading(header_[i]) != name) continue;
+    if (csv_heading(header_[i]) != name) continue;
     if (found) refuse("two columns are named " + name);
     found = i;
   }
   return found;
 }
 
-double CsvReader::number(std::size_t column) const {
+std::string const& CsvReader::cell(std::size_t column) const {
   if (!header_.empty() && cells_.size() > header_.size()) {
     refuse(fmt::format("{} cells under a header of {}", cells_.size(), header_.size()));
   }
   if (column >= cells_.size() || cells_[column].empty()) {
     refuse(fmt::format("column {} is empty", column + 1));
   }
-  std::string const& cell = cells_[column];
+  return cells_[column];
+}
+
+double CsvReader::number(std::size_t column) const {
+  std::string const& cell = this->cell(column);
   static std::regex const thousands(R"([-+]?[1-9]\d{0,2},\d{3})");
   constexpr std::size_t longest_thousands = 8;
   if (separator_ != ';' && cell.find(',') != std::string::npos &&
@@ -155,6 +165,15 @@ double CsvReader::number(std::size_t column) const {
   auto const value = parse(cell);
   if (!value) refuse(fmt::format("{} in column {} is not a number", excerpt(cell), column + 1));
   return *value;
+}
+
+double CsvReader::finite_number(std::size_t column, double largest) const {
+  double const value = number(column);
+  if (!(std::abs(value) <= largest)) {
+    refuse(fmt::format("column {} is {}; it must be a finite number, within {:.2g} of 0",
+                       column + 1, excerpt(cells_[column]), largest));
+  }
+  return value;
 }
 
 void CsvReader::refuse(std::string const& complaint) const {

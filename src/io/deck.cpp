@@ -79,7 +79,8 @@ bool Deck::flag(std::string const& key, bool preset, std::string const& help, On
 }
 
 int Deck::choice(std::string const& key, std::optional<int> preset,
-                 std::vector<std::string> const& options, std::string const& help) {
+                 std::vector<std::string> const& options, std::string const& help,
+                 OnResume resume) {
   std::string const allowed = fmt::format("\"{}\"", fmt::join(options, "\" or \""));
   if (given(key) == nullptr && !preset) {
     std::string hint;
@@ -94,7 +95,7 @@ int Deck::choice(std::string const& key, std::optional<int> preset,
   std::string const value = given(key) != nullptr ? word(*given(key)) : options.at(*preset);
   auto const chosen = std::find(options.begin(), options.end(), value);
   if (chosen == options.end()) refuse(key, allowed);
-  declared_.push_back({key, '"' + value + '"', help, allowed, OnResume::fixed});
+  declared_.push_back({key, '"' + value + '"', help, allowed, resume});
   return static_cast<int>(chosen - options.begin());
 }
 
@@ -137,9 +138,34 @@ std::variant<int, double> Deck::choice_or_real(std::string const& key,
   return chosen;
 }
 
+Deck::Setting Deck::setting(std::string const& key, std::vector<std::string> const& options,
+                            Limits<double> limits, std::string const& help) {
+  std::string allowed = "a number, or the path of a file";
+  for (auto const& option : options) allowed.insert(0, fmt::format("\"{}\", ", option));
+  Given const* const entry = given(key);
+  Setting value;
+  if (entry == nullptr ? options.empty() : within(real_number(*entry), limits)) {
+    value = real(key, 0, limits, help);
+  } else if (entry == nullptr || std::count(options.begin(), options.end(), word(*entry)) > 0) {
+    value = choice(key, 0, options, help);
+  } else {
+    if (!std::holds_alternative<std::string>(entry->value)) refuse(key, allowed);
+    auto const found = paths(key, 1, help);
+    if (!keys_only_ && (found.empty() || !exists(found[0]))) refuse(key, allowed + " that exists");
+    value = keys_only_ ? Path() : found[0];
+  }
+  declared_.back().allowed = allowed;
+  return value;
+}
+
+void Deck::supersede(std::string const& key, std::string const& older) {
+  if (has(key) && has(older) && given(key)->from_set && !given(older)->from_set)
+    given_.erase(older);
+}
+
 void Deck::alternatives(std::string const& one, std::string const& other) {
-  if (!has(one) || !has(other) || given(one)->from_set == given(other)->from_set) return;
-  given_.erase(given(one)->from_set ? other : one);
+  supersede(one, other);
+  supersede(other, one);
 }
 
 void Deck::refuse_unknown_keys() const {

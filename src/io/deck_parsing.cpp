@@ -46,6 +46,12 @@ toml::table parse(std::string const& text, std::string const& origin) {
   return toml::parse(text);
 }
 
+std::string literal(std::string const& text) {
+  std::ostringstream stream;
+  stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return stream.str();
+}
+
 }  // namespace
 
 Deck::Deck(std::string const& text, std::string origin) : origin_(std::move(origin)) {
@@ -113,16 +119,31 @@ std::vector<Path> Deck::paths(std::string const& key, std::size_t most, std::str
       if (text == nullptr || found.size() == most) refuse(key, allowed);
       if (text->empty()) continue;
       found.push_back(std::filesystem::absolute(entry->from_set ? Path(*text) : folder_ / *text));
-      std::ostringstream literal;
-      literal << toml::toml_formatter(toml::value(found.back().string()),
-                                      toml::format_flags::allow_unicode_strings);
-      quoted.push_back(literal.str());
+      quoted.push_back(literal(found.back().string()));
     }
   }
   if (quoted.empty()) quoted = {R"("")"};
   std::string const value =
       quoted.size() == 1 ? quoted[0] : fmt::format("[\n  {}\n]", fmt::join(quoted, ",\n  "));
   declared_.push_back({key, value, help, allowed, OnResume::free});
+  return keys_only_ ? std::vector<Path>() : found;
+}
+
+std::vector<std::string> Deck::words(std::string const& key, std::string const& help) {
+  std::string const allowed = "a whole number or a text in quotes, or a list of them";
+  std::vector<std::string> found;
+  std::vector<std::string> literals;
+  if (Given const* const entry = given(key)) {
+    for (Given const& item : entry->list.value_or(std::vector{*entry})) {
+      auto const* const text = std::get_if<std::string>(&item.value);
+      if (text == nullptr && !std::holds_alternative<std::int64_t>(item.value))
+        refuse(key, allowed);
+      found.push_back(text != nullptr ? *text : item.text);
+      literals.push_back(text != nullptr ? literal(*text) : item.text);
+    }
+  }
+  declared_.push_back(
+      {key, fmt::format("[{}]", fmt::join(literals, ", ")), help, allowed, OnResume::fixed});
   return found;
 }
 

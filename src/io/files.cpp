@@ -41,12 +41,19 @@ void sync(Path const& path) {
 std::string read_text(Path const& path, std::size_t limit) {
   std::ifstream file(path);
   std::string text;
+  auto const require_room = [&](std::uintmax_t bytes) {
+    if (bytes <= limit) return;
+    throw InputError(fmt::format("{}: longer than the limit of {} bytes", path.string(), limit));
+  };
+  std::error_code unknown;  // As of a pipe.
+  if (auto const size = file_size(path, unknown); !unknown) {
+    require_room(size);
+    text.reserve(size);
+  }
   for (std::array<char, 1 << 16> block{}; file;) {
     file.read(block.data(), block.size());
     text.append(block.data(), file.gcount());
-    if (text.size() > limit) {
-      throw InputError(fmt::format("{}: longer than the limit of {} bytes", path.string(), limit));
-    }
+    require_room(text.size());
   }
   if (!file.eof()) {
     throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));

@@ -13,6 +13,17 @@ YOKE_INLINE float normalised(float observation, float mean, float scale) {
   return (observation - mean) * scale;
 }
 
+// A sparse cell's `drive`, which runs over the unit's links. It has no echo.
+YOKE_INLINE float linked_sum(Shape const& shape, float const* genome, int unit,
+                             float const* feature) {
+  float sum = genome[unit];
+  for (int link = unit; link < shape.links(); link += shape.hidden) {
+    auto const source = static_cast<int>(genome[shape.link_sources() + link]);
+    if (source >= 0) sum = fmaf(genome[shape.link_weights() + link], feature[source], sum);
+  }
+  return sum;
+}
+
 // The unit's next output. `drive` and `echo` point at its first gate; `memory` is an LSTM's.
 template <Cell cell>
 YOKE_INLINE float next_output(float const* drive, float const* echo, int hidden, float output,

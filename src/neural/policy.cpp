@@ -71,10 +71,17 @@ void think(NetworkView const& network, float const* observation, float* state, f
   for (int i = 0; i < shape.inputs; ++i) feature[i] = normalised(observation[i], mean[i], scale[i]);
   std::copy_n(genome, columns, drive);
   std::fill_n(echo, columns, 0.0F);
-  add_product(genome + shape.input_weights(), feature, shape.inputs, columns, drive);
-  add_product(genome + shape.recurrent_weights(), state, shape.hidden, columns, echo);
+  if (shape.cell == Cell::sparse) {
+    std::copy_n(state, shape.hidden, feature + shape.inputs);
+    for (int unit = 0; unit < columns; ++unit)
+      drive[unit] = linked_sum(shape, genome, unit, feature);
+  } else {
+    add_product(genome + shape.input_weights(), feature, shape.inputs, columns, drive);
+    add_product(genome + shape.recurrent_weights(), state, shape.hidden, columns, echo);
+  }
   switch (shape.cell) {
     case Cell::rnn:
+    case Cell::sparse:
       update_units<Cell::rnn>(shape.hidden, drive, echo, state);
       break;
     case Cell::gru:
@@ -100,6 +107,16 @@ Controller::Controller(Policy policy)
     throw std::invalid_argument(
         "a policy needs shape.genes() genes, and a mean and scale an input");
   }
+  if (!policy_.has_sound_links())
+    throw std::invalid_argument("a link needs a feature as its source, or -1");
+}
+
+bool Policy::has_sound_links() const {
+  auto const sources = genome.begin() + shape.link_sources();
+  return std::all_of(sources, sources + shape.links(), [&](float source) {
+    return source >= -1 && source < static_cast<float>(shape.features()) &&
+           source == std::floor(source);
+  });
 }
 
 void Controller::reset() { std::fill(state_.begin(), state_.end(), 0.0F); }

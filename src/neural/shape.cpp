@@ -15,6 +15,10 @@ float root_of_ratio(int numerator, int denominator) {
 std::vector<float> initial_spread(Shape const& shape, float scale) {
   std::vector<float> spread(shape.genes());
   float* const gene = spread.data();
+  if (shape.cell == Cell::sparse) {
+    std::fill_n(gene + shape.link_weights(), shape.links(), scale * root_of_ratio(1, shape.fan_in));
+    return spread;
+  }
   std::fill(gene + shape.input_weights(), gene + shape.recurrent_weights(),
             scale * root_of_ratio(1, shape.inputs));
   std::fill(gene + shape.recurrent_weights(), gene + shape.readout(),
@@ -27,8 +31,14 @@ std::vector<float> step_spread(Shape const& shape) {
   float* const gene = spread.data();
   float const from_unit = std::min(1.0F, root_of_ratio(shape.inputs, shape.hidden));
   constexpr float inner = 0.5F;  // The layer drifts slowly, so that the readout can follow it.
-  std::fill(gene, gene + shape.recurrent_weights(), inner);
-  std::fill(gene + shape.recurrent_weights(), gene + shape.readout(), inner * from_unit);
+  std::fill(gene, gene + shape.readout(), inner);
+  if (shape.cell == Cell::sparse) {
+    std::fill_n(gene + shape.link_weights(), shape.links(),
+                inner * root_of_ratio(shape.inputs, shape.fan_in));
+    std::fill_n(gene + shape.link_sources(), shape.links(), 0.0F);
+  } else {
+    std::fill(gene + shape.recurrent_weights(), gene + shape.readout(), inner * from_unit);
+  }
   for (int output = 0; output < shape.outputs; ++output) {
     std::fill_n(gene + shape.readout() + output * shape.features() + shape.inputs, shape.hidden,
                 from_unit);

@@ -88,6 +88,11 @@ struct Think {
 
     int const columns = shape.columns();
     for (int column = thread; column < columns; column += threads) {
+      if (shape.cell == Cell::sparse) {
+        drive[column] = linked_sum(shape, genome, column, feature);
+        echo[column] = 0;
+        continue;
+      }
       drive[column] = column_sum(genome + shape.input_weights() + column, columns, feature,
                                  shape.inputs, genome[column]);
       echo[column] = column_sum(genome + shape.recurrent_weights() + column, columns,

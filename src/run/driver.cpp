@@ -32,6 +32,7 @@ void catch_signals() {
 
 void require_same_run(Job const& job, io::Deck earlier, WorkloadTypes const& types,
                       Folder const& folder) {
+  earlier.read_keys_only();
   if (auto const conflict = job.deck.conflict_with(Job(std::move(earlier), types).deck)) {
     throw InputError(
         fmt::format("cannot resume {}: {}. Use another --out, or --force to start again",
@@ -81,7 +82,9 @@ class Driver {
 
  private:
   [[nodiscard]] std::size_t step() const { return workload_->step(); }
-  [[nodiscard]] double seconds() const { return earlier_seconds_ + clock_.seconds(); }
+  [[nodiscard]] double seconds() const {
+    return earlier_seconds_ + job_.reading_seconds + clock_.seconds();
+  }
 
   void advance_to_end() {
     ProgressLine line(workload_->progress());

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "yoke/core/error.hpp"
+#include "yoke/core/stopwatch.hpp"
 #include "yoke/io/text.hpp"
 #include "yoke/transfer/device.hpp"
 
@@ -21,7 +22,9 @@ Job::Job(io::Deck given, WorkloadTypes const& types) : deck(std::move(given)) {
       deck.real("checkpoint.seconds", 60, {0, std::numeric_limits<double>::infinity()},
                 "The time between checkpoints. One is also written at a stop and at the end.",
                 io::OnResume::free);
+  Stopwatch const clock;
   plan = type.plan(deck, seed);
+  reading_seconds = clock.seconds();
 }
 
 void Job::require_runnable() const {

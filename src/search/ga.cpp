@@ -68,6 +68,33 @@ void cross(Exec const& exec, DeviceMatrix<float const> const& genomes,
       });
 }
 
+// Where the parents' sources differ, a child takes the link whole from one of them. A link that is
+// drawn again starts at weight 0, so that it disturbs no more than any other mutation.
+void rewire(Exec const& exec, DeviceMatrix<float const> const& genomes,
+            DeviceMatrix<int const> const& parents, DeviceMatrix<float> const& children,
+            Links const& links, GaSettings const& settings, Generation generation) {
+  for_tiles(
+      "yoke::search::rewire", exec, children.extent_int(0) - settings.elites, links.count,
+      KOKKOS_LAMBDA(int row, int first, int end) {
+        int const child = settings.elites + row;
+        for (int link = first; link < end; ++link) {
+          int const source = links.first_source + link;
+          int const weight = links.first_weight + link;
+          RandomSequence random = link_luck(generation.seed, generation.number, child, link);
+          int const parent = parents(child, random.word() & 1U);
+          if (genomes(parents(child, 0), source) != genomes(parents(child, 1), source)) {
+            children(child, source) = genomes(parent, source);
+            children(child, weight) = genomes(parent, weight);
+          }
+          if (unit_interval(random.word()) >= settings.rewire_rate) continue;
+          bool const pruned = unit_interval(random.word()) < settings.prune_share;
+          children(child, source) =
+              pruned ? -1.0F : static_cast<float>(random.below(links.choices));
+          children(child, weight) = 0;
+        }
+      });
+}
+
 void mutate(Exec const& exec, DeviceMatrix<float> const& genomes,
             DeviceVector<float const> const& spread, GaSettings const& settings,
             Generation generation) {
@@ -102,6 +129,7 @@ class GeneticAlgorithm final : public Search {
       : exec_(exec),
         seed_(problem.seed),
         settings_(settings),
+        links_(problem.links),
         spread_(padded(exec, "yoke::search::step_spread", problem.step_spread)),
         genomes_(labelled(exec, "yoke::search::genomes"), problem.population, spread_.size()),
         children_(labelled(exec, "yoke::search::children"), problem.population, spread_.size()),
@@ -120,6 +148,7 @@ class GeneticAlgorithm final : public Search {
     rank(exec_, fitness, order_);
     choose_parents(exec_, order_, parents_, settings_, {seed_, generation});
     cross(exec_, genomes_, parents_, children_, settings_.crossover, {seed_, generation});
+    rewire(exec_, genomes_, parents_, children_, links_, settings_, {seed_, generation});
     mutate(exec_, children_, spread_, settings_, {seed_, generation});
     std::swap(genomes_, children_);
   }
@@ -131,6 +160,7 @@ class GeneticAlgorithm final : public Search {
   Exec exec_;
   std::uint64_t seed_;
   GaSettings settings_;
+  Links links_;
   DeviceVector<float> spread_;
   DeviceMatrix<float> genomes_;
   DeviceMatrix<float> children_;

@@ -27,6 +27,15 @@ void fill_with_ancestor(Exec const& exec, DeviceMatrix<float> const& genomes,
           }
         }
       });
+  Links const links = problem.links;
+  for_tiles(
+      "yoke::search::link_ancestor", exec, genomes.extent_int(0), links.count,
+      KOKKOS_LAMBDA(int row, int first, int end) {
+        for (int link = first; link < end; ++link) {
+          genomes(row, links.first_source + link) =
+              static_cast<float>(link_luck(id.seed, 0, 0, link).below(links.choices));
+        }
+      });
   exec.fence();  // The spread is freed next.
 }
 

@@ -24,6 +24,14 @@ KOKKOS_INLINE_FUNCTION RandomId identity(std::uint64_t seed, Purpose purpose, in
   return {seed, purpose, static_cast<std::uint32_t>(generation), static_cast<std::uint32_t>(item)};
 }
 
+// A link's own random numbers.
+KOKKOS_INLINE_FUNCTION RandomSequence link_luck(std::uint64_t seed, int generation, int child,
+                                                int link) {
+  constexpr int blocks_of_link = 64;  // More than a sequence can reject.
+  return RandomSequence(identity(seed, Purpose::rewiring, generation, child),
+                        link * blocks_of_link);
+}
+
 // `values` on the device, padded like a genome.
 DeviceVector<float> padded(Exec const& exec, std::string const& label, std::vector<float> values);
 

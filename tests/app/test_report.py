@@ -44,7 +44,7 @@ add(document.body, "pre", {id: "seen"}, JSON.stringify({
   errors, before, after: captions(), text: document.querySelector("main").innerText,
   unplaced: /NaN|undefined/.test([...document.querySelectorAll("svg :not(image)")]
     .flatMap((shape) => [...shape.attributes].map(({value}) => value)).join()),
-  counts: ["image", "#lines line", "#segments line", "#circles circle", "main b"].map(count),
+  counts: ["image", "#lines line", "#segments line", "#circles circle", "main b", "#fan-in rect"].map(count),
 }));
 </script>"""
 
@@ -99,5 +99,15 @@ class Report(ProgramTest):
         shutil.copy(ROOT / "inputs/hough.png", self.folder / "<b>.png")
         seen = self.shapes("inputs/hough.toml", "hough.image=<b>.png")
         found = [self.results[name] for name in ("lines", "segments", "circles")]
-        self.assertEqual(seen["counts"], [2, *found, 0])
+        self.assertEqual(seen["counts"], [2, *found, 0, 0])
         self.assertIn("<b>.png", seen["text"])
+
+    def test_it_shows_activity_and_fan_in_and_keeps_a_neurons_name_as_text(self):
+        seen = self.shapes("inputs/network.toml", "network.neurons=2000", "network.steps=40")
+        self.assertEqual(seen["counts"][-1], 29)
+        self.assertIn("mean_magnitude", seen["text"])
+        edges = "".join(f"n{i},</script><b>\n" for i in range(70))
+        (self.folder / "edges.csv").write_text("source,target\n" + edges)
+        seen = self.shapes("inputs/network.toml", "network.file=edges.csv", "network.outputs=all")
+        self.assertEqual(seen["counts"], [1, 0, 0, 0, 0, 8])
+        self.assertIn("neuron </script><b>", seen["text"])

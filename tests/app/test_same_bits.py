@@ -1,3 +1,4 @@
+import json
 import signal
 
 from harness import OTHER, ProgramTest, needs_other_build, settings
@@ -19,7 +20,7 @@ class SameBits(ProgramTest):
     @needs_other_build
     def test_another_build_agrees_and_shares_checkpoints(self):
         for search, cell, hidden in zip(
-            SEARCHES * 2, ("rnn", "gru", "lstm", "rnn"), (0, 5, 40, 256)
+            SEARCHES * 3, ("rnn", "gru", "lstm", "sparse", "sparse", "rnn"), (0, 5, 40, 70, 9, 256)
         ):
             words = [*search, *settings(f"controller.cell={cell}", f"controller.hidden={hidden}")]
             expected = self.digest(*words, program=OTHER)
@@ -42,6 +43,19 @@ class SameBits(ProgramTest):
                 self.assertGreaterEqual(self.run_deck(out, "--resume", *words)["resumed_from"], 2)
                 self.digest(*words)
                 self.yoke("compare", out, "any")
+
+    def test_a_sparse_controller_repeats_resumes_and_drives(self):
+        for search in SEARCHES:
+            words = [*search, *settings("controller.cell=sparse", "ga.rewire_rate=0.3")]
+            expected = self.digest(*words, threads=3)
+            self.digest(*words, *settings("evolve.generations=3"))
+            resumed = self.run_deck("any", "--resume", *words, threads=1)
+            self.assertEqual(resumed["digest"], expected)
+            done = self.yoke("drive", "any/policy.json", stdin="0.1," * 23 + "0.1\n")
+            self.assertEqual(len(done.stdout.split(",")), 4)
+            sources = json.loads((self.folder / "any/policy.json").read_text())["sources"]
+            links = sum(source >= 0 for row in sources for source in row)
+            self.assertEqual(resumed["results"]["links"], links)
 
     def test_a_run_killed_before_any_checkpoint_starts_again(self):
         process = self.start_endless_run("run")

@@ -24,9 +24,10 @@ class Reference {
       features[i] = (double{observation[i]} - policy_.mean[i]) * policy_.scale[i];
     }
     auto drive = product({1});
-    auto const from_inputs = product(features);
+    bool const sparse = shape_.cell == Cell::sparse;
+    auto const from_inputs = sparse ? linked(features) : product(features);
     for (std::size_t i = 0; i < drive.size(); ++i) drive[i] += from_inputs[i];
-    auto const echo = product(units_);
+    auto const echo = product(sparse ? std::vector<double>() : units_);
     for (int unit = 0; unit < shape_.hidden; ++unit) update(unit, drive, echo);
 
     features.insert(features.end(), units_.begin(), units_.end());
@@ -48,10 +49,23 @@ class Reference {
     return sums;
   }
 
+  // With the genome's next two blocks.
+  std::vector<double> linked(std::vector<double> features) {
+    features.insert(features.end(), units_.begin(), units_.end());
+    std::vector<double> sums(shape_.hidden);
+    int const links = shape_.fan_in * shape_.hidden;
+    for (int link = 0; link < links; ++link) {
+      auto const source = static_cast<int>(gene_[links + link]);
+      if (source != -1) sums[link % shape_.hidden] += gene_[link] * features.at(source);
+    }
+    gene_ += 2 * links;
+    return sums;
+  }
+
   void update(int unit, std::vector<double> const& drive, std::vector<double> const& echo) {
     auto const at = [&](int gate) { return gate * shape_.hidden + unit; };
     auto const sum = [&](int gate) { return drive[at(gate)] + echo[at(gate)]; };
-    if (shape_.cell == Cell::rnn) {
+    if (shape_.cell == Cell::rnn || shape_.cell == Cell::sparse) {
       units_[unit] = std::tanh(sum(0));
     } else if (shape_.cell == Cell::gru) {
       double const proposal = std::tanh(drive[at(2)] + sigmoid(sum(0)) * echo[at(2)]);
@@ -100,6 +114,9 @@ TEST(Controller, RefusesSizesThatDoNotFit) {
   Policy policy = test::random_policy(random, {Cell::rnn, 3, 4, 2});
   EXPECT_THROW(Controller(policy).act({1, 2}), std::invalid_argument);
   policy.genome.pop_back();
+  EXPECT_THROW(Controller{policy}, std::invalid_argument);
+  policy = test::random_policy(random, {Cell::sparse, 3, 4, 2, 2});
+  policy.genome[policy.shape.link_sources()] = 7;
   EXPECT_THROW(Controller{policy}, std::invalid_argument);
 }
 

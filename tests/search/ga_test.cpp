@@ -111,5 +111,59 @@ TEST(Ga, FindsTheBottomOfABowl) {
   EXPECT_LT(miss_left(*make_ga(Exec(), test_problem(64), {}), 64, 200), 0.02);
 }
 
+// Twenty weights, and then their sources among 50.
+Problem wired_problem() {
+  Problem problem = test_problem(population);
+  problem.links = {20, 0, 20, 50};
+  std::fill_n(&problem.initial_spread[20], 20, 0.0F);
+  std::fill_n(&problem.step_spread[20], 20, 0.0F);
+  return problem;
+}
+
+TEST(Ga, RewiresAndPrunesAtTheirRates) {
+  GaSettings settings = cloning();
+  settings.rewire_rate = 0.3F;
+  auto const ga = make_ga(Exec(), wired_problem(), settings);
+  Genome const ancestor = genomes_of(*ga)[0];
+  advance_with(*ga, std::vector<double>(population), 1);
+  auto const children = genomes_of(*ga);
+  EXPECT_EQ(children[0], ancestor);
+  std::multiset<float> drawn;
+  for (Genome const& child : children) {
+    for (int link = 0; link < 20; ++link) {
+      if (child[link] == 0) {
+        drawn.insert(child[20 + link]);
+      } else {
+        ASSERT_EQ(std::pair(child[link], child[20 + link]),
+                  std::pair(ancestor[link], ancestor[20 + link]));
+      }
+    }
+  }
+  EXPECT_NEAR(drawn.size(), 0.3 * 20 * population, 400);
+  EXPECT_NEAR(drawn.count(-1), 0.25 * 0.3 * 20 * population, 250);
+  for (int source = 0; source < 50; ++source) EXPECT_NEAR(drawn.count(source), 180, 60);
+}
+
+// Only one wiring scores well, which blended sources or stray weights would never settle on.
+TEST(Ga, FindsAWiring) {
+  GaSettings settings;
+  settings.rewire_rate = 0.05F;
+  auto const ga = make_ga(Exec(), wired_problem(), settings);
+  std::vector<double> fitness(population);
+  for (int generation = 1; generation <= 60; ++generation) {
+    auto const genomes = genomes_of(*ga);
+    for (int i = 0; i < population; ++i) {
+      fitness[i] = 0;
+      for (int link = 0; link < 20; ++link) {
+        float const source = genomes[i][20 + link];
+        ASSERT_TRUE(source == std::floor(source) && source >= -1 && source < 50) << source;
+        fitness[i] += source == static_cast<float>(2 * link) ? 1 : 0;
+      }
+    }
+    advance_with(*ga, fitness, generation);
+  }
+  EXPECT_EQ(*std::max_element(fitness.begin(), fitness.end()), 20);
+}
+
 }  // namespace
 }  // namespace yoke::search

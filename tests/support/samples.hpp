@@ -19,18 +19,22 @@ inline std::vector<float> uniform_values(std::mt19937& random, int count, float 
 // Weights so small that few actions reach their limits, where they would hide an error.
 inline neural::Policy random_policy(std::mt19937& random, neural::Shape const& shape) {
   float const reach = 1 / std::sqrt(static_cast<float>(shape.features()));
-  return {shape, uniform_values(random, shape.genes(), -reach, reach),
-          uniform_values(random, shape.inputs, -0.2F, 0.2F),
+  auto genome = uniform_values(random, shape.genes(), -reach, reach);
+  for (int link = 0; link < shape.links(); ++link) {
+    genome[shape.link_sources() + link] = static_cast<float>(random() % (shape.features() + 1)) - 1;
+  }
+  return {shape, genome, uniform_values(random, shape.inputs, -0.2F, 0.2F),
           uniform_values(random, shape.inputs, 0.5F, 1.5F)};
 }
 
 // Every cell, at sizes on both sides of the loops' unrolling and of a team's width.
 inline std::vector<neural::Shape> awkward_shapes() {
   std::vector<neural::Shape> shapes;
-  for (auto const cell : {neural::Cell::rnn, neural::Cell::gru, neural::Cell::lstm}) {
-    for (int const hidden : {0, 1, 9, 43, 300}) shapes.push_back({cell, 24, hidden, 4});
-    shapes.push_back({cell, 1, 32, 1});
-    shapes.push_back({cell, 77, 5, 19});
+  for (auto const cell :
+       {neural::Cell::rnn, neural::Cell::gru, neural::Cell::lstm, neural::Cell::sparse}) {
+    for (int const hidden : {0, 1, 9, 43, 300}) shapes.push_back({cell, 24, hidden, 4, 7});
+    shapes.push_back({cell, 1, 32, 1, 1});
+    shapes.push_back({cell, 77, 5, 19, 40});
   }
   return shapes;
 }

@@ -130,7 +130,8 @@ YOKE_INLINE float exponential(std::uint32_t word) {
 // Reads the words of one name in order, where the number of draws is not known beforehand.
 class RandomSequence {
  public:
-  YOKE_INLINE explicit RandomSequence(RandomId const& id) : id_(id) {}
+  YOKE_INLINE explicit RandomSequence(RandomId const& id, std::uint32_t first_block = 0)
+      : id_(id), drawn_(4 * first_block) {}
 
   YOKE_INLINE std::uint32_t word() {
     if (drawn_ % 4 == 0) words_ = random_words(id_, drawn_ / 4);
@@ -156,7 +157,7 @@ class RandomSequence {
  private:
   RandomId id_;
   Four<std::uint32_t> words_{};
-  std::uint32_t drawn_ = 0;
+  std::uint32_t drawn_;
 };
 
 }  // namespace yoke

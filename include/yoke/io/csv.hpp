@@ -17,11 +17,26 @@ class CsvReader {
   // start at the first row that ends in a number.
   CsvReader(std::string text, std::string origin, std::vector<std::string> const& names);
 
+  // Starts at the top, for a caller that finds the header itself.
+  CsvReader(std::string text, std::string origin);
+
+  // Makes the row the header.
+  void take_header();
+
   // The column whose heading is `name` in any case, with or without a unit in brackets.
   [[nodiscard]] std::optional<std::size_t> column(std::string const& name) const;
 
   // Moves to the next row of data, if there is one.
   bool next();
+
+  struct Place {
+    std::size_t offset = 0;
+    std::size_t line = 0;  // The last that was read.
+  };
+
+  // After return_to(), next() gives the row that followed the place.
+  [[nodiscard]] Place place() const { return place_; }
+  void return_to(Place place) { place_ = place; }
 
   [[nodiscard]] bool at_last_row();
   [[nodiscard]] std::size_t line() const { return place_.line; }
@@ -29,17 +44,16 @@ class CsvReader {
   // Of the row, without those that are empty at its end.
   [[nodiscard]] std::vector<std::string> const& cells() const { return cells_; }
 
+  // Refuses an empty one.
+  [[nodiscard]] std::string const& cell(std::size_t column) const;
+
   // Takes a decimal comma too, unless it could be a mark of thousands.
   [[nodiscard]] double number(std::size_t column) const;
+  [[nodiscard]] double finite_number(std::size_t column, double largest) const;
 
   [[noreturn]] void refuse(std::string const& complaint) const;
 
  private:
-  struct Place {
-    std::size_t offset = 0;
-    std::size_t line = 0;  // The last that was read.
-  };
-
   void find_table(std::vector<std::string> const& names);
   void read_row();
 
@@ -48,6 +62,12 @@ class CsvReader {
   char separator_;
   std::vector<std::string> header_, cells_;
 };
+
+// A heading in lower case, without a unit in brackets.
+std::string csv_heading(std::string_view cell);
+
+// Also a mistyped number, which must be refused and not passed over as a title.
+bool looks_numeric(std::string const& cell);
 
 // A cell that a spreadsheet shows as this text, and never runs as a formula.
 std::string csv_text(std::string_view text);

@@ -44,7 +44,8 @@ class Deck {
 
   // The index of the chosen option. Without a preset the key is required.
   int choice(std::string const& key, std::optional<int> preset,
-             std::vector<std::string> const& options, std::string const& help);
+             std::vector<std::string> const& options, std::string const& help,
+             OnResume resume = OnResume::fixed);
 
   // A number, or a list of up to 1,000.
   std::vector<double> reals(std::string const& key, double preset, Limits<double> limits,
@@ -59,9 +60,25 @@ class Deck {
   // stop and a resume, so the workload compares their contents.
   std::vector<Path> paths(std::string const& key, std::size_t most, std::string const& help);
 
+  // The index of the chosen option, a number, or the path of a file. The preset is the first
+  // option, or 0.
+  using Setting = std::variant<int, double, Path>;
+  Setting setting(std::string const& key, std::vector<std::string> const& options,
+                  Limits<double> limits, std::string const& help);
+
+  // Texts or whole numbers, as texts: one or a list; none by default.
+  std::vector<std::string> words(std::string const& key, std::string const& help);
+
+  // For a deck that is only compared with another. Its files may be gone, so paths() gives none.
+  void read_keys_only() { keys_only_ = true; }
+  [[nodiscard]] bool keys_only() const { return keys_only_; }
+
   [[nodiscard]] bool has(std::string const& key) const { return given(key) != nullptr; }
 
-  // For two keys that say the same thing: if set() gave only one, the file's other is dropped.
+  // If set() gave `key`, the file's `older` is dropped.
+  void supersede(std::string const& key, std::string const& older);
+
+  // For two keys that say the same thing: each supersedes the other.
   void alternatives(std::string const& one, std::string const& other);
 
   // Call once every key has been read.
@@ -99,6 +116,7 @@ class Deck {
 
   std::string origin_ = "the deck";
   Path folder_;
+  bool keys_only_ = false;
   std::map<std::string, Given> given_;
   std::vector<Declared> declared_;
 };

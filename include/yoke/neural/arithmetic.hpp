@@ -100,7 +100,7 @@ class Arithmetic {
       auto const units = static_cast<int>(rintf(math::clamp(drive * one_, -0x1p30F, 0x1p30F)));
       return doubled(within(sum, (std::int64_t{1} << 61) >> up_), up_) + doubled(units, down_);
     } else {
-      return sum + drive;
+      return sum + (drive + 0.0F);  // Never -0, whose sign would depend on a layout's padding.
     }
   }
 

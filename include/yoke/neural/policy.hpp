@@ -24,6 +24,9 @@ struct Policy {
   std::vector<float> genome;
   std::vector<float> mean;
   std::vector<float> scale;
+
+  // Whether each of a sparse cell's sources is a feature's number, or -1.
+  [[nodiscard]] bool has_sound_links() const;
 };
 
 // A policy in use, with its state.

@@ -90,6 +90,9 @@ std::unique_ptr<SparseNetwork> make_network(Wiring const& wiring, SparseSettings
 std::unique_ptr<SparseNetwork> make_network(RandomWiring const& wiring,
                                             SparseSettings const& settings);
 
+// The most device memory that a network takes, apart from a Wiring's copy while it is built.
+double network_bytes(double neurons, double connections, SparseSettings const& settings);
+
 // The finest scales that hold the activation's usual range, and the weights.
 Scales choose_scales(SparseSettings const& settings, float largest_weight);
 

@@ -20,6 +20,7 @@ struct Job {
   std::uint64_t seed;
   double checkpoint_seconds;
   Plan plan;
+  double reading_seconds;  // That the plan took, with the files that it read.
 };
 
 }  // namespace yoke::run

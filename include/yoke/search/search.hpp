@@ -11,11 +11,21 @@ namespace yoke::search {
 // Rows of genomes are padded with zeros to whole cache lines.
 constexpr int padded_genes(int genes) { return round_up(genes, 32); }
 
+// Genes that are a wiring: each link has a weight, and a source that is a whole number below
+// `choices`, or -1 for none. The sources' spreads must be 0.
+struct Links {
+  int count = 0;
+  int first_weight = 0;
+  int first_source = 0;
+  int choices = 0;
+};
+
 struct Problem {
   std::uint64_t seed = 0;
   int population = 0;
   std::vector<float> initial_spread;  // (gene): the common ancestor is normal, about zero.
   std::vector<float> step_spread;     // (gene)
+  Links links = {};  // The ancestor's are drawn. Only the genetic algorithm changes them.
 };
 
 // A population on the device, and the rule that makes the next one. Higher fitness is better.

@@ -18,10 +18,12 @@ struct GaSettings {
   int tournament = 4;       // Entrants.
   double fraction = 0.125;  // Of the population: the best, which breed under truncation.
   Crossover crossover = Crossover::blend;
-  float crossover_rate = 1;  // The chance that a child has two parents.
-  float mutation_rate = 1;   // The chance that a gene mutates.
-  float sigma = 0.1F;        // Of a mutation, in units of each gene's step spread.
-  double half_life = 0;      // Generations after which sigma has halved; 0: constant.
+  float crossover_rate = 1;   // The chance that a child has two parents.
+  float mutation_rate = 1;    // The chance that a gene mutates.
+  float sigma = 0.1F;         // Of a mutation, in units of each gene's step spread.
+  double half_life = 0;       // Generations after which sigma has halved; 0: constant.
+  float rewire_rate = 0.02F;  // The chance that a link is drawn again.
+  float prune_share = 0.25F;  // Of those draws: the link is left out.
 };
 
 }  // namespace yoke::search

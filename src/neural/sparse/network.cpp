@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <optional>
 
 #include "activity.hpp"
 #include "renumber.hpp"
 #include "stepper.hpp"
+#include "yoke/core/huge_pages.hpp"
 #include "yoke/transfer/graph.hpp"
 
 namespace yoke::neural {
@@ -72,8 +72,9 @@ class Network final : public SparseNetwork {
               settings.batch == 1 ? 1 : round_up(settings.batch, pack_bytes / sizeof(Value))},
         stepper_(make_stepper(exec(), census, wiring, settings, step_.arithmetic)),
         // A core's vector loads may pass the last value.
-        values_(labelled(exec(), "yoke::neural::values"), 2,
-                math::divide_up(Index{census.neurons} * step_.stride + 32, 128) * 128),
+        values_(in_huge_pages<Value>(
+            exec(), "yoke::neural::values",
+            2 * 128 * math::divide_up(Index{census.neurons} * step_.stride + 32, 128))),
         partials_(labelled(exec(), "yoke::neural::partials"),
                   Index{census.pieces() - census.neurons} * step_.stride),
         long_neurons_(copied(exec(), "yoke::neural::long_neurons", census.long_neurons)),
@@ -83,9 +84,9 @@ class Network final : public SparseNetwork {
         at_once_(steps_at_once(settings)),
         inputs_(exec(), settings.inputs, settings.shared_feed ? 1 : settings.batch, at_once_),
         outputs_(exec(), settings.outputs, settings.batch, at_once_),
-        log_(exec(), 0) {
-    step_.from = &values_.data()[0];
-    step_.to = &values_.data()[values_.extent(1)];
+        log_(exec(), 1024) {
+    step_.from = values_.data();
+    step_.to = values_.data() + values_.size() / 2;
     step_.long_count = long_neurons_.extent_int(0);
     step_.long_neurons = long_neurons_.data();
     step_.long_starts = long_starts_.data();
@@ -99,6 +100,8 @@ class Network final : public SparseNetwork {
     facts_.bytes =
         stepper_.bytes + bytes_of(values_, partials_, long_neurons_, long_starts_, biases_,
                                   inputs_.table, inputs_.column, outputs_.table, outputs_.column);
+    if (stepper_.layout != Layout::resident) record_graphs();
+    log_.take(exec(), step_, 0);  // A GPU loads a kernel at its first launch.
     transfer::check_launches();
     exec().fence();  // The wiring is freed next.
   }
@@ -156,7 +159,9 @@ class Network final : public SparseNetwork {
   [[nodiscard]] Exec const& exec() const { return stream_.exec(); }
   [[nodiscard]] std::size_t value_count() const { return Index{step_.neurons} * step_.members; }
   [[nodiscard]] int side() const { return step_.from == values_.data() ? 0 : 1; }
-  [[nodiscard]] DeviceVector<Value> current() const { return row(values_, side()); }
+  [[nodiscard]] DeviceVector<Value> current() const {
+    return DeviceVector<Value>(step_.from, values_.size() / 2);
+  }
 
   template <class Visit>
   void for_values(Visit const& visit) const {
@@ -164,6 +169,16 @@ class Network final : public SparseNetwork {
       for (int member = 0; member < step_.members; ++member) {
         visit(neuron * step_.members + member, neuron * step_.stride + member);
       }
+    }
+  }
+
+  void record_graphs() {
+    auto const kernels = stepper_.layout == Layout::tiles && !std::getenv("TUNE_NOPDL")
+                             ? transfer::Kernels::overlap
+                             : transfer::Kernels::in_turn;
+    for (Step<Value> step = step_; graphs_.size() < 2; std::swap(step.from, step.to)) {
+      graphs_.emplace_back(
+          stream_, [this, step] { stepper_.queue(exec(), step, graph_steps); }, kernels);
     }
   }
 
@@ -181,17 +196,9 @@ class Network final : public SparseNetwork {
 
   // The steps of the ports' rows from `time` up to `end`.
   void queue(int time, int end) {
-    for (; stepper_.layout != Layout::resident && end - time >= graph_steps; time += graph_steps) {
-      auto& graph = graphs_[side()];
-      if (!graph) {
-        graph.emplace(
-            stream_, [this, step = step_] { stepper_.queue(exec(), step, graph_steps); },
-            stepper_.layout == Layout::tiles && !std::getenv("TUNE_NOPDL")
-                ? transfer::Kernels::overlap
-                : transfer::Kernels::in_turn);
-      }
+    for (; !graphs_.empty() && end - time >= graph_steps; time += graph_steps) {
       set_clock(time);
-      graph->launch();
+      graphs_[side()].launch();
     }
     if (time == end) return;
     set_clock(time);
@@ -203,7 +210,7 @@ class Network final : public SparseNetwork {
   SparseFacts facts_;
   Step<Value> step_;
   Stepper<Value> stepper_;
-  DeviceMatrix<Value> values_;  // (side, neuron * stride + member)
+  DeviceVector<Value> values_;  // (side, neuron, member)
   DeviceVector<typename Step<Value>::Sum> partials_;
   DeviceVector<int> long_neurons_, long_starts_;
   DeviceVector<float> biases_;
@@ -211,7 +218,7 @@ class Network final : public SparseNetwork {
   int at_once_;
   PortTable inputs_, outputs_;
   ActivityLog log_;
-  std::optional<transfer::Graph> graphs_[2];  // By the side that they start from.
+  std::vector<transfer::Graph> graphs_;  // By the side that they start from.
 };
 
 template <class AnyWiring>

@@ -12,6 +12,18 @@ int SparseSettings::most_value_bits() const {
   return values == Values::float32 ? 0 : 8 * value_bytes() - 2;
 }
 
+double network_bytes(double neurons, double connections, SparseSettings const& settings) {
+  constexpr double padding = 1.2;
+  constexpr double tables = 40e6;  // Of ports, and for sorting.
+  double const value = settings.value_bytes();
+  double const members =
+      settings.batch == 1 ? 1 : std::ceil(settings.batch * value / 16) * 16 / value;
+  double const long_pieces = connections > 32 * neurons ? connections / 32 : connections / 320;
+  double const ports = settings.inputs.empty() && settings.outputs.empty() ? 0 : 8;
+  return padding * connections * (4 + value) + neurons * (5 + ports + 2 * value * members) +
+         long_pieces * (5 + 8 * members) + tables;
+}
+
 Scales choose_scales(SparseSettings const& settings, float largest_weight) {
   if (settings.values == Values::float32) return {};
   Scales scales{settings.value_bits, Scales::most_weight_bits};

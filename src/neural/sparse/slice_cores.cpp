@@ -56,6 +56,11 @@ void step_slice(Slices<Value, Source> const& slices, int slice, Step<Value> cons
   for (Index at = slices.starts(slice), end = slices.starts(slice + 1); at < end; at += lanes) {
     Value const* const weight = slices.weights.data() + at;
     typename Sums<Value>::Wide value[lanes];
+    constexpr int ahead = 16 * lanes;  // The gathers would keep the core's own prefetcher behind.
+    __builtin_prefetch(slices.sources.data() + at + ahead);
+    __builtin_prefetch(slices.sources.data() + at + ahead + lanes / 2);
+    __builtin_prefetch(weight + ahead);
+    if (sizeof(Value) > 2) __builtin_prefetch(weight + ahead + lanes / 2);
     wide::gather<lanes>(values, slices.sources.data() + at, value);
 #pragma omp simd
     for (int i = 0; i < lanes; ++i) sums.add(i, weight[i], value[i]);
@@ -65,9 +70,10 @@ void step_slice(Slices<Value, Source> const& slices, int slice, Step<Value> cons
   int lowest = piece[0];
   int highest = piece[0];
   int out_of_order = 0;
+#pragma omp simd reduction(min : lowest) reduction(max : highest) reduction(| : out_of_order)
   for (int i = 0; i < lanes; ++i) {
-    lowest = std::min(lowest, piece[i]);
-    highest = std::max(highest, piece[i]);
+    lowest = piece[i] < lowest ? piece[i] : lowest;
+    highest = piece[i] > highest ? piece[i] : highest;
     out_of_order |= piece[i] ^ (piece[0] + i);
   }
   float drive[lanes];

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "yoke/core/huge_pages.hpp"
+
 namespace yoke::neural {
 namespace {
 
@@ -97,8 +99,8 @@ Slices<Value, Source>::Slices(Exec const& exec, Census const& census, Pieces con
                               Arithmetic<Value> const& arithmetic) {
   sort_into(exec, *this, census, boundaries);
   Index const size = to_host(exec, Kokkos::subview(starts, starts.size() - 1))[0];
-  sources = DeviceVector<Source>(labelled(exec, "yoke::neural::sources"), size);
-  weights = DeviceVector<Value>(labelled(exec, "yoke::neural::weights"), size);
+  sources = in_huge_pages<Source>(exec, "yoke::neural::sources", size);
+  weights = in_huge_pages<Value>(exec, "yoke::neural::weights", size);
   fill(exec, *this, wiring, borrowed(exec, "yoke::neural::boundaries", boundaries), arithmetic);
 }
 

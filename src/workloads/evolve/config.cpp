@@ -61,6 +61,8 @@ void read_controller(io::Deck& deck, Config& config) {
                   "The kind of recurrent unit."));
   config.hidden = count(deck, "controller.hidden", 8, {0, neural::max_hidden},
                         "Recurrent units; 0 gives a linear controller.");
+  config.fan_in = count(deck, "controller.fan_in", 6, {1, neural::max_fan_in},
+                        "The most links into a sparse unit, from inputs and units.");
   config.normalise = deck.flag("controller.normalise", true,
                                "Scale observations by their running mean and variance.");
   config.variance_floor = deck.real("controller.variance_floor", 0.01, {1e-12, million},
@@ -102,6 +104,10 @@ search::GaSettings read_ga(io::Deck& deck) {
   ga.sigma = single(deck, "ga.sigma", ga.sigma, {0, 100}, "The size of a mutation.");
   ga.half_life = deck.real("ga.half_life", ga.half_life, {0, 1e9},
                            "Generations after which sigma has halved; 0: constant.");
+  ga.rewire_rate = single(deck, "ga.rewire_rate", ga.rewire_rate, {0, 1},
+                          "The chance that a sparse controller's link is drawn again.");
+  ga.prune_share = single(deck, "ga.prune_share", ga.prune_share, {0, 1},
+                          "The share of those draws that leave the link out.");
   return ga;
 }
 

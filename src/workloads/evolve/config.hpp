@@ -37,6 +37,7 @@ struct Config {
 
   neural::Cell cell = neural::Cell::rnn;
   int hidden = 0;
+  int fan_in = 0;
   bool normalise = true;
   double variance_floor = 0;
   float initial_scale = 0;
@@ -48,7 +49,7 @@ struct Config {
   [[nodiscard]] int training_episodes() const { return population * episodes; }
 
   [[nodiscard]] neural::Shape shape(physics::Task const& task) const {
-    return {cell, task.observations(), hidden, task.actions()};
+    return {cell, task.observations(), hidden, task.actions(), fan_in};
   }
 };
 

@@ -25,11 +25,14 @@ struct Block {
 };
 
 std::vector<Block> blocks(neural::Shape const& shape) {
-  return {{"bias", {}, shape.columns()},
-          {"input_weights", shape.inputs, shape.columns()},
-          {"recurrent_weights", shape.hidden, shape.columns()},
-          {"readout", shape.outputs, shape.features()},
-          {"readout_bias", {}, shape.outputs}};
+  bool const sparse = shape.cell == neural::Cell::sparse;
+  return {
+      {"bias", {}, shape.columns()},
+      {sparse ? "weights" : "input_weights", sparse ? shape.fan_in : shape.inputs, shape.columns()},
+      {sparse ? "sources" : "recurrent_weights", sparse ? shape.fan_in : shape.hidden,
+       shape.columns()},
+      {"readout", shape.outputs, shape.features()},
+      {"readout_bias", {}, shape.outputs}};
 }
 
 class PolicyReader {
@@ -54,9 +57,14 @@ class PolicyReader {
     neural::Policy policy;
     policy.shape = {cell(), count("inputs", 1, max_width), count("hidden", 0, neural::max_hidden),
                     count("outputs", 1, max_width)};
+    if (policy.shape.cell == neural::Cell::sparse)
+      policy.shape.fan_in = count("fan_in", 1, neural::max_fan_in);
     append({"mean", {}, policy.shape.inputs}, policy.mean);
     append({"scale", {}, policy.shape.inputs}, policy.scale);
     for (Block const& block : blocks(policy.shape)) append(block, policy.genome);
+    if (!policy.has_sound_links()) {
+      refuse("sources", fmt::format("whole numbers from -1 to {}", policy.shape.features() - 1));
+    }
     return policy;
   }
 
@@ -120,13 +128,16 @@ std::string policy_text(neural::Policy const& policy) {
   add("inputs", shape.inputs);
   add("hidden", shape.hidden);
   add("outputs", shape.outputs);
+  if (shape.cell == neural::Cell::sparse) add("fan_in", shape.fan_in);
   add("mean", policy.mean);
   add("scale", policy.scale);
   auto gene = policy.genome.begin();
   for (Block const& block : blocks(shape)) {
     Json rows = Json::array();
     for (int i = 0; i < block.rows.value_or(1); ++i, gene += block.columns) {
-      rows.push_back(std::vector<float>(gene, gene + block.columns));
+      bool const whole = std::string_view(block.name) == "sources";
+      rows.push_back(whole ? Json(std::vector<int>(gene, gene + block.columns))
+                           : Json(std::vector<float>(gene, gene + block.columns)));
     }
     add(block.name, block.rows ? rows : rows[0]);
   }

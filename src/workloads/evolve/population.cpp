@@ -9,9 +9,12 @@ namespace {
 
 std::unique_ptr<search::Search> make_search(Exec const& exec, Config const& config,
                                             neural::Shape const& shape) {
-  search::Problem const problem{config.seed, config.population,
-                                neural::initial_spread(shape, config.initial_scale),
-                                neural::step_spread(shape)};
+  search::Problem const problem{
+      config.seed,
+      config.population,
+      neural::initial_spread(shape, config.initial_scale),
+      neural::step_spread(shape),
+      {shape.links(), shape.link_weights(), shape.link_sources(), shape.features()}};
   return config.algorithm == Algorithm::es ? search::make_es(exec, problem, config.es)
                                            : search::make_ga(exec, problem, config.ga);
 }

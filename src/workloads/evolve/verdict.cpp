@@ -66,6 +66,10 @@ run::Findings present(Verdict const& verdict, io::Table const& history, physics:
       {"generations", history.rows()},
       {"steps", static_cast<std::int64_t>(steps)},
       {"steps_per_second", steps / seconds}};
+  if (neural::Shape const& shape = champion.shape; shape.cell == neural::Cell::sparse) {
+    auto const sources = champion.genome.begin() + shape.link_sources();
+    findings.results["links"] = shape.links() - std::count(sources, sources + shape.links(), -1);
+  }
   findings.phases = {{"physics", rollouts.physics},
                      {"networks", rollouts.networks},
                      {"search", search},

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <memory>
+
+#include "yoke/core/kokkos.hpp"
+
+namespace yoke {
+
+// A cleared vector that a host keeps in huge pages if it can. Random reads of a large array
+// otherwise wait for the page tables too.
+template <class T>
+DeviceVector<T> in_huge_pages(Exec const& exec, std::string const& label, std::size_t size) {
+  DeviceVector<T> const view(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  constexpr std::size_t huge_page = 2 << 20;
+  void* start = view.data();
+  std::size_t bytes = size * sizeof(T);
+  if (device_is_host && std::align(huge_page, huge_page, start, bytes) != nullptr) {
+    madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  }
+  Kokkos::deep_copy(exec, view, T{});
+  return view;
+}
+
+}  // namespace yoke

@@ -1,0 +1,232 @@
+#include "config.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <numeric>
+#include <set>
+
+#include "tables.hpp"
+#include "wiring_file.hpp"
+#include "yoke/core/error.hpp"
+#include "yoke/core/stopwatch.hpp"
+#include "yoke/io/text.hpp"
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::network {
+namespace {
+
+using io::OnResume;
+using neural::SparseSettings;
+
+constexpr int default_neurons = 100'000;
+constexpr int default_steps = 1000;
+constexpr std::int64_t max_steps = 1'000'000'000'000;
+constexpr io::Limits<double> any_float = {-FLT_MAX, FLT_MAX};
+
+// The keys that mean something only once the files are read.
+struct Sources {
+  std::vector<io::Path> file, inputs;
+  Format format = Format::automatic;
+  int neurons = 0;
+  std::vector<double> fan_in;
+  io::Deck::Setting start, bias;
+  std::vector<std::string> outputs;
+};
+
+template <std::size_t count>
+std::vector<std::string> listed(std::array<char const*, count> const& names) {
+  return {names.begin(), names.end()};
+}
+
+void read_wiring_keys(io::Deck& deck, neural::RandomWiring& generated, Sources& sources) {
+  deck.supersede("network.file", "network.neurons");
+  sources.file =
+      deck.paths("network.file", 1,
+                 "Matrix Market, an edge list or lists of inputs; empty: generate a wiring.");
+  sources.format = static_cast<Format>(deck.choice(
+      "network.format", 0, {"auto", "matrix_market", "edges", "lists"}, "The file's kind."));
+  sources.neurons = deck.integer("network.neurons", 0, {0, neural::max_neurons},
+                                 "In each network; 0: the file's, or else 100,000.");
+  generated.neurons = sources.neurons > 0 ? sources.neurons : default_neurons;
+  generated.networks = deck.integer("network.networks", 1, {1, neural::max_neurons},
+                                    "Generated networks, each with its own wiring.");
+  sources.fan_in = deck.reals("network.fan_in", generated.most_inputs, {0, neural::max_neurons},
+                              "A generated neuron's inputs: a number, or a range such as [4, 32].");
+  bool const local = deck.choice("network.wiring", 0, {"uniform", "local"},
+                                 "Generated inputs come from anywhere, or from within reach.") == 1;
+  int const reach = deck.integer("network.reach", 100, {1, neural::max_neurons},
+                                 "The furthest local source, round a ring.");
+  generated.reach = local ? reach : 0;
+  generated.gain = static_cast<float>(deck.real(
+      "network.gain", 1.5, {0, 1e6}, "Generated weights have a variance of gain^2 / mean fan-in."));
+}
+
+void read_step_keys(io::Deck& deck, Config& config, Sources& sources) {
+  SparseSettings& settings = config.settings;
+  settings.values = static_cast<neural::Values>(deck.choice(
+      "network.values", 0, listed(neural::values_names), "The type of values and weights."));
+  settings.activation = static_cast<neural::Activation>(deck.choice(
+      "network.activation", static_cast<int>(settings.activation), listed(neural::activation_names),
+      "threshold gives 1 above zero, and otherwise 0."));
+  settings.value_bits = deck.integer(
+      "network.fraction_bits", SparseSettings::automatic, {SparseSettings::automatic, 14},
+      "An integer value's bits after the point; -1: by the type and the activation.");
+  config.steps = deck.integer("network.steps", 0, {0, max_steps},
+                              "0: one for each row of inputs, or else 1,000.", OnResume::free);
+  settings.batch = deck.integer("network.batch", 1, {1, SparseSettings::max_batch},
+                                "Members: states that share the wiring.");
+  sources.start = deck.setting("network.start", {"random"}, any_float,
+                               "The values before the first step. random is from -1 to 1.");
+  sources.bias = deck.setting("network.bias", {}, any_float, "Added at every step.");
+  sources.inputs =
+      deck.paths("network.inputs", SparseSettings::max_batch,
+                 "A CSV with a column for each fed neuron and a row a step, or one a member.");
+  sources.outputs =
+      deck.words("network.outputs", "The neurons to record at every step, or \"all\".");
+  config.history_every = deck.integer("network.history_every", 0, {0, max_steps},
+                                      "Steps between rows of history; 0: eight for each doubling.");
+  config.write_state = deck.flag("network.write_state", true,
+                                 "Write state.csv; results.h5 has it anyway.", OnResume::free);
+  config.write_wiring =
+      deck.flag("network.write_wiring", false, "Write wiring.mtx.", OnResume::free);
+  settings.layout = static_cast<neural::Layout>(
+      deck.choice("network.layout", 0, listed(neural::layout_names),
+                  "Of the connections. Changes no result.", OnResume::free));
+}
+
+void check_generated(io::Deck const& deck, neural::RandomWiring& generated,
+                     std::vector<double> const& fan_in) {
+  generated.least_inputs = static_cast<int>(fan_in.front());
+  generated.most_inputs = static_cast<int>(fan_in.back());
+  if (fan_in.size() > 2 || generated.least_inputs != fan_in.front() ||
+      generated.most_inputs != fan_in.back() || fan_in.front() > fan_in.back()) {
+    deck.refuse("network.fan_in", "a whole number, or the least and the most in a list");
+  }
+  double const neurons = 1.0 * generated.neurons * generated.networks;
+  if (neurons > neural::max_neurons) {
+    deck.refuse("network.networks",
+                fmt::format("at most {}, for {} neurons in all",
+                            neural::max_neurons / generated.neurons, neural::max_neurons));
+  }
+  if (neurons * generated.most_inputs > neural::max_connections) {
+    deck.refuse("network.fan_in", fmt::format("at most {:.0f}, for {} connections in all",
+                                              std::floor(neural::max_connections / neurons),
+                                              neural::max_connections));
+  }
+}
+
+std::string text_of(io::Path const& path) {
+  return io::read_text(path, static_cast<std::size_t>(transfer::free_host_bytes() / 2));
+}
+
+void load_wiring(Sources const& sources, Config& config) {
+  std::string text = text_of(sources.file[0]);
+  WiringFile file = read_wiring(std::move(text), sources.file[0].string(), sources.format,
+                                sources.neurons, {transfer::free_host_bytes(), FLT_MAX});
+  auto& [starts, columns, values] = file.matrix;
+  config.wiring = {std::move(starts), std::move(columns), {values.begin(), values.end()}};
+  config.names = std::move(file.names);
+  config.warnings = file.warnings;
+}
+
+std::vector<float> load_values(io::Deck::Setting const& setting, Names const& names, int batch) {
+  if (auto const* const number = std::get_if<double>(&setting))
+    return {static_cast<float>(*number)};
+  auto const* const path = std::get_if<io::Path>(&setting);
+  if (path == nullptr) return {};
+  if (2.0 * sizeof(float) * names.count() * batch > transfer::free_host_bytes()) {
+    throw InputError(
+        path->string() +
+        ": too little memory for these values; lower network.neurons or network.batch");
+  }
+  return read_values(text_of(*path), path->string(), names, batch);
+}
+
+void load_feeds(std::vector<io::Path> const& paths, Config& config) {
+  std::size_t const members = paths.size();
+  config.settings.shared_feed = members <= 1;
+  for (std::size_t member = 0; member < members; ++member) {
+    Feed const feed = read_feed(text_of(paths[member]), paths[member].string(), config.names);
+    if (member == 0) {
+      config.settings.inputs = feed.neurons;
+      config.feed.resize(feed.values.size() * members);
+    }
+    if (feed.neurons != config.settings.inputs ||
+        feed.values.size() * members != config.feed.size()) {
+      throw InputError(fmt::format("{} must have the header of {}, and as many rows",
+                                   paths[member].string(), paths[0].string()));
+    }
+    for (std::size_t i = 0; i < feed.values.size(); ++i)
+      config.feed[i * members + member] = feed.values[i];
+  }
+  auto const rows = static_cast<std::int64_t>(
+      members == 0 ? default_steps : config.feed.size() / config.feed_width());
+  if (config.steps == 0) config.steps = rows;
+  if (members > 0 && rows < config.steps) {
+    config.warnings.push_back(fmt::format(
+        "network.inputs has {} rows under its header; the later steps got no input.", rows));
+  }
+}
+
+std::vector<int> find_outputs(io::Deck const& deck, std::vector<std::string> const& words,
+                              Names const& names) {
+  std::vector<int> outputs;
+  if (words.size() == 1 && io::lower_case(words[0]) == "all" && !names.find(words[0])) {
+    outputs.resize(names.count());
+    std::iota(outputs.begin(), outputs.end(), 0);
+    return outputs;
+  }
+  std::set<int> seen;
+  for (std::string const& word : words) {
+    auto const neuron = names.find(word);
+    if (!neuron) deck.refuse("network.outputs", "neurons, but " + names.unknown(word));
+    if (!seen.insert(*neuron).second)
+      deck.refuse("network.outputs", "without a repeat of " + io::excerpt(word));
+    outputs.push_back(*neuron);
+  }
+  return outputs;
+}
+
+}  // namespace
+
+std::shared_ptr<Config const> read_config(io::Deck& deck, std::uint64_t seed) {
+  auto const made = std::make_shared<Config>();
+  Config& config = *made;
+  SparseSettings& settings = config.settings;
+  config.seed = config.generated.seed = seed;
+  Sources sources;
+  read_wiring_keys(deck, config.generated, sources);
+  read_step_keys(deck, config, sources);
+  deck.refuse_unknown_keys();
+  if (deck.keys_only()) return made;
+
+  if (settings.values == neural::Values::float32) settings.value_bits = SparseSettings::automatic;
+  if (settings.value_bits > settings.most_value_bits()) {
+    deck.refuse("network.fraction_bits",
+                fmt::format("at most {} with int8", settings.most_value_bits()));
+  }
+  if (sources.inputs.size() > 1 && static_cast<int>(sources.inputs.size()) != settings.batch) {
+    deck.refuse(
+        "network.inputs",
+        fmt::format("one file, or one for each of network.batch's {} members", settings.batch));
+  }
+  Stopwatch const clock;
+  if (sources.file.empty()) {
+    check_generated(deck, config.generated, sources.fan_in);
+    config.names = {config.generated.neurons * config.generated.networks, 0};
+  } else {
+    if (config.generated.networks > 1)
+      deck.refuse("network.networks", "1 beside network.file, whose separate networks are found");
+    load_wiring(sources, config);
+  }
+  config.start = load_values(sources.start, config.names, settings.batch);
+  settings.bias = load_values(sources.bias, config.names, 1);
+  load_feeds(sources.inputs, config);
+  settings.outputs = find_outputs(deck, sources.outputs, config.names);
+  config.reading_seconds = clock.seconds();
+  return made;
+}
+
+}  // namespace yoke::network

@@ -1,0 +1,167 @@
+#include "tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <set>
+
+#include "yoke/io/csv.hpp"
+#include "yoke/io/text.hpp"
+
+namespace yoke::network {
+namespace {
+
+float value_in(io::CsvReader const& table, std::size_t column) {
+  return static_cast<float>(table.finite_number(column, FLT_MAX));
+}
+
+std::vector<float> values_in_order(io::CsvReader& table, std::optional<std::size_t> column,
+                                   int neurons) {
+  std::vector<float> values;
+  bool const one_row = !column && table.at_last_row();
+  do {
+    if (!column && !one_row && table.cells().size() > 1)
+      table.refuse("more cells than in the first row");
+    for (std::size_t i = 0; i < (one_row ? table.cells().size() : 1); ++i) {
+      values.push_back(value_in(table, column.value_or(i)));
+    }
+  } while (table.next());
+  if (values.size() != static_cast<std::size_t>(neurons)) {
+    table.refuse(fmt::format(
+        "{} values for {} neurons. To give only some, head two columns neuron and value",
+        values.size(), neurons));
+  }
+  return values;
+}
+
+// A table that holds both ends of 0..n-1, or of 1..n, says itself how it counts.
+Names as_counted_in(io::CsvReader& table, std::size_t column, Names const& names) {
+  bool at_end[2][2] = {};  // (first number, first or last neuron)
+  do {
+    auto const number = io::parse_whole_number(table.cell(column));
+    for (int const first : {0, 1}) {
+      at_end[first][0] |= number == first;
+      at_end[first][1] |= number == first + names.count() - 1;
+    }
+  } while (table.next());
+  int const other = 1 - names.first_number();
+  return {names.count(), at_end[other][0] && at_end[other][1] ? other : names.first_number()};
+}
+
+struct ValueColumns {
+  std::size_t neuron, value;
+  std::optional<std::size_t> member;
+};
+
+std::vector<float> values_by_name(io::CsvReader& table, ValueColumns const& columns,
+                                  Names const& names, int members) {
+  std::vector<float> values(std::size_t{1} * names.count() * members);
+  std::vector<bool> given(values.size());
+  while (table.next()) {
+    auto const neuron = names.find(table.cell(columns.neuron));
+    if (!neuron) table.refuse(names.unknown(table.cell(columns.neuron)));
+    auto const member = columns.member ? io::parse_whole_number(table.cell(*columns.member)) : 0;
+    if (!member || *member < 0 || *member >= members) {
+      table.refuse(fmt::format("the member must be a whole number from 0 to {}", members - 1));
+    }
+    std::size_t const at = std::size_t{1} * *neuron * members + *member;
+    if (given[at])
+      table.refuse(fmt::format("neuron {} has a value already", io::excerpt(names[*neuron])));
+    given[at] = true;
+    values[at] = value_in(table, columns.value);
+  }
+  return values;
+}
+
+bool counts_steps(std::string const& cell) {
+  static std::set<std::string> const headings = {"", "step", "steps", "t", "time"};
+  return headings.count(io::csv_heading(cell)) > 0;
+}
+
+// Moves past the titles, which name no neuron and are narrower than the table or have words below
+// them.
+void find_feed_header(io::CsvReader& table, Names const& names) {
+  for (int row = 0; row < 100 && table.next(); ++row) {
+    auto const cells = table.cells();
+    auto const is_neuron = [&](std::string const& cell) { return names.find(cell).has_value(); };
+    if (io::looks_numeric(cells[0]) || is_neuron(cells[0]) ||
+        (cells.size() > 1 && counts_steps(cells[0]) && is_neuron(cells[1]))) {
+      return;
+    }
+    // A row of words right above the numbers is meant as the header, unless they are one.
+    auto const here = table.place();
+    bool const last = !table.next() ||
+                      (std::all_of(table.cells().begin(), table.cells().end(), io::looks_numeric) &&
+                       (table.cells().size() == cells.size()) &&
+                       (cells.size() > 1 || !is_neuron(table.cells()[0])));
+    table.return_to(here);
+    if (last)
+      table.refuse(names.unknown(cells[cells.size() > 1 && counts_steps(cells[0]) ? 1 : 0]) +
+                   ". The header names the input neurons");
+  }
+  table.refuse("no header that names the input neurons");
+}
+
+}  // namespace
+
+std::vector<float> read_values(std::string text, std::string const& origin, Names const& names,
+                               int batch) {
+  io::CsvReader table(std::move(text), origin, {"neuron", "value", "bias", "start"});
+  auto neuron = table.column("neuron");
+  auto value = table.column("value");
+  for (char const* const heading : {"bias", "start"}) value = value ? value : table.column(heading);
+  auto const member = table.column("member");
+  auto const start = table.place();
+  if (!table.next()) table.refuse("no values");
+  bool const pairs = table.cells().size() == 2 && !(names.count() == 2 && table.at_last_row());
+  if (!value && (neuron || pairs)) {
+    if (table.cells().size() != 2) table.refuse("which column holds the values? Head it \"value\"");
+    neuron = neuron.value_or(0);
+    value = 1 - *neuron;
+  }
+
+  std::vector<float> values;
+  if (neuron && value) {
+    std::optional<Names> counted;
+    if (names.numbered()) counted = as_counted_in(table, *neuron, names);
+    table.return_to(start);
+    values = values_by_name(table, {*neuron, *value, member}, counted ? *counted : names,
+                            member ? batch : 1);
+    if (member) return values;
+  } else {
+    values = values_in_order(table, value, names.count());
+  }
+  std::vector<float> for_all;
+  for_all.reserve(values.size() * batch);
+  for (float const one : values) for_all.insert(for_all.end(), batch, one);
+  return for_all;
+}
+
+Feed read_feed(std::string text, std::string const& origin, Names const& names) {
+  io::CsvReader table(std::move(text), origin);
+  find_feed_header(table, names);
+  auto const header = table.cells();
+  std::size_t const first = !names.find(header[0]) && counts_steps(header[0]) ? 1 : 0;
+  Feed feed;
+  std::set<int> seen;
+  for (std::size_t column = first; column < header.size(); ++column) {
+    auto const neuron = names.find(header[column]);
+    if (!neuron)
+      table.refuse(names.unknown(header[column]) + ". The header names the input neurons");
+    if (!seen.insert(*neuron).second) {
+      table.refuse(fmt::format("two columns feed neuron {}. The header names the input neurons",
+                               io::excerpt(header[column])));
+    }
+    feed.neurons.push_back(*neuron);
+  }
+  table.take_header();
+  while (table.next()) {
+    for (std::size_t column = first; column < header.size(); ++column)
+      feed.values.push_back(value_in(table, column));
+  }
+  if (feed.values.empty()) table.refuse("no rows of inputs under the header");
+  return feed;
+}
+
+}  // namespace yoke::network

@@ -1,0 +1,134 @@
+#include "wiring_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "yoke/core/error.hpp"
+#include "yoke/io/text.hpp"
+#include "yoke/io/words.hpp"
+
+namespace yoke::network {
+namespace {
+
+constexpr int end_of_list = -1;
+
+// Returns false if there is no line of numbers near the top. `titles` counts the lines above it.
+bool skip_titles(io::WordReader& words, int& titles) {
+  for (titles = 0; titles < 100 && words.next_line(); ++titles) {
+    if (words.rest_of_line().find_first_of("0123456789") < 2) return true;
+  }
+  return false;
+}
+
+// Lists are whole numbers with a -1 among them. So is an edge list with that weight, whose lines
+// all have three.
+Format guess_format(std::string_view text, std::string const& origin) {
+  if (io::is_matrix_market(text) ||
+      io::lower_case(std::filesystem::path(origin).extension().string()) == ".mtx") {
+    return Format::matrix_market;
+  }
+  io::WordReader words(text, origin);
+  int titles = 0;
+  if (!skip_titles(words, titles)) return Format::edges;
+  bool any_end = false;
+  bool all_end = true;
+  bool triples = true;
+  int words_left = 1'000'000;
+  do {
+    int count = 0;
+    bool ends = false;
+    for (; !words.rest_of_line().empty(); ++count, --words_left) {
+      auto const number = io::parse_whole_number(words.word());
+      if (!number) return any_end && !triples ? Format::lists : Format::edges;
+      ends = *number == end_of_list;
+      any_end = any_end || ends;
+      triples = triples && (!ends || count == 2);
+    }
+    all_end = all_end && ends;
+    triples = triples && count == 3;
+  } while (words_left > 0 && words.next_line());
+  if (triples && all_end && titles == 0) {
+    throw InputError(origin +
+                     " could be edges of weight -1, or lists of two inputs: set network.format to "
+                     "\"edges\" or \"lists\"");
+  }
+  // Under a heading such as source,target,weight, a stray -1 is a mistake in an edge list.
+  bool const headed =
+      io::lower_case(text.substr(0, text.find_first_of("0123456789"))).find("target") !=
+      std::string::npos;
+  return any_end && !headed && (!triples || all_end) ? Format::lists : Format::edges;
+}
+
+// Calls take(words) at each word.
+template <class Take>
+void for_words(io::WordReader& words, Take const& take) {
+  int titles = 0;
+  if (!skip_titles(words, titles)) words.refuse("no lists of inputs, each of which ends in -1");
+  do {
+    while (!words.rest_of_line().empty()) take();
+  } while (words.next_line());
+}
+
+WiringFile read_lists(std::string_view text, std::string const& origin,
+                      io::MatrixLimits const& limits) {
+  // The first pass counts, so that the second can name the line of an input that is out of range.
+  double rows = 0;
+  double inputs = 0;
+  bool ended = false;
+  io::WordReader counting(text, origin);
+  for_words(counting, [&] {
+    ended = counting.whole_number("input", end_of_list, io::SparseMatrix::max_rows) == end_of_list;
+    ++(ended ? rows : inputs);
+  });
+  if (!ended) counting.refuse("the last list does not end in -1: is the file cut short?");
+  if (auto const complaint = limits.too_large(rows, inputs); !complaint.empty())
+    counting.refuse(complaint);
+
+  auto const neurons = static_cast<int>(rows);
+  std::vector<io::MatrixEntry> entries;
+  entries.reserve(static_cast<std::size_t>(inputs));
+  int row = 0;
+  io::WordReader words(text, origin);
+  for_words(words, [&] {
+    auto const source = static_cast<int>(words.whole_number("input", end_of_list, neurons - 1));
+    if (source == end_of_list) {
+      ++row;
+    } else {
+      entries.push_back({row, source, 1});
+    }
+  });
+  return {io::compress(neurons, entries), {neurons, 0}};
+}
+
+WiringFile read_matrix(std::string_view text, std::string const& origin,
+                       io::MatrixLimits const& limits) {
+  io::SparseMatrix matrix = io::read_matrix_market(text, origin, limits);
+  Names const names(matrix.rows(), 1);
+  return {std::move(matrix), names};
+}
+
+}  // namespace
+
+WiringFile read_wiring(std::string text, std::string const& origin, Format format, int neurons,
+                       io::MatrixLimits const& limits) {
+  if (format == Format::automatic) format = guess_format(text, origin);
+  WiringFile file = format == Format::edges
+                        ? read_edge_list(std::move(text), origin, neurons, limits)
+                    : format == Format::lists ? read_lists(text, origin, limits)
+                                              : read_matrix(text, origin, limits);
+  if (neurons > 0 && neurons != file.names.count()) {
+    throw InputError(fmt::format("{} has {} neurons, and network.neurons is {}: leave that key out",
+                                 origin, file.names.count(), neurons));
+  }
+  auto const& values = file.matrix.values;
+  if (std::any_of(values.begin(), values.end(),
+                  [&](double x) { return std::abs(x) > limits.largest_value; })) {
+    throw InputError(fmt::format("{}: repeated entries add up to more than {:.2g}", origin,
+                                 limits.largest_value));
+  }
+  return file;
+}
+
+}  // namespace yoke::network

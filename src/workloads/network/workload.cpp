@@ -1,0 +1,206 @@
+#include <algorithm>
+
+#include "present.hpp"
+#include "yoke/core/digest.hpp"
+#include "yoke/core/error.hpp"
+#include "yoke/core/stopwatch.hpp"
+#include "yoke/transfer/device.hpp"
+#include "yoke/workloads/network.hpp"
+
+namespace yoke::network {
+namespace {
+
+// The first step after `step` that has a row of history. It does not depend on the run's length, so
+// an extended run has the rows of a straight one.
+std::int64_t next_sample(std::int64_t step, std::int64_t every) {
+  if (every == 0) {
+    for (every = 1; 16 * every <= step;) every *= 2;
+  }
+  return (step / every + 1) * every;
+}
+
+std::vector<float> start_values(Config const& config) {
+  if (config.start.size() > 1) return config.start;
+  std::int64_t const neurons = config.names.count();
+  int const batch = config.settings.batch;
+  std::vector<float> values(neurons * batch, config.start.empty() ? 0 : config.start[0]);
+  if (!config.start.empty()) return values;
+#pragma omp parallel for
+  for (std::int64_t first = 0; first < neurons; first += 4) {
+    for (int member = 0; member < batch; ++member) {
+      RandomId const id{config.seed, Purpose::network_start, 0, static_cast<std::uint32_t>(member)};
+      auto const words = random_words(id, static_cast<std::uint32_t>(first / 4));
+      for (int i = 0; i < 4 && first + i < neurons; ++i) {
+        values[(first + i) * batch + member] = 2 * unit_interval(words[i]) - 1;
+      }
+    }
+  }
+  return values;
+}
+
+class Run final : public run::Workload {
+ public:
+  explicit Run(std::shared_ptr<Config const> config) : config_(std::move(config)) {
+    Stopwatch const clock;
+    network_ = config_->wiring ? neural::make_network(*config_->wiring, config_->settings)
+                               : neural::make_network(config_->generated, config_->settings);
+    network_->set_values(start_values(*config_));
+    outcome_.facts = network_->facts();
+    outcome_.outputs.reserve(config_->steps * config_->output_width());
+    outcome_.building_seconds = clock.seconds();
+    constexpr double first_work = 3e7;
+    pace_ = first_work / (work_of_step() + outcome_.facts.neurons + 1000);
+  }
+
+  [[nodiscard]] io::Table const& history() const override { return history_; }
+  [[nodiscard]] std::size_t step() const override { return step_; }
+  [[nodiscard]] bool done() const override { return step_ >= config_->steps; }
+  [[nodiscard]] bool overshot() const override { return step_ > config_->steps; }
+
+  [[nodiscard]] run::Progress progress() const override {
+    auto const steps = static_cast<double>(step_);
+    return {steps / static_cast<double>(config_->steps), steps * work_of_step(), "connections",
+            "step " + std::to_string(step_)};
+  }
+
+  void advance() override {
+    std::vector<int> const samples = next_samples();
+    int const steps = samples.empty() ? paced_steps() : samples.back();
+    auto const fed = [&](std::int64_t step) { return config_->feed.begin() + fed_values(step); };
+    std::vector<float> const feed(fed(step_), fed(step_ + steps));
+
+    Stopwatch const clock;
+    neural::Trace const trace = network_->advance(steps, feed, samples);
+    double const seconds = clock.seconds();
+    outcome_.stepping_seconds += seconds;
+    constexpr double patient_seconds = 0.2;  // Until a signal is seen.
+    pace_ = steps * patient_seconds / seconds;
+
+    outcome_.outputs.insert(outcome_.outputs.end(), trace.outputs.begin(), trace.outputs.end());
+    add_rows(samples, trace);
+    step_ += steps;
+  }
+
+  void save(io::Hdf5Writer& checkpoint) const override {
+    checkpoint.note("step", static_cast<double>(step_));
+    checkpoint.note("files", files_digest());
+    checkpoint.note("stepping_seconds", outcome_.stepping_seconds);
+    auto const write = [&](char const* name, auto const& values) {
+      checkpoint.write({name, {{"value", values.size()}}}, values);
+    };
+    write("history", history_.values);
+    write("state", network_->values());
+    write("outputs", outcome_.outputs);
+  }
+
+  void load(io::Hdf5Reader const& checkpoint) override {
+    step_ = static_cast<std::int64_t>(checkpoint.number("step"));
+    if (checkpoint.text("files") != files_digest()) {
+      throw InputError(
+          "cannot resume: network.file, start, bias or inputs holds other numbers than the run "
+          "began with");
+    }
+    outcome_.stepping_seconds = checkpoint.number("stepping_seconds");
+    network_->set_values(checkpoint.read<float>("state"));
+    outcome_.outputs = checkpoint.read<float>("outputs");
+    history_.values = checkpoint.read<double>("history");
+    // The last step has a row whatever the schedule, and the deck may have moved it.
+    bool const has_row = history_.rows() > 0 && history_.at(history_.rows() - 1, step_column) ==
+                                                    static_cast<double>(step_);
+    bool const needs_row = done() || next_sample(step_ - 1, config_->history_every) == step_;
+    if (has_row && !needs_row)
+      history_.values.resize(history_.values.size() - history_.columns.size());
+    if (!has_row && done()) add_rows({0}, network_->advance(0, {}, {0}));
+  }
+
+  run::Findings finish(io::Hdf5Writer& arrays) override {
+    outcome_.state = network_->values();
+    return present(*config_, outcome_, history_, arrays);
+  }
+
+ private:
+  [[nodiscard]] double work_of_step() const {
+    return static_cast<double>(outcome_.facts.connections) * config_->settings.batch;
+  }
+
+  [[nodiscard]] int paced_steps() const {
+    auto const left = static_cast<double>(config_->steps - step_);
+    return static_cast<int>(std::clamp(pace_, 1.0, std::min(left, 1e6)));
+  }
+
+  // Within the paced steps, and counted from this one.
+  [[nodiscard]] std::vector<int> next_samples() const {
+    std::vector<int> samples;
+    for (std::int64_t step = step_; step < config_->steps && samples.size() < 1000;) {
+      step = std::min(next_sample(step, config_->history_every), config_->steps);
+      if (step - step_ > paced_steps()) break;
+      samples.push_back(static_cast<int>(step - step_));
+    }
+    return samples;
+  }
+
+  void add_rows(std::vector<int> const& samples, neural::Trace const& trace) {
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      auto const& [mean, magnitude, largest, positive, saturated] = trace.activity[i];
+      history_.add_row(
+          {static_cast<double>(step_ + samples[i]), mean, magnitude, largest, positive, saturated});
+    }
+  }
+
+  [[nodiscard]] std::ptrdiff_t fed_values(std::int64_t steps) const {
+    return static_cast<std::ptrdiff_t>(
+        std::min(steps * config_->feed_width(), config_->feed.size()));
+  }
+
+  // Of all that files have given so far: the inputs may gain rows between a stop and a resume.
+  [[nodiscard]] std::string files_digest() const {
+    Digest digest;
+    if (auto const& wiring = config_->wiring) {
+      digest.add(wiring->starts);
+      digest.add(wiring->sources);
+      digest.add(wiring->weights);
+    }
+    digest.add(config_->start);
+    digest.add(config_->settings.bias);
+    digest.add(config_->settings.inputs);
+    digest.add(config_->feed.data(), fed_values(step_));
+    return digest.hex();
+  }
+
+  std::shared_ptr<Config const> config_;
+  std::unique_ptr<neural::SparseNetwork> network_;
+  Outcome outcome_;
+  io::Table history_{
+      {{"step"}, {"mean"}, {"mean_magnitude"}, {"largest"}, {"positive"}, {"saturated"}}, {}};
+  std::int64_t step_ = 0;
+  double pace_ = 1;  // Steps for the next advance.
+};
+
+}  // namespace
+
+run::Plan plan(io::Deck& deck, std::uint64_t seed) {
+  auto const config = read_config(deck, seed);
+  neural::SparseSettings const& settings = config->settings;
+  double const neurons = config->names.count();
+  double const connections =
+      config->wiring
+          ? static_cast<double>(config->wiring->sources.size())
+          : neurons * (config->generated.least_inputs + config->generated.most_inputs) / 2;
+  double const compressed_rows = 8 * (connections + neurons);
+  auto const steps = static_cast<double>(config->steps);
+  double const history =
+      config->history_every == 0 ? 0 : 200 * steps / static_cast<double>(config->history_every);
+  // Values are on the host as floats, one set at a time. A file's wiring may be copied to renumber
+  // it.
+  double const host = neurons * (5 + (4 + settings.value_bytes()) * settings.batch) + history +
+                      4 * steps * static_cast<double>(config->output_width()) +
+                      (config->wiring || config->write_wiring ? compressed_rows : 0);
+  bool const uploaded = config->wiring && !transfer::device_shares_host_memory();
+  return {host,
+          neural::network_bytes(neurons, connections, settings) + (uploaded ? compressed_rows : 0),
+          "network.neurons, network.fan_in, network.networks, network.batch, or network.steps with "
+          "outputs",
+          [config] { return std::make_unique<Run>(config); }};
+}
+
+}  // namespace yoke::network
