@@ -44,7 +44,8 @@ add(document.body, "pre", {id: "seen"}, JSON.stringify({
   errors, before, after: captions(), text: document.querySelector("main").innerText,
   unplaced: /NaN|undefined/.test([...document.querySelectorAll("svg :not(image)")]
     .flatMap((shape) => [...shape.attributes].map(({value}) => value)).join()),
-  counts: ["image", "#lines line", "#segments line", "#circles circle", "main b", "#fan-in rect"].map(count),
+  counts: ["image", "#lines line", "#segments line", "#circles circle", "main b", "#fan-in rect"]
+    .map(count),
 }));
 </script>"""
 

@@ -1,4 +1,5 @@
 #include "slices.hpp"
+#include "yoke/core/several.hpp"
 
 // Slices on a GPU: a thread to a piece.
 namespace yoke::neural {
@@ -46,10 +47,7 @@ struct Lane {
 };
 
 template <class Value>
-struct alignas(pack_bytes) Pack {
-  static constexpr int size = pack_bytes / sizeof(Value);
-  Value member[size];
-};
+using Pack = Several<Value, pack_bytes / sizeof(Value)>;
 
 template <class Value>
 YOKE_INLINE void step_pack(Lane<Value, int> const& lane, Step<Value> const& step, int piece,
@@ -60,9 +58,9 @@ YOKE_INLINE void step_pack(Lane<Value, int> const& lane, Step<Value> const& step
   auto const add = [&](int input) {
     Index const source = lane.sources[input * slice_lanes];
     Value const weight = lane.weights[input * slice_lanes];
-    auto const pack = *reinterpret_cast<Pack<Value> const*>(values + source * step.stride);
+    auto const pack = *Pack<Value>::at(values + source * step.stride);
     YOKE_UNROLLED
-    for (int i = 0; i < size; ++i) sum[i] = Arithmetic<Value>::add(sum[i], weight, pack.member[i]);
+    for (int i = 0; i < size; ++i) sum[i] = Arithmetic<Value>::add(sum[i], weight, pack[i]);
   };
   constexpr int group = 4;
   int input = 0;
@@ -84,17 +82,17 @@ YOKE_INLINE void step_pack(Lane<Value, int> const& lane, Step<Value> const& step
     YOKE_UNROLLED
     for (int i = 0; i < size; ++i) {
       if (first_member + i < step.members)
-        next.member[i] = step.next(piece, first_member + i, sum[i]);
+        next.value[i] = step.next(piece, first_member + i, sum[i]);
     }
   } else {
     float const drive = step.bias_of(piece);
     step.arithmetic.with_activation([&](auto activation) {
       YOKE_UNROLLED
       for (int i = 0; i < size; ++i)
-        next.member[i] = step.arithmetic.next(activation, sum[i], drive);
+        next.value[i] = step.arithmetic.next(activation, sum[i], drive);
     });
   }
-  *reinterpret_cast<Pack<Value>*>(step.to + Index{piece} * step.stride + first_member) = next;
+  *Pack<Value>::at(step.to + Index{piece} * step.stride + first_member) = next;
 }
 
 template <class Value>

@@ -67,12 +67,17 @@ struct Sort : TileFormat {
             total += size;
           }
           Tile& tile = sort.tiles.tiles(first + index);
-          tile.end = tile.start + total;
+          tile.end = tile.start + round_up(total, run);
         });
   }
 
   void fill(Exec const& exec, Pieces const& wiring, Arithmetic<Value> const& arithmetic) const {
     Sort const sort = *this;
+    // Padding adds its zeros to a sum for each lane, since additions to one would queue.
+    Kokkos::parallel_for(
+        "yoke::neural::pad_tiles", Range(exec, 0, tiles.entries.size()), KOKKOS_LAMBDA(Index at) {
+          sort.tiles.entries(stored_at(at, groups_of_run / 2)) = at % group;
+        });
     for (int first = 0; first < tiles.tiles.extent_int(0); first += at_once) {
       int const count = std::min(at_once, tiles.tiles.extent_int(0) - first);
       Kokkos::deep_copy(exec, in_block, 0);
@@ -89,8 +94,9 @@ struct Sort : TileFormat {
             Index const at = sort.tiles.tiles(first + index).start +
                              sort.in_tile(index, source >> block_bits) +
                              Kokkos::atomic_fetch_add(next, 1);
-            sort.tiles.entries(at) = static_cast<std::uint32_t>(source) << piece_bits | piece;
-            sort.tiles.weights(at) = arithmetic.weight(connection.weight);
+            sort.tiles.entries(stored_at(at, groups_of_run / 2)) =
+                static_cast<std::uint32_t>(source) << piece_bits | piece;
+            sort.tiles.weights(stored_at(at, groups_of_run)) = arithmetic.weight(connection.weight);
             if (at % group == 0) sort.tiles.blocks(at / group) = source >> block_bits;
           });
     }
@@ -109,7 +115,7 @@ struct Sort : TileFormat {
 
 std::vector<Tile> cut_into_tiles(Census const& census, int multiprocessors) {
   constexpr int most_pieces = TileFormat::most_pieces;
-  constexpr Index least_work = 1024;
+  constexpr Index least_work = 4096;
   Index const work = census.connections + census.pieces();
   // A little room, so that tiles of short pieces are cut by their work too.
   Index const waves =
@@ -127,8 +133,8 @@ std::vector<Tile> cut_into_tiles(Census const& census, int multiprocessors) {
       entries += census.lengths[piece++];
     }
     Index const room = entries + (TileFormat::group - 1) * std::min(blocks, entries);
-    tiles.push_back(
-        {first, piece - first, start, start + room / TileFormat::group * TileFormat::group});
+    tiles.push_back({first, piece - first, start,
+                     start + math::divide_up(room, TileFormat::run) * TileFormat::run});
   }
   return tiles;
 }

@@ -14,14 +14,23 @@ struct Tile {
 };
 
 // An entry is a piece of the tile in its low bits, and above them a source within a block of
-// neurons. A group of entries shares its block. Padding has weight 0.
+// neurons. A group of entries shares its block. Padding has weight 0. A warp takes a run of groups,
+// which is stored so that each lane finds its own entries side by side.
 struct TileFormat {
   static constexpr int piece_bits = 14;
   static constexpr int block_bits = 32 - piece_bits;
   static constexpr int group = 32;
+  static constexpr int groups_of_run = 8;
+  static constexpr int run = groups_of_run * group;
   static constexpr int piece_bytes = 5;  // Of scratch memory.
-  static constexpr int most_pieces = team_scratch_bytes / piece_bytes / 4 * 4;
+  static constexpr int most_pieces = team_scratch_bytes / piece_bytes / group * group;
   static_assert(most_pieces <= 1 << piece_bits);
+
+  // Where an entry's word or weight is stored, if a lane reads `together` of them at once.
+  static YOKE_INLINE Index stored_at(Index entry, int together) {
+    int const span = together * group;
+    return entry / span * span + entry % group * together + entry % span / group;
+  }
 };
 
 // Tiles of equal work, in whole waves of the device. Each has room for the worst padding.
