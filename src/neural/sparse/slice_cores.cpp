@@ -1,7 +1,7 @@
 #include <algorithm>
+#include <cstring>
 
 #include "slices.hpp"
-#include "yoke/core/wide_gather.hpp"
 
 // Slices on a host: a core takes a slice's pieces, or a piece's members, across its vector lanes.
 namespace yoke::neural {
@@ -48,24 +48,52 @@ YOKE_INLINE void activate(Arithmetic<Value> const arithmetic, Sums<Value> const&
   });
 }
 
+// Eight values at a time, by loads into a vector. Gather instructions are no faster on recent
+// cores, and half as fast on those that have had their microcode mended.
+template <class Value, class Source>
+YOKE_INLINE void gather_lanes(Value const* values, Source const* source, Value* found) {
+  using Eight [[gnu::vector_size(8 * sizeof(Value))]] = Value;
+#pragma GCC unroll 4
+  for (int first = 0; first < lanes; first += 8) {
+    auto const at = [&](int i) {
+      constexpr int of_word = sizeof(std::uint64_t) / sizeof(Source);  // Loads are what is scarce.
+      std::uint64_t word = 0;
+      std::memcpy(&word, source + first + i / of_word * of_word, sizeof word);
+      return values[static_cast<std::make_unsigned_t<Source>>(
+          word >> (8 * sizeof(Source) * (i % of_word)))];
+    };
+    Eight const eight = {at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
+    std::memcpy(found + first, &eight, sizeof eight);
+  }
+}
+
+template <class Value, class Source>
+YOKE_INLINE Sums<Value> sums_of_slice(Slices<Value, Source> const& slices, int slice,
+                                      Value const* values) {
+  Source const* const sources = slices.sources.data() + slices.starts(slice);
+  Value const* const weights = slices.weights.data() + slices.starts(slice);
+  auto const entries = static_cast<int>(slices.starts(slice + 1) - slices.starts(slice));
+  alignas(64) Value found[piece_inputs * lanes];
+  for (int at = 0; at < entries; at += lanes) {
+    constexpr int ahead = 16 * lanes;  // The gathers would keep the core's own prefetcher behind.
+    __builtin_prefetch(sources + at + ahead);
+    __builtin_prefetch(weights + at + ahead);
+    if (sizeof(Source) > 2) __builtin_prefetch(sources + at + ahead + lanes / 2);
+    if (sizeof(Value) > 2) __builtin_prefetch(weights + at + ahead + lanes / 2);
+    gather_lanes(values, sources + at, found + at);
+  }
+  Sums<Value> sums;
+  for (int at = 0; at < entries; at += lanes) {
+#pragma omp simd
+    for (int i = 0; i < lanes; ++i) sums.add(i, weights[at + i], found[at + i]);
+  }
+  return sums;
+}
+
 template <class Value, class Source>
 void step_slice(Slices<Value, Source> const& slices, int slice, Step<Value> const& step,
                 int first_neuron) {
-  Sums<Value> sums;
-  Value const* const values = step.from + first_neuron;
-  for (Index at = slices.starts(slice), end = slices.starts(slice + 1); at < end; at += lanes) {
-    Value const* const weight = slices.weights.data() + at;
-    typename Sums<Value>::Wide value[lanes];
-    constexpr int ahead = 16 * lanes;  // The gathers would keep the core's own prefetcher behind.
-    __builtin_prefetch(slices.sources.data() + at + ahead);
-    __builtin_prefetch(slices.sources.data() + at + ahead + lanes / 2);
-    __builtin_prefetch(weight + ahead);
-    if (sizeof(Value) > 2) __builtin_prefetch(weight + ahead + lanes / 2);
-    wide::gather<lanes>(values, slices.sources.data() + at, value);
-#pragma omp simd
-    for (int i = 0; i < lanes; ++i) sums.add(i, weight[i], value[i]);
-  }
-
+  Sums<Value> const sums = sums_of_slice(slices, slice, step.from + first_neuron);
   int const* const piece = &slices.pieces(Index{slice} * lanes);
   int lowest = piece[0];
   int highest = piece[0];
