@@ -53,13 +53,6 @@ BENCHMARK_CAPTURE(network, float_1e5_batch_256, uniform(100'000), float32, 256)
 BENCHMARK_CAPTURE(network, int16_10000_of_300, uniform(300, 10'000), int16)->Apply(timed_briefly);
 BENCHMARK_CAPTURE(network, int16_1000_of_4096, uniform(4096, 1000), int16)->Apply(timed_briefly);
 BENCHMARK_CAPTURE(network, int16_200_of_30000, uniform(30'000, 200), int16)->Apply(timed_briefly);
-BENCHMARK_CAPTURE(network, X_tiles_1e7, uniform(10'000'000), int16, 1, Layout::tiles)
-    ->Apply(timed_briefly);
-BENCHMARK_CAPTURE(network, X_local_slices, RandomWiring{1, 10'000'000, 1, 10, 10, 1000}, int16, 1,
-                  Layout::slices)
-    ->Apply(timed_briefly);
-BENCHMARK_CAPTURE(network, X_tiles_of_4096, uniform(4096, 1000), int16, 1, Layout::tiles)
-    ->Apply(timed_briefly);
 
 }  // namespace
 }  // namespace yoke::neural

@@ -36,7 +36,8 @@ class Arithmetic {
         down_(scales.weight_bits > 0 ? scales.weight_bits : 0),
         one_(std::ldexp(1.0F, scales.value_bits)),
         unit_(1 / one_),
-        weight_one_(std::ldexp(1.0F, scales.weight_bits)) {}
+        weight_one_(std::ldexp(1.0F, scales.weight_bits)),
+        weight_unit_(1 / weight_one_) {}
 
   [[nodiscard]] YOKE_INLINE Value value(float real) const { return stored(real * one_); }
   [[nodiscard]] YOKE_INLINE Value weight(float real) const { return stored(real * weight_one_); }
@@ -62,10 +63,11 @@ class Arithmetic {
     return work(Known<Activation::threshold>());
   }
 
-  // `drive` is the bias plus the input.
-  template <Activation activation>
-  [[nodiscard]] YOKE_INLINE Value next(Known<activation> /*known*/, Sum sum, float drive) const {
-    Sum const total = with_drive(sum, drive);
+  // `drive` is the bias plus the input. An integer sum under 2^40 may come as a double, which gives
+  // the same value and suits a core's vectors.
+  template <Activation activation, class AnySum>
+  [[nodiscard]] YOKE_INLINE Value next(Known<activation> /*known*/, AnySum sum, float drive) const {
+    AnySum const total = with_drive(sum, drive);
     if constexpr (activation == Activation::threshold) {
       return value(total > 0 ? 1.0F : 0.0F);
     } else if constexpr (activation == Activation::tanh) {
@@ -94,29 +96,33 @@ class Arithmetic {
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(number) << times);
   }
 
-  // For integers, exact in units of a value's last place over 2^down_.
-  [[nodiscard]] YOKE_INLINE Sum with_drive(Sum sum, float drive) const {
-    if constexpr (whole) {
-      auto const units = static_cast<int>(rintf(math::clamp(drive * one_, -0x1p30F, 0x1p30F)));
-      return doubled(within(sum, (std::int64_t{1} << 61) >> up_), up_) + doubled(units, down_);
-    } else {
-      return sum + (drive + 0.0F);  // Never -0, whose sign would depend on a layout's padding.
-    }
+  [[nodiscard]] YOKE_INLINE float units_of(float drive) const {
+    return rintf(math::clamp(drive * one_, -0x1p30F, 0x1p30F));
   }
 
-  // In units of a value's last place; a half rounds up. Past 2^24 every activation has saturated.
-  [[nodiscard]] YOKE_INLINE float shifted(Sum total) const {
-    if constexpr (whole) {
-      std::int64_t const rounded = (total + doubled(1, down_) / 2) >> down_;
-      return static_cast<float>(static_cast<int>(within(rounded, 1 << 24)));
-    } else {
-      return total;
-    }
+  // Exact, in units of a value's last place over 2^down_.
+  [[nodiscard]] YOKE_INLINE std::int64_t with_drive(std::int64_t sum, float drive) const {
+    return doubled(within(sum, (std::int64_t{1} << 61) >> up_), up_) +
+           doubled(static_cast<int>(units_of(drive)), down_);
   }
+  // In units of a value's last place, and exact where nothing saturates.
+  [[nodiscard]] YOKE_INLINE double with_drive(double sum, float drive) const {
+    return fma(sum, double{weight_unit_}, double{units_of(drive)});
+  }
+  // Never -0, whose sign would depend on a layout's padding.
+  static YOKE_INLINE float with_drive(float sum, float drive) { return sum + (drive + 0.0F); }
+
+  // In units of a value's last place; a half rounds up. Past 2^24 every activation has saturated.
+  [[nodiscard]] YOKE_INLINE float shifted(std::int64_t total) const {
+    std::int64_t const rounded = (total + doubled(1, down_) / 2) >> down_;
+    return static_cast<float>(static_cast<int>(within(rounded, 1 << 24)));
+  }
+  static YOKE_INLINE float shifted(double total) { return static_cast<float>(floor(total + 0.5)); }
+  static YOKE_INLINE float shifted(float total) { return total; }
 
   Activation activation_;
   int up_, down_;
-  float one_, unit_, weight_one_;
+  float one_, unit_, weight_one_, weight_unit_;
 };
 
 }  // namespace yoke::neural

@@ -154,7 +154,7 @@ class Network final : public SparseNetwork {
   }
 
  private:
-  static constexpr int graph_steps = 32;
+  static constexpr int graph_steps = 64;
 
   [[nodiscard]] Exec const& exec() const { return stream_.exec(); }
   [[nodiscard]] std::size_t value_count() const { return Index{step_.neurons} * step_.members; }
@@ -173,9 +173,8 @@ class Network final : public SparseNetwork {
   }
 
   void record_graphs() {
-    auto const kernels = stepper_.layout == Layout::tiles && !std::getenv("TUNE_NOPDL")
-                             ? transfer::Kernels::overlap
-                             : transfer::Kernels::in_turn;
+    auto const kernels =
+        stepper_.layout == Layout::tiles ? transfer::Kernels::overlap : transfer::Kernels::in_turn;
     for (Step<Value> step = step_; graphs_.size() < 2; std::swap(step.from, step.to)) {
       graphs_.emplace_back(
           stream_, [this, step] { stepper_.queue(exec(), step, graph_steps); }, kernels);

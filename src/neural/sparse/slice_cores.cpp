@@ -25,13 +25,17 @@ class Sums {
     }
   }
 
-  [[nodiscard]] YOKE_INLINE typename Step<Value>::Sum operator[](int lane) const {
+  [[nodiscard]] YOKE_INLINE auto as_real(int lane) const {
     if constexpr (Arithmetic<Value>::whole) {
       std::uint32_t const rest = low_[lane] - (static_cast<std::uint32_t>(high_[lane]) << 16U);
-      return std::int64_t{high_[lane]} * 65536 + rest;
+      return high_[lane] * 65536.0 + static_cast<int>(rest);
     } else {
       return high_[lane];
     }
+  }
+
+  [[nodiscard]] YOKE_INLINE auto operator[](int lane) const {
+    return static_cast<typename Step<Value>::Sum>(as_real(lane));
   }
 
  private:
@@ -44,7 +48,8 @@ YOKE_INLINE void activate(Arithmetic<Value> const arithmetic, Sums<Value> const&
                           float const* drive, Value* next) {
   arithmetic.with_activation([&](auto activation) __attribute__((always_inline)) {
 #pragma omp simd
-    for (int i = 0; i < lanes; ++i) next[i] = arithmetic.next(activation, sums[i], drive[i]);
+    for (int i = 0; i < lanes; ++i)
+      next[i] = arithmetic.next(activation, sums.as_real(i), drive[i]);
   });
 }
 
@@ -107,9 +112,7 @@ void step_slice(Slices<Value, Source> const& slices, int slice, Step<Value> cons
   float drive[lanes];
   Value next[lanes];
   auto const is_neuron = [&](int i) { return piece[i] != no_piece && piece[i] < step.neurons; };
-  bool const plain = lowest != no_piece && highest < step.neurons &&
-                     !step.inputs.may_lie_in(lowest, highest) &&
-                     !step.outputs.may_lie_in(lowest, highest);
+  bool const plain = lowest != no_piece && step.are_plain(lowest, highest);
   if (plain && step.biases == nullptr) {
     std::fill_n(drive, lanes, step.bias);
   } else {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "yoke/core/kokkos.hpp"
+#include "yoke/core/intrinsics.hpp"
 #include "yoke/neural/arithmetic.hpp"
 
 namespace yoke::neural {
@@ -13,7 +13,7 @@ struct Ports {
     return neuron >= first && neuron < end ? column[neuron - first] : none;
   }
 
-  [[nodiscard]] bool may_lie_in(int lowest, int highest) const {
+  [[nodiscard]] YOKE_INLINE bool may_lie_in(int lowest, int highest) const {
     return lowest < end && highest >= first;
   }
 
@@ -37,6 +37,12 @@ struct Step {
 
   [[nodiscard]] YOKE_INLINE float bias_of(int neuron) const {
     return biases != nullptr ? biases[neuron] : bias;
+  }
+
+  // Whether all pieces between these are neurons without a port.
+  [[nodiscard]] YOKE_INLINE bool are_plain(int lowest, int highest) const {
+    return highest < neurons && !inputs.may_lie_in(lowest, highest) &&
+           !outputs.may_lie_in(lowest, highest);
   }
 
   [[nodiscard]] YOKE_INLINE bool has_port(int neuron) const {

@@ -59,9 +59,7 @@ Stepper<Value> make_stepper(Exec const& exec, Census const& census, Pieces const
     bool const may_pay = settings.layout == Layout::automatic && !device_is_host &&
                          !stays_resident<Value>(census, settings);
     if (settings.batch == 1 && (may_pay || settings.layout == Layout::tiles)) {
-      char const* const tune = std::getenv("TUNE_SM");
-      auto const plan =
-          cut_into_tiles(census, tune ? std::atoi(tune) : transfer::multiprocessors());
+      auto const plan = cut_into_tiles(census, transfer::multiprocessors());
       if (!may_pay || plan.back().end <= census.connections / 5 * 6) {
         return launch_by_launch(Layout::tiles, Tiles<Value>(exec, census, wiring, plan, arithmetic),
                                 step_tiles<Value>);

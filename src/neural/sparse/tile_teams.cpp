@@ -4,6 +4,8 @@
 namespace yoke::neural {
 namespace {
 
+constexpr int team_size = device_is_host ? 1 : TileFormat::gpu_team;
+
 // A piece's sum in scratch memory, where only 32 bits add atomically: a word that wraps, and a byte
 // that counts how often. A piece is too short to overflow that byte.
 class WideSums {
@@ -57,28 +59,61 @@ struct Packed {
   Words words;
 };
 
-template <class Value, int gpu_team, int early_count>
+// A lane's entry from each group of a run. Instructions count here: a step of 1e6 connections has
+// time for some 30 each.
+struct Share : TileFormat {
+  Share() = default;
+
+  // Shares are numbered through all tiles.
+  template <class Value>
+  YOKE_INLINE Share(Tiles<Value> const& tiles, std::size_t share) {
+    using Entries = Several<std::uint32_t, groups_of_run / 2>;
+    Entries const* const first = Entries::at(tiles.entries.data()) + share + share / group * group;
+    Entries const entries[] = {streamed(first), streamed(first + group)};
+    auto const weights = Packed<Value>::load(tiles.weights.data(), share);
+    auto const blocks = Packed<std::uint16_t>::load(tiles.blocks.data(), share / group);
+    YOKE_UNROLLED
+    for (int i = 0; i < groups_of_run; ++i) {
+      std::uint32_t const entry = entries[i / Entries::size][i % Entries::size];
+      source[i] = (std::uint64_t{blocks[i]} << 32U | entry) >> piece_bits;
+      weight_and_piece[i] = weights[i] * 65536 | static_cast<int>(entry % (1U << piece_bits));
+    }
+  }
+
+  // Keeps the compiler from putting the unpacking off.
+  YOKE_INLINE void settle() {
+    YOKE_UNROLLED
+    for (int i = 0; i < groups_of_run; ++i) {
+      compute_now(source[i]);
+      compute_now(weight_and_piece[i]);
+    }
+  }
+
+  template <class Value>
+  YOKE_INLINE void add_to(WideSums const& sums, Value const* values) const {
+    int product[groups_of_run];
+    YOKE_UNROLLED
+    for (int i = 0; i < groups_of_run; ++i)
+      product[i] = (weight_and_piece[i] >> 16) * coherent(values + source[i]);
+    std::uint32_t wrapped = 0;
+    YOKE_UNROLLED
+    for (int i = 0; i < groups_of_run; ++i)
+      wrapped = wrapped << 1U | sums.add(weight_and_piece[i] & 0xffff, product[i]);
+    if (wrapped == 0) return;
+    YOKE_UNROLLED
+    for (int i = groups_of_run - 1; i >= 0; --i, wrapped >>= 1U) {
+      if ((wrapped & 1U) != 0) sums.count_wrap(weight_and_piece[i] & 0xffff, product[i]);
+    }
+  }
+
+  std::uint32_t source[groups_of_run] = {};
+  int weight_and_piece[groups_of_run] = {};
+};
+
+template <class Value>
 struct StepTile : TileFormat {
-  static constexpr int team_size = device_is_host ? 1 : gpu_team;
   Tiles<Value> tiles;
   Step<Value> step;
-
-  // A lane's entry from each group of a run. Instructions count here: a step of 1e6 connections has
-  // time for some 30 each.
-  struct Share {
-    using Entries = Several<std::uint32_t, groups_of_run / 2>;
-    Entries entries[2];
-    Packed<Value> weights;
-    Packed<std::uint16_t> blocks;
-
-    [[nodiscard]] YOKE_INLINE std::uint32_t entry(int i) const {
-      return entries[i / Entries::size][i % Entries::size];
-    }
-    [[nodiscard]] YOKE_INLINE int piece(int i) const { return entry(i) % (1U << piece_bits); }
-    [[nodiscard]] YOKE_INLINE std::uint32_t source(int i) const {
-      return (std::uint64_t{blocks[i]} << 32U | entry(i)) >> piece_bits;
-    }
-  };
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int sum_count() const {
     return round_up(tiles.largest_tile, group);
@@ -87,82 +122,63 @@ struct StepTile : TileFormat {
     return sum_count() * piece_bytes;
   }
 
-  // Shares are numbered through all tiles.
-  [[nodiscard]] YOKE_INLINE Share load(std::size_t share) const {
-    auto const* const entries =
-        Share::Entries::at(tiles.entries.data()) + share + share / group * group;
-    return {{streamed(entries), streamed(entries + group)},
-            Packed<Value>::load(tiles.weights.data(), share),
-            Packed<std::uint16_t>::load(tiles.blocks.data(), share / group)};
-  }
-
-  YOKE_INLINE void add(Share const& share, WideSums const& sums) const {
-    int product[groups_of_run];
-    YOKE_UNROLLED
-    for (int i = 0; i < groups_of_run; ++i)
-      product[i] = share.weights[i] * coherent(step.from + share.source(i));
-    std::uint32_t wrapped = 0;
-    YOKE_UNROLLED
-    for (int i = 0; i < groups_of_run; ++i)
-      wrapped = wrapped << 1U | sums.add(share.piece(i), product[i]);
-    if (wrapped == 0) return;
-    YOKE_UNROLLED
-    for (int i = groups_of_run - 1; i >= 0; --i, wrapped >>= 1U) {
-      if ((wrapped & 1U) != 0) sums.count_wrap(share.piece(i), product[i]);
+  YOKE_INLINE void deliver(Tile const& tile, WideSums const& sums, int thread) const {
+    YOKE_ROLLED
+    for (int piece = thread; piece < tile.pieces; piece += team_size) {
+      step.deliver(tile.first_piece + piece, sums.total(piece));
     }
   }
 
+  YOKE_INLINE void deliver_plainly(Tile const& tile, WideSums const& sums, int thread) const {
+    step.arithmetic.with_activation([&](auto activation) {
+      YOKE_ROLLED
+      for (int piece = thread; piece < tile.pieces; piece += team_size) {
+        step.to[tile.first_piece + piece] =
+            step.arithmetic.next(activation, sums.total(piece), step.bias);
+      }
+    });
+  }
+
+  // All that needs no values is done while the last step runs.
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
-    let_next_kernel_start();
     Tile const tile = tiles.tiles(team.league_rank());
     int const thread = team.team_rank();
     WideSums const sums(static_cast<int*>(team.team_shmem().get_shmem(scratch_bytes())),
                         sum_count());
     std::size_t const first = static_cast<std::size_t>(tile.start) / groups_of_run;
     int const shares = static_cast<int>(tile.end - tile.start) / groups_of_run;
-    Share early[early_count] = {};
-    YOKE_UNROLLED
-    for (int i = 0; i < early_count; ++i)
-      if (thread + i * team_size < shares) early[i] = load(first + thread + i * team_size);
     YOKE_ROLLED
-    for (int piece = thread; piece < tile.pieces; piece += team_size) sums.clear(piece);
-    team.team_barrier();
+    for (int piece = thread; piece < sum_count(); piece += team_size) sums.clear(piece);
+    Share early;
+    if (thread < shares) early = Share(tiles, first + thread);
+    bool const plain = step.biases == nullptr &&
+                       step.are_plain(tile.first_piece, tile.first_piece + tile.pieces - 1);
+    early.settle();
+    quick_barrier(team);
 
     await_previous_kernel();
-    YOKE_UNROLLED
-    for (int i = 0; i < early_count; ++i)
-      if (thread + i * team_size < shares) add(early[i], sums);
+    let_next_kernel_start();  // Any sooner, and its loads would hold up these gathers.
+    if (thread < shares) early.add_to(sums, step.from);
     YOKE_ROLLED
-    for (int share = thread + early_count * team_size; share < shares; share += team_size)
-      add(load(first + share), sums);
-    team.team_barrier();
-
-    YOKE_ROLLED
-    for (int piece = thread; piece < tile.pieces; piece += team_size) {
-      step.deliver(tile.first_piece + piece, sums.total(piece));
+    for (int share = thread + team_size; share < shares; share += team_size) {
+      Share(tiles, first + share).add_to(sums, step.from);
     }
-    team.team_barrier();  // The scratch may serve another tile next.
+    quick_barrier(team);
+    plain ? deliver_plainly(tile, sums, thread) : deliver(tile, sums, thread);
+    quick_barrier(team);  // The scratch may serve another tile next.
   }
 };
 
 }  // namespace
 
-template <class Value, int T, int B, int E>
-void launch(Exec const& exec, Tiles<Value> const& tiles, Step<Value> const& step) {
-  StepTile<Value, T, E> const kernel{{}, tiles, step};
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<T, B>>;
-  auto const policy = Policy(exec, tiles.tiles.extent_int(0), kernel.team_size)
-                          .set_scratch_size(0, Kokkos::PerTeam(kernel.scratch_bytes()));
-  Kokkos::parallel_for("yoke::neural::step_tiles", by_argument(policy), kernel);
-}
-
 template <class Value>
 void step_tiles(Exec const& exec, Tiles<Value> const& tiles, Step<Value> const& step) {
-  static char const v = std::getenv("TUNE_V") ? *std::getenv("TUNE_V") : 'A';
-  if (v == 'A') launch<Value, 1024, 2, 1>(exec, tiles, step);
-  if (v == 'B') launch<Value, 512, 2, 2>(exec, tiles, step);
-  if (v == 'C') launch<Value, 512, 3, 1>(exec, tiles, step);
-  if (v == 'D') launch<Value, 1024, 1, 1>(exec, tiles, step);
+  StepTile<Value> const kernel{{}, tiles, step};
+  // Two teams to a multiprocessor: one of this step, and one of the next.
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<team_size, 2>>;
+  auto const policy = Policy(exec, tiles.tiles.extent_int(0), team_size)
+                          .set_scratch_size(0, Kokkos::PerTeam(kernel.scratch_bytes()));
+  Kokkos::parallel_for("yoke::neural::step_tiles", by_argument(policy), kernel);
 }
 
 template void step_tiles(Exec const&, Tiles<std::int16_t> const&, Step<std::int16_t> const&);

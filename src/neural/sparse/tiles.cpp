@@ -121,6 +121,9 @@ std::vector<Tile> cut_into_tiles(Census const& census, int multiprocessors) {
   Index const waves =
       math::divide_up(census.pieces(), Index{multiprocessors} * most_pieces * 49 / 50);
   Index const share = std::max(least_work, math::divide_up(work, waves * multiprocessors));
+  // Each tile reads the values again, so one whose team has lanes to spare fills them.
+  constexpr Index of_team = TileFormat::gpu_team * TileFormat::groups_of_run - piece_inputs;
+  Index const least_entries = 4 * census.connections > 3 * of_team * multiprocessors ? of_team : 0;
   Index const blocks = math::divide_up(census.neurons, 1 << TileFormat::block_bits);
 
   std::vector<Tile> tiles;
@@ -129,7 +132,7 @@ std::vector<Tile> cut_into_tiles(Census const& census, int multiprocessors) {
     int const first = piece;
     Index entries = 0;
     while (piece < census.pieces() && piece - first < most_pieces &&
-           entries + piece - first < share) {
+           (entries + piece - first < share || entries < least_entries)) {
       entries += census.lengths[piece++];
     }
     Index const room = entries + (TileFormat::group - 1) * std::min(blocks, entries);

@@ -22,6 +22,7 @@ struct TileFormat {
   static constexpr int group = 32;
   static constexpr int groups_of_run = 8;
   static constexpr int run = groups_of_run * group;
+  static constexpr int gpu_team = 1024;
   static constexpr int piece_bytes = 5;  // Of scratch memory.
   static constexpr int most_pieces = team_scratch_bytes / piece_bytes / group * group;
   static_assert(most_pieces <= 1 << piece_bits);
