@@ -177,7 +177,8 @@ double CsvReader::finite_number(std::size_t column, double largest) const {
 }
 
 void CsvReader::refuse(std::string const& complaint) const {
-  throw InputError(fmt::format("{}:{}: {}", origin_, place_.line, complaint));
+  throw InputError(
+      fmt::format("{}:{}: {}", origin_, std::max<std::size_t>(place_.line, 1), complaint));
 }
 
 std::string csv_text(std::string_view text) {

@@ -147,7 +147,7 @@ class Network(ProgramTest):
             (["network.start=randon"], '"random"'),
             (["network.fan_in=[9, 3]"], "network.fan_in"),
             (["network.outputs=3000"], "from 0 to 2999"),
-            (["network.neurons=1e9", "network.fan_in=40", "network.batch=64"], "memory"),
+            (["network.neurons=1e9", "network.fan_in=10", "network.batch=64"], "memory"),
             (["network.steps=1e12"], "memory"),
             (["network.values=int8", "network.fraction_bits=7"], "at most 6"),
         ):

@@ -5,6 +5,60 @@
 // What a GPU can do and Kokkos does not offer. Each has a plain meaning on the host.
 namespace yoke {
 
+// Adds 1 to a counter that only this team touches. On the host, teams must have one thread.
+// Kokkos's atomics would ask at run time which memory it is in, and not merge a warp's equal ones.
+KOKKOS_FORCEINLINE_FUNCTION void count_in_team(int* counter) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(counter, 1);
+#else
+  ++*counter;
+#endif
+}
+
+// Like count_in_team(), for any amount. It wraps, and returns the counter as it was.
+KOKKOS_FORCEINLINE_FUNCTION int add_in_team(int* counter, int amount) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(counter, amount);
+#else
+  int const before = *counter;
+  *counter = static_cast<int>(static_cast<unsigned>(before) + amount);
+  return before;
+#endif
+}
+
+// Reads what will not be needed again soon, and should leave the caches first.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T streamed(T const* value) {
+#ifdef __CUDA_ARCH__
+  return __ldcs(value);
+#else
+  return *value;
+#endif
+}
+
+// Reads what may have changed since the kernel began, which the read-only cache would miss.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T coherent(T const* value) {
+#ifdef __CUDA_ARCH__
+  return __ldca(value);
+#else
+  return *value;
+#endif
+}
+
+// For kernels that a transfer::Graph lets overlap. Elsewhere these do nothing.
+KOKKOS_FORCEINLINE_FUNCTION void let_next_kernel_start() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+KOKKOS_FORCEINLINE_FUNCTION void await_previous_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 // A team's barrier without the memory fence that Kokkos puts before it, which a GPU's does not
 // need.
 KOKKOS_FORCEINLINE_FUNCTION void quick_barrier([[maybe_unused]] Team const& team) {

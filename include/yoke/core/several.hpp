@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "yoke/core/kokkos.hpp"
+#include "yoke/core/intrinsics.hpp"
 #include "yoke/core/math.hpp"
 
 namespace yoke {

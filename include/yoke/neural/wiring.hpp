@@ -9,7 +9,7 @@
 namespace yoke::neural {
 
 constexpr int max_neurons = 1'000'000'000;
-constexpr std::int64_t max_connections = 50'000'000'000;
+constexpr std::int64_t max_connections = 20'000'000'000;
 
 // Compressed rows: neuron i has the inputs from starts[i] up to starts[i + 1], in any order.
 struct Wiring {

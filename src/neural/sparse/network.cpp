@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 
 #include "activity.hpp"
 #include "renumber.hpp"
@@ -56,8 +57,8 @@ struct PortTable {
 int steps_at_once(SparseSettings const& settings) {
   constexpr std::size_t most_values = 1 << 22;
   std::size_t const of_step = (settings.inputs.size() + settings.outputs.size()) * settings.batch;
-  return static_cast<int>(
-      std::max<std::size_t>(most_values / std::max<std::size_t>(of_step, 1), 1));
+  if (of_step == 0) return std::numeric_limits<int>::max();
+  return static_cast<int>(std::clamp<std::size_t>(most_values / of_step, 1, 4096));
 }
 
 template <class Value>
@@ -154,7 +155,10 @@ class Network final : public SparseNetwork {
   }
 
  private:
-  static constexpr int graph_steps = 64;
+  struct Recorded {
+    int side, steps;
+    transfer::Graph graph;
+  };
 
   [[nodiscard]] Exec const& exec() const { return stream_.exec(); }
   [[nodiscard]] std::size_t value_count() const { return Index{step_.neurons} * step_.members; }
@@ -175,9 +179,13 @@ class Network final : public SparseNetwork {
   void record_graphs() {
     auto const kernels =
         stepper_.layout == Layout::tiles ? transfer::Kernels::overlap : transfer::Kernels::in_turn;
-    for (Step<Value> step = step_; graphs_.size() < 2; std::swap(step.from, step.to)) {
-      graphs_.emplace_back(
-          stream_, [this, step] { stepper_.queue(exec(), step, graph_steps); }, kernels);
+    Step<Value> step = step_;
+    for (int const side : {0, 1}) {
+      for (int const steps : {64, 8}) {
+        auto const queue = [this, step, steps] { stepper_.queue(exec(), step, steps); };
+        graphs_.push_back({side, steps, {stream_, queue, kernels}});
+      }
+      std::swap(step.from, step.to);
     }
   }
 
@@ -195,9 +203,11 @@ class Network final : public SparseNetwork {
 
   // The steps of the ports' rows from `time` up to `end`.
   void queue(int time, int end) {
-    for (; !graphs_.empty() && end - time >= graph_steps; time += graph_steps) {
-      set_clock(time);
-      graphs_[side()].launch();
+    for (Recorded const& recorded : graphs_) {
+      for (; recorded.side == side() && end - time >= recorded.steps; time += recorded.steps) {
+        set_clock(time);
+        recorded.graph.launch();
+      }
     }
     if (time == end) return;
     set_clock(time);
@@ -217,7 +227,7 @@ class Network final : public SparseNetwork {
   int at_once_;
   PortTable inputs_, outputs_;
   ActivityLog log_;
-  std::vector<transfer::Graph> graphs_;  // By the side that they start from.
+  std::vector<Recorded> graphs_;  // The longer first.
 };
 
 template <class AnyWiring>

@@ -4,6 +4,7 @@
 #include "finds.hpp"
 #include "points.hpp"
 #include "yoke/core/error.hpp"
+#include "yoke/core/intrinsics.hpp"
 #include "yoke/core/stop.hpp"
 #include "yoke/transfer/stream.hpp"
 

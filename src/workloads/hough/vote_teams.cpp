@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "votes.hpp"
+#include "yoke/core/intrinsics.hpp"
 #include "yoke/transfer/device.hpp"
 
 namespace yoke::hough {

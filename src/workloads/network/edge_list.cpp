@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <regex>
-#include <unordered_map>
 
+#include "name_collector.hpp"
 #include "wiring_file.hpp"
 #include "yoke/io/csv.hpp"
 #include "yoke/io/text.hpp"
@@ -108,11 +107,17 @@ class EdgeReader {
                !io::looks_numeric(cells[i]);
       };
       if (cells.size() == 1) return !io::looks_numeric(cells[0]);
+      if (io::looks_numeric(cells[0])) return false;
       return model.size() > 2 && cells.size() > 2 ? word_for_number(2)
                                                   : word_for_number(0) && word_for_number(1);
     };
-    for (table_.return_to(start_); table_.next() && is_title(table_.cells());)
-      start_ = table_.place();
+    for (table_.return_to(start_); table_.next() && is_title(table_.cells());
+         start_ = table_.place()) {
+      if (table_.cells().size() != model.size()) continue;
+      warnings_.push_back(
+          fmt::format("{}:{}: taken as a header, over source, target and perhaps weight.", origin_,
+                      table_.line()));
+    }
     width_ = std::max<std::size_t>(table_.cells().size(), 2);
     if (width_ > 3) table_.refuse("more than three columns: head them source, target and weight");
     if (width_ == 3) weight_ = 2;
@@ -147,18 +152,17 @@ class EdgeReader {
     return true;
   }
 
-  // A name has no index. A number that is negative, broken or NaN is neither.
-  [[nodiscard]] std::optional<std::int64_t> index_of(std::string const& cell) const {
-    auto const whole = io::parse_whole_number(cell);
-    if (whole && *whole >= 0) return whole;
-    bool const long_digits = cell.find_first_not_of("0123456789") == std::string::npos;
-    bool const rounded = !long_digits && io::parse_number(cell) && io::lower_case(cell) != "inf";
-    if (rounded || io::is_spreadsheet_error(cell)) {
+  // A number that is negative, broken or NaN is neither.
+  void require_name_or_index(std::string const& cell) const {
+    if (cell.find_first_not_of("0123456789") == std::string::npos ||
+        io::parse_whole_number(cell) >= 0)
+      return;
+    if ((io::parse_number(cell) && io::lower_case(cell) != "inf") ||
+        io::is_spreadsheet_error(cell)) {
       table_.refuse(fmt::format(
           "the neuron is {}; it must be a name, or a whole number from 0 with all its digits",
           io::excerpt(cell)));
     }
-    return {};
   }
 
   // Numbers far beyond the count of edges are a database's keys, and are read as names.
@@ -166,8 +170,8 @@ class EdgeReader {
     std::int64_t lowest = io::SparseMatrix::max_rows;
     std::int64_t highest = 0;
     bool const numbers = read_entries([&](std::string const& cell) -> std::optional<int> {
-      auto const index = index_of(cell);
-      if (!index) return {};
+      auto const index = io::parse_whole_number(cell);
+      if (!index || *index < 0) return {};
       lowest = std::min(lowest, *index);
       highest = std::max(highest, *index);
       if (neurons_ > 0 && highest > neurons_ - (lowest == 0 ? 1 : 0)) {
@@ -189,39 +193,22 @@ class EdgeReader {
   }
 
   Names read_named() {
-    std::vector<std::string> names;
-    std::unordered_map<std::string, int> known;
-    bool warned = false;
+    NameCollector collector;
     read_entries([&](std::string const& cell) {
-      auto const [entry, fresh] = known.try_emplace(io::lower_case(cell), names.size());
-      if (fresh) {
-        [[maybe_unused]] auto const checked = index_of(cell);
-        names.push_back(cell);
-      } else if (!warned && names[entry->second] != cell) {
-        warned = true;
-        warnings_.push_back(
-            fmt::format("{}:{}: {} is taken to be {}, since letter case does not matter.", origin_,
-                        table_.line(), io::excerpt(cell), io::excerpt(names[entry->second])));
-      }
-      return std::optional(entry->second);
+      if (cell[0] <= '9' || cell.size() == 3)
+        require_name_or_index(cell);  // As numbers and NaN are.
+      collector.add(cell);
+      return std::optional(0);
     });
-    return sorted(names);
-  }
-
-  // So that the order of the rows changes nothing.
-  Names sorted(std::vector<std::string>& names) {
-    std::vector<int> order(names.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(),
-              [&](int a, int b) { return Names::sorts_before(names[a], names[b]); });
-    std::vector<int> place(names.size());
-    std::vector<std::string> in_order;
-    for (int const index : order) {
-      place[index] = static_cast<int>(in_order.size());
-      in_order.push_back(std::move(names[index]));
+    auto [names, neurons, spellings] = collector.finish();
+    for (std::size_t i = 0; i < entries_.size(); ++i)
+      entries_[i] = {neurons[2 * i + 1], neurons[2 * i], entries_[i].value};
+    if (spellings) {
+      warnings_.push_back(
+          fmt::format("{}: {} and {} are one neuron, since letter case does not matter.", origin_,
+                      io::excerpt(spellings->first), io::excerpt(spellings->second)));
     }
-    for (auto& entry : entries_) entry = {place[entry.row], place[entry.column], entry.value};
-    return Names(std::move(in_order));
+    return std::move(names);
   }
 
   std::string origin_;

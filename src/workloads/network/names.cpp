@@ -13,16 +13,12 @@ namespace yoke::network {
 Names::Names(std::vector<std::string> names)
     : count_(static_cast<int>(names.size())), names_(std::move(names)) {}
 
-bool Names::sorts_before(std::string_view one, std::string_view other) {
-  auto const digits = [](std::string_view name) {
-    bool const number =
-        std::all_of(name.begin(), name.end(), [](char c) { return c >= '0' && c <= '9'; });
-    return number ? name.size() : std::string_view::npos;
-  };
-  if (digits(one) != digits(other)) return digits(one) < digits(other);
-  return std::lexicographical_compare(
-      one.begin(), one.end(), other.begin(), other.end(),
-      [](unsigned char a, unsigned char b) { return std::tolower(a) < std::tolower(b); });
+std::string Names::sort_key(std::string_view name) {
+  constexpr std::size_t after_numbers = 100;
+  bool const number = name.find_first_not_of("0123456789") == std::string_view::npos;
+  auto const rank =
+      static_cast<char>(number ? std::min(name.size(), after_numbers) : after_numbers);
+  return rank + io::lower_case(name);
 }
 
 std::string Names::operator[](int neuron) const {
@@ -44,8 +40,10 @@ std::optional<int> Names::find(std::string_view name) const {
   }
   // The second is as csv_cell() writes what a spreadsheet would take for a formula.
   for (auto const text : {name, name.substr(name.substr(0, 1) == "'" ? 1 : 0)}) {
-    auto const found = std::lower_bound(names_.begin(), names_.end(), text, sorts_before);
-    if (found != names_.end() && !sorts_before(text, *found))
+    std::string const key = sort_key(text);
+    auto const found = std::partition_point(
+        names_.begin(), names_.end(), [&](auto const& other) { return sort_key(other) < key; });
+    if (found != names_.end() && sort_key(*found) == key)
       return static_cast<int>(found - names_.begin());
   }
   return {};

@@ -13,11 +13,11 @@ class Names {
  public:
   Names(int count, int first_number) : count_(count), first_number_(first_number) {}
 
-  // They must be in the order of sorts_before().
+  // They must be in the order of their keys.
   explicit Names(std::vector<std::string> names);
 
   // Shorter numbers first, and then names as in a dictionary.
-  static bool sorts_before(std::string_view one, std::string_view other);
+  static std::string sort_key(std::string_view name);
 
   [[nodiscard]] int count() const { return count_; }
   [[nodiscard]] bool numbered() const { return names_.empty(); }

@@ -92,7 +92,7 @@ TEST(Sparse, ManyStepsFeedAndRecordInOrder) {
   std::mt19937 random(2);
   Wiring const wiring = awkward_network(random, 2500, 300);
   for (Values const values : all_values)
-    expect_serial(wiring, with_ports(random, values, 2500), 135);
+    expect_serial(wiring, with_ports(random, values, 2500), 150);
 }
 
 TEST(Sparse, ABatchIsItsMembers) {

@@ -108,11 +108,25 @@ TEST(EdgeList, NeuronsKeepTheirNames) {
   EXPECT_EQ(file.names[file.names.find("Aval").value_or(0)], "AVAL");
   EXPECT_EQ(file.names.csv_cell(0), "\"'=cmd\"");
   EXPECT_EQ(file.names.find("'=cmd"), 0);
-  EXPECT_THAT(file.warnings, testing::ElementsAre(testing::HasSubstr("w:3:")));
+  EXPECT_THAT(file.warnings, testing::ElementsAre(testing::HasSubstr("\"AVAL\" and \"aval\"")));
+  EXPECT_THAT(read("a,b,n/a\nb,a,1\n").warnings, testing::ElementsAre(testing::HasSubstr("w:1:")));
   EXPECT_EQ(read("1,2").names[0], "1");
 }
 
+TEST(EdgeList, ManyNamesAreToldApart) {
+  constexpr int count = 5000;
+  std::string text;
+  for (int i = 0; i < count; ++i) text += fmt::format("n{},N{}\n", i, (i + 1) % count);
+  WiringFile const file = read(text);
+  ASSERT_EQ(file.names.count(), count);
+  for (int i = 0; i < count; ++i) {
+    int const target = file.names.find(fmt::format("n{}", (i + 1) % count)).value_or(0);
+    ASSERT_EQ(file.matrix.columns.at(target), file.names.find(fmt::format("n{}", i)));
+  }
+}
+
 TEST(EdgeList, RefusalsNameTheLine) {
+  EXPECT_THAT(reading("0,1,n/a\n1,0,1\n"), is_refused_with("w:1:", "not a number"));
   EXPECT_THAT(reading("source,target\n0,1\n-1,0\n"), is_refused_with("w:3:", "-1"));
   EXPECT_THAT(reading("0,1\n0,9\n", 3), is_refused_with("w:2:", "out of range"));
   EXPECT_THAT(reading("a,b,1\nb,c,nan\n"), is_refused_with("w:2:", "finite"));
