@@ -3,32 +3,74 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
+#include <utility>
 
+#include "yoke/core/threads.hpp"
 #include "yoke/io/text.hpp"
 
 namespace yoke::io {
 namespace {
 
-void sort_and_merge_rows(SparseMatrix& matrix) {
-  std::vector<std::pair<int, std::int64_t>> order;  // The second breaks ties.
-  std::vector<double> values;
+// Keeps the order of a row's entries. Their places are random, so each thread fills a share of the
+// rows.
+void deal_into_rows(std::vector<MatrixEntry> const& entries, SparseMatrix& matrix) {
+  auto const for_own_entries = [&](auto const& visit) {
+    on_host_threads([&](int thread, int threads) {
+      std::int64_t const first = std::int64_t{matrix.rows()} * thread / threads;
+      std::int64_t const end = std::int64_t{matrix.rows()} * (thread + 1) / threads;
+      std::array<MatrixEntry const*, 256> own{};
+      for (auto entry = entries.rbegin(); entry != entries.rend();) {
+        std::size_t count = 0;  // Without a branch, which would keep cache misses from overlapping.
+        for (; count < own.size() && entry != entries.rend(); ++entry) {
+          own[count] = &*entry;
+          count += static_cast<std::uint64_t>(entry->row - first) <
+                           static_cast<std::uint64_t>(end - first)
+                       ? 1
+                       : 0;
+        }
+        for (std::size_t i = 0; i < count; ++i) visit(*own[i]);
+      }
+    });
+  };
+  for_own_entries([&](MatrixEntry const& entry) { ++matrix.starts[entry.row]; });
+  std::partial_sum(matrix.starts.begin(), matrix.starts.end(), matrix.starts.begin());
+  for_own_entries([&](MatrixEntry const& entry) {
+    std::int64_t const at = --matrix.starts[entry.row];
+    matrix.columns[at] = entry.column;
+    matrix.values[at] = entry.value;
+  });
+}
+
+void sort_rows(SparseMatrix& matrix) {
+  on_host_threads([&](int thread, int threads) {
+    std::vector<std::pair<int, std::int64_t>> order;  // The second breaks ties.
+    std::vector<double> values;
+    for (auto row = std::int64_t{matrix.rows()} * thread / threads;
+         row < std::int64_t{matrix.rows()} * (thread + 1) / threads; ++row) {
+      std::int64_t at = matrix.starts[row];
+      values.assign(matrix.values.begin() + at, matrix.values.begin() + matrix.starts[row + 1]);
+      order.clear();
+      for (std::size_t i = 0; i < values.size(); ++i) order.emplace_back(matrix.columns[at + i], i);
+      std::sort(order.begin(), order.end());
+      for (auto const& [column, index] : order) {
+        matrix.columns[at] = column;
+        matrix.values[at++] = values[index];
+      }
+    }
+  });
+}
+
+void merge_repeats(SparseMatrix& matrix) {
   std::int64_t kept = 0;
   for (int row = 0; row < matrix.rows(); ++row) {
-    order.clear();
-    values.clear();
-    for (auto i = matrix.starts[row]; i < matrix.starts[row + 1]; ++i) {
-      order.emplace_back(matrix.columns[i], values.size());
-      values.push_back(matrix.values[i]);
-    }
-    std::sort(order.begin(), order.end());
-    matrix.starts[row] = kept;
-    for (auto const& [column, index] : order) {
-      if (kept > matrix.starts[row] && matrix.columns[kept - 1] == column) {
-        matrix.values[kept - 1] += values[index];
+    for (auto i = std::exchange(matrix.starts[row], kept); i < matrix.starts[row + 1]; ++i) {
+      if (kept > matrix.starts[row] && matrix.columns[kept - 1] == matrix.columns[i]) {
+        matrix.values[kept - 1] += matrix.values[i];
       } else {
-        matrix.columns[kept] = column;
-        matrix.values[kept++] = values[index];
+        matrix.columns[kept] = matrix.columns[i];
+        matrix.values[kept++] = matrix.values[i];
       }
     }
   }
@@ -42,14 +84,9 @@ void sort_and_merge_rows(SparseMatrix& matrix) {
 SparseMatrix compress(int rows, std::vector<MatrixEntry> const& entries) {
   SparseMatrix matrix{std::vector<std::int64_t>(rows + 1), std::vector<int>(entries.size()),
                       std::vector<double>(entries.size())};
-  for (MatrixEntry const& entry : entries) ++matrix.starts[entry.row];
-  std::partial_sum(matrix.starts.begin(), matrix.starts.end(), matrix.starts.begin());
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    std::int64_t const at = --matrix.starts[entry->row];
-    matrix.columns[at] = entry->column;
-    matrix.values[at] = entry->value;
-  }
-  sort_and_merge_rows(matrix);
+  deal_into_rows(entries, matrix);
+  sort_rows(matrix);
+  merge_repeats(matrix);
   return matrix;
 }
 

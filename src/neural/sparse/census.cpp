@@ -54,6 +54,7 @@ void Census::count(std::vector<int> const& fan_in) {
     for (int left = inputs; left > 0; left -= piece_inputs) {
       lengths.push_back(std::min(left, piece_inputs));
     }
+    if (inputs > piece_chains * piece_inputs) hubs.push_back(static_cast<int>(long_neurons.size()));
     long_neurons.push_back(neuron);
     long_starts.push_back(pieces());
   }

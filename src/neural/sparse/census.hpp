@@ -12,6 +12,9 @@ namespace yoke::neural {
 // in order. That fixes a float's rounding, and spreads a huge row over the device.
 constexpr int piece_inputs = 64;
 
+// A neuron with more pieces is a hub. Piece i is first added to chain i % piece_chains.
+constexpr int piece_chains = 128;
+
 // Pieces are numbered: first one for each neuron, empty if it is long, and then the long ones'.
 struct Census {
   explicit Census(Wiring const& wiring);
@@ -29,6 +32,7 @@ struct Census {
   std::vector<std::uint8_t> lengths;  // (piece)
   std::vector<int> long_neurons;
   std::vector<int> long_starts;  // (long neuron + 1): its first piece.
+  std::vector<int> hubs;         // Among the long neurons.
 
   // The first neurons of runs that no connection leaves, and the end. Tiny runs are joined.
   std::vector<int> parts = {0};

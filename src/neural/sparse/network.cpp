@@ -80,6 +80,7 @@ class Network final : public SparseNetwork {
                   Index{census.pieces() - census.neurons} * step_.stride),
         long_neurons_(copied(exec(), "yoke::neural::long_neurons", census.long_neurons)),
         long_starts_(copied(exec(), "yoke::neural::long_starts", census.long_starts)),
+        hubs_(copied(exec(), "yoke::neural::hubs", census.hubs)),
         biases_(copied(exec(), "yoke::neural::biases", settings.bias)),
         clock_(labelled(exec(), "yoke::neural::clock"), 1),
         at_once_(steps_at_once(settings)),
@@ -91,6 +92,8 @@ class Network final : public SparseNetwork {
     step_.long_count = long_neurons_.extent_int(0);
     step_.long_neurons = long_neurons_.data();
     step_.long_starts = long_starts_.data();
+    step_.hub_count = hubs_.extent_int(0);
+    step_.hubs = hubs_.data();
     step_.partials = partials_.data();
     step_.bias = settings.bias[0];
     step_.biases = settings.bias.size() > 1 ? biases_.data() : nullptr;
@@ -221,7 +224,7 @@ class Network final : public SparseNetwork {
   Stepper<Value> stepper_;
   DeviceVector<Value> values_;  // (side, neuron, member)
   DeviceVector<typename Step<Value>::Sum> partials_;
-  DeviceVector<int> long_neurons_, long_starts_;
+  DeviceVector<int> long_neurons_, long_starts_, hubs_;
   DeviceVector<float> biases_;
   DeviceVector<int> clock_;
   int at_once_;

@@ -204,7 +204,7 @@ void SliceCores<Value>::run_resident(Exec const& exec, ResidentSlices<Value> con
         step_slice(slices, slice, step, part.neuron);
       }
       for (int i = part.long_neuron; i < end.long_neuron; ++i) {
-        step.to[step.long_neurons[i]] = step.joined(i, 0);
+        step.to[step.long_neurons[i]] = step.folded_and_joined(i);
       }
     }
   };

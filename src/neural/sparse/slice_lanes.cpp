@@ -133,7 +133,7 @@ struct Resident {
       team.team_barrier();
       if (part.long_neuron == end.long_neuron) continue;
       for (int i = part.long_neuron + thread; i < end.long_neuron; i += threads) {
-        values[to + step.long_neurons[i]] = step.joined(i, 0);
+        values[to + step.long_neurons[i]] = step.folded_and_joined(i);
       }
       team.team_barrier();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "census.hpp"
 #include "yoke/core/intrinsics.hpp"
 #include "yoke/neural/arithmetic.hpp"
 
@@ -79,19 +80,39 @@ struct Step {
     }
   }
 
-  // A long neuron's value, once its pieces have been delivered.
-  [[nodiscard]] YOKE_INLINE Value joined(int index, int member) const {
+  [[nodiscard]] YOKE_INLINE Sum sum_of(int first, int end, int apart, int member) const {
     constexpr int group = 8;  // Loads in flight.
-    int const end = long_starts[index + 1];
     Sum sum = 0;
-    for (int first = long_starts[index]; first < end; first += group) {
+    for (; first < end; first += group * apart) {
       Sum part[group];
       for (int i = 0; i < group; ++i) {
-        part[i] = first + i < end ? coherent(&partial(first + i, member)) : 0;
+        part[i] = first + i * apart < end ? coherent(&partial(first + i * apart, member)) : 0;
       }
       for (Sum const one : part) sum += one;
     }
-    return next(long_neurons[index], member, sum);
+    return sum;
+  }
+
+  // Leaves a chain's sum in its first piece.
+  YOKE_INLINE void fold(int hub, int chain, int member) const {
+    int const first = long_starts[hub] + chain;
+    partial(first, member) = sum_of(first, long_starts[hub + 1], piece_chains, member);
+  }
+
+  // A long neuron's value, once its pieces have been delivered and any chains folded.
+  [[nodiscard]] YOKE_INLINE Value joined(int index, int member) const {
+    int const first = long_starts[index];
+    int const end = is_hub(index) ? first + piece_chains : long_starts[index + 1];
+    return next(long_neurons[index], member, sum_of(first, end, 1, member));
+  }
+
+  [[nodiscard]] YOKE_INLINE Value folded_and_joined(int index) const {
+    for (int chain = 0; is_hub(index) && chain < piece_chains; ++chain) fold(index, chain, 0);
+    return joined(index, 0);
+  }
+
+  [[nodiscard]] YOKE_INLINE bool is_hub(int index) const {
+    return long_starts[index + 1] - long_starts[index] > piece_chains;
   }
 
   [[nodiscard]] YOKE_INLINE Step following() const {
@@ -107,8 +128,8 @@ struct Step {
   int stride = 0;                        // Members, with padding.
   Value *from = nullptr, *to = nullptr;  // (neuron, member)
 
-  int long_count = 0;
-  int const *long_neurons = nullptr, *long_starts = nullptr;
+  int long_count = 0, hub_count = 0;
+  int const *long_neurons = nullptr, *long_starts = nullptr, *hubs = nullptr;
   Sum* partials = nullptr;
 
   float bias = 0;
@@ -125,6 +146,18 @@ constexpr int pack_bytes = 16;
 template <class Value>
 void join_pieces(Exec const& exec, Step<Value> const& step) {
   if (step.long_count == 0) return;
+  if (step.hub_count > 0) {
+    Kokkos::parallel_for(
+        "yoke::neural::fold_chains",
+        by_argument(Range(exec, 0, Index{step.hub_count} * piece_chains * step.members)),
+        KOKKOS_LAMBDA(Index i) {
+          let_next_kernel_start();
+          await_previous_kernel();
+          Index const chain = i / step.members;
+          step.fold(step.hubs[chain / piece_chains], static_cast<int>(chain % piece_chains),
+                    static_cast<int>(i % step.members));
+        });
+  }
   Kokkos::parallel_for(
       "yoke::neural::join_pieces",
       by_argument(Range(exec, 0, Index{step.long_count} * step.members)), KOKKOS_LAMBDA(Index i) {

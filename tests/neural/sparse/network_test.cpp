@@ -66,7 +66,7 @@ SparseSettings with_ports(std::mt19937& random, Values values, int neurons) {
 
 TEST(Sparse, EveryLayoutIsSerialOnAnAwkwardNetwork) {
   std::mt19937 random(1);
-  Wiring const wiring = awkward_network(random, 701, 5000);
+  Wiring const wiring = awkward_network(random, 701, 80'000);
   for (Values const values : all_values) {
     for (Activation const activation : all_activations) {
       SparseSettings settings = with_ports(random, values, wiring.neurons());
@@ -90,14 +90,14 @@ TEST(Sparse, PublishedMatricesAreSerial) {
 // Long enough for graphs, from either side of the values.
 TEST(Sparse, ManyStepsFeedAndRecordInOrder) {
   std::mt19937 random(2);
-  Wiring const wiring = awkward_network(random, 2500, 300);
+  Wiring const wiring = awkward_network(random, 2500, 8200);
   for (Values const values : all_values)
     expect_serial(wiring, with_ports(random, values, 2500), 150);
 }
 
 TEST(Sparse, ABatchIsItsMembers) {
   std::mt19937 random(3);
-  Wiring const wiring = awkward_network(random, 150, 700);
+  Wiring const wiring = awkward_network(random, 150, 9000);
   for (Values const values : all_values) {
     for (int const batch : {2, 11, 33, 150}) {
       SparseSettings settings = with_ports(random, values, wiring.neurons());

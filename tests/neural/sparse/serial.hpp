@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "yoke/neural/sparse.hpp"
@@ -80,15 +81,18 @@ class SerialNetwork {
   }
 
   [[nodiscard]] float next_float(std::size_t neuron, std::size_t member, float drive) const {
-    float total = 0;
+    std::vector<float> chains;
     auto const end = wiring_.starts[neuron + 1];
     for (auto first = wiring_.starts[neuron]; first < end; first += 64) {
       float piece = 0;
       for (auto i = first; i < std::min(first + 64, end); ++i) {
         piece = std::fma(wiring_.weights[i], source_value(i, member), piece);
       }
-      total += piece;
+      std::size_t const chain = (first - wiring_.starts[neuron]) / 64 % 128;
+      if (chain == chains.size()) chains.push_back(0);
+      chains[chain] += piece;
     }
+    float const total = std::accumulate(chains.begin(), chains.end(), 0.0F);
     return activated(total + drive > 0, total + drive);
   }
 
