@@ -12,7 +12,7 @@ namespace yoke {
 // otherwise wait for the page tables too.
 template <class T>
 DeviceVector<T> in_huge_pages(Exec const& exec, std::string const& label, std::size_t size) {
-  DeviceVector<T> const view(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  DeviceVector<T> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
   constexpr std::size_t huge_page = 2 << 20;
   void* start = view.data();
   std::size_t bytes = size * sizeof(T);

@@ -56,7 +56,7 @@ class Arithmetic {
 
   // Calls work(Known<the activation>()), so that a loop within need not branch.
   template <class Work>
-  YOKE_INLINE auto with_activation(Work const& work) const {
+  YOKE_INLINE auto with_activation(Work const& work) const {  // NOLINT(modernize-use-nodiscard)
     if (activation_ == Activation::tanh) return work(Known<Activation::tanh>());
     if (activation_ == Activation::relu) return work(Known<Activation::relu>());
     if (activation_ == Activation::linear) return work(Known<Activation::linear>());

@@ -120,10 +120,12 @@ std::vector<Tile> cut_into_tiles(Census const& census, int multiprocessors) {
   // A little room, so that tiles of short pieces are cut by their work too.
   Index const waves =
       math::divide_up(census.pieces(), Index{multiprocessors} * most_pieces * 49 / 50);
-  Index const share = std::max(least_work, math::divide_up(work, waves * multiprocessors));
-  // Each tile reads the values again, so one whose team has lanes to spare fills them.
+  // Each tile reads the values again, so somewhat fewer with fuller teams are faster.
   constexpr Index of_team = TileFormat::gpu_team * TileFormat::groups_of_run - piece_inputs;
-  Index const least_entries = 4 * census.connections > 3 * of_team * multiprocessors ? of_team : 0;
+  Index const full_teams = math::divide_up(census.connections, of_team);
+  bool const fill_teams = full_teams < multiprocessors && 4 * full_teams > 3 * multiprocessors;
+  Index const share = std::max(
+      least_work, math::divide_up(work, fill_teams ? full_teams : waves * multiprocessors));
   Index const blocks = math::divide_up(census.neurons, 1 << TileFormat::block_bits);
 
   std::vector<Tile> tiles;
@@ -132,7 +134,7 @@ std::vector<Tile> cut_into_tiles(Census const& census, int multiprocessors) {
     int const first = piece;
     Index entries = 0;
     while (piece < census.pieces() && piece - first < most_pieces &&
-           (entries + piece - first < share || entries < least_entries)) {
+           entries + piece - first < share) {
       entries += census.lengths[piece++];
     }
     Index const room = entries + (TileFormat::group - 1) * std::min(blocks, entries);

@@ -146,7 +146,9 @@ Feed read_feed(std::string text, std::string const& origin, Names const& names) 
   Feed feed;
   std::set<int> seen;
   for (std::size_t column = first; column < header.size(); ++column) {
-    auto const neuron = names.find(header[column]);
+    // 1.0 is an input, in a file that has no header.
+    bool const is_input = names.numbered() && header[column].find('.') != std::string::npos;
+    auto const neuron = is_input ? std::nullopt : names.find(header[column]);
     if (!neuron)
       table.refuse(names.unknown(header[column]) + ". The header names the input neurons");
     if (!seen.insert(*neuron).second) {

@@ -14,10 +14,13 @@ namespace {
 
 constexpr int end_of_list = -1;
 
-// Returns false if there is no line of numbers near the top. `titles` counts the lines above it.
-bool skip_titles(io::WordReader& words, int& titles) {
-  for (titles = 0; titles < 100 && words.next_line(); ++titles) {
-    if (words.rest_of_line().find_first_of("0123456789") < 2) return true;
+// Returns false if there is no line of numbers near the top.
+bool skip_titles(io::WordReader& words) {
+  for (int titles = 0; titles < 100 && words.next_line(); ++titles) {
+    // A list with a mistyped start is no title: passing over it would renumber the neurons.
+    std::string_view const line = io::trim(words.rest_of_line(), " \t,;");
+    if (line.find_first_of("0123456789") < 2 || line.substr(line.find_last_of(" \t,;") + 1) == "-1")
+      return true;
   }
   return false;
 }
@@ -30,8 +33,7 @@ Format guess_format(std::string_view text, std::string const& origin) {
     return Format::matrix_market;
   }
   io::WordReader words(text, origin);
-  int titles = 0;
-  if (!skip_titles(words, titles)) return Format::edges;
+  if (!skip_titles(words)) return Format::edges;
   bool any_end = false;
   bool all_end = true;
   bool triples = true;
@@ -49,23 +51,21 @@ Format guess_format(std::string_view text, std::string const& origin) {
     all_end = all_end && ends;
     triples = triples && count == 3;
   } while (words_left > 0 && words.next_line());
-  if (triples && all_end && titles == 0) {
+  // Under a heading such as source,target,weight, a stray -1 is a mistake in an edge list.
+  std::string const titles = io::lower_case(text.substr(0, text.find_first_of("0123456789")));
+  if (titles.find("target") != std::string::npos) return Format::edges;
+  if (triples && all_end) {
     throw InputError(origin +
                      " could be edges of weight -1, or lists of two inputs: set network.format to "
                      "\"edges\" or \"lists\"");
   }
-  // Under a heading such as source,target,weight, a stray -1 is a mistake in an edge list.
-  bool const headed =
-      io::lower_case(text.substr(0, text.find_first_of("0123456789"))).find("target") !=
-      std::string::npos;
-  return any_end && !headed && (!triples || all_end) ? Format::lists : Format::edges;
+  return any_end && !triples ? Format::lists : Format::edges;
 }
 
-// Calls take(words) at each word.
+// Calls take() at each word.
 template <class Take>
 void for_words(io::WordReader& words, Take const& take) {
-  int titles = 0;
-  if (!skip_titles(words, titles)) words.refuse("no lists of inputs, each of which ends in -1");
+  if (!skip_titles(words)) words.refuse("no lists of inputs, each of which ends in -1");
   do {
     while (!words.rest_of_line().empty()) take();
   } while (words.next_line());

@@ -89,6 +89,7 @@ TEST(EdgeList, EveryHabitGivesOneMatrix) {
        {"0,1,2\n1,2,-0.5\n0,1,1\n", "1 2 3\n2 3 -.5", "source,target,weight\n0,1,3\n1,2,-5D-1",
         "My circuit, 2020\n\nWeight;Target;Source\r\n3;1;0\r\n;;\r\n-0,5;2;1\r\n",
         "x,y,z\n0,1,3\n1,2,-0.5",
+        // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): too long for a line.
         ",pre_root_id,post_root_id,neuropil,syn_count\n0,720575940621039145,720575940621039146,ME,"
         "3\n"
         "1,720575940621039146,720575940621039147,LO,-0.5",
@@ -144,6 +145,8 @@ TEST(InputLists, LinesDoNotMatter) {
   }
   EXPECT_THAT(reading("1 -1\n2 -1\n"), is_refused_with("w:2:", "to 1"));
   EXPECT_THAT(reading("1 -1\n0 1"), is_refused_with("w:2:", "cut short"));
+  EXPECT_THAT(reading("NaN -1\n0 -1\n0 -1\n"), is_refused_with("w:1:", "NaN"));
+  EXPECT_THAT(reading("a,b,c\n0,1,-1\n1,0,-1\n"), is_refused_with("network.format"));
   EXPECT_THAT(reading("0 1 -1\n1 0 -1\n"), is_refused_with("network.format"));
 }
 
@@ -172,6 +175,11 @@ TEST(NeuronTables, AFeedsHeaderNamesItsNeurons) {
     EXPECT_EQ(feed.neurons, (std::vector{2, 0})) << text;
     EXPECT_EQ(feed.values, (std::vector<float>{1, 0.5, 0, -1})) << text;
   }
+  EXPECT_THAT(
+      [] {
+        read_feed("1.0,0.0\n0.5,1\n", "f", {3, 0});
+      },
+      is_refused_with("f:1:", "header names"));
   auto const feeding = [](std::string const& text) {
     return [=] { read_feed(text, "f", Names({"pain", "touch"})); };
   };
