@@ -1,7 +1,7 @@
 yoke_module(core SOURCES core/digest.cpp core/stop.cpp core/threads.cpp PUBLIC OpenMP::OpenMP_CXX)
-yoke_module(runtime SOURCES core/runtime.cpp PUBLIC yoke_core PRIVATE yoke_kokkos)
+yoke_module(runtime SOURCES core/bins.cpp core/runtime.cpp PUBLIC yoke_core PRIVATE yoke_kokkos)
 
-yoke_module(transfer SOURCES transfer/host.cpp transfer/${YOKE_BACKEND}.cpp
+yoke_module(transfer SOURCES transfer/host.cpp transfer/ring.cpp transfer/${YOKE_BACKEND}.cpp
   PUBLIC yoke_runtime PRIVATE yoke_kokkos)
 
 yoke_module(io

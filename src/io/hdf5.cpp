@@ -28,6 +28,10 @@ void start_library() {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
 
+void require_filled(bool filled, Path const& path) {
+  if (!filled) throw std::length_error("the values do not fill their axes in " + path.string());
+}
+
 // A run of calls on one file. It turns failures into exceptions, and closes what it was handed.
 class Calls {
  public:
@@ -90,13 +94,13 @@ class Calls {
     return dataset;
   }
 
-  // The dataset's space with one row selected.
-  hid_t select_row(hid_t dataset, hsize_t row) {
+  // The dataset's space with some rows selected.
+  hid_t select_rows(hid_t dataset, hsize_t first, hsize_t rows) {
     hid_t const selection = hold(H5Dget_space(dataset));
     std::array<hsize_t, H5S_MAX_RANK> count{};
     check(H5Sget_simple_extent_dims(selection, count.data(), nullptr));
-    count[0] = 1;
-    std::array<hsize_t, H5S_MAX_RANK> const start = {row};
+    count[0] = rows;
+    std::array<hsize_t, H5S_MAX_RANK> const start = {first};
     check(H5Sselect_hyperslab(selection, H5S_SELECT_SET, start.data(), nullptr, count.data(),
                               nullptr));
     return selection;
@@ -118,9 +122,7 @@ class Calls {
 
   template <class T>
   void write(hid_t dataset, hid_t selection, T const* values, std::size_t count) {
-    if (static_cast<hssize_t>(count) != H5Sget_select_npoints(selection)) {
-      throw std::length_error("the values do not fill their axes in " + path_.string());
-    }
+    require_filled(static_cast<hssize_t>(count) == H5Sget_select_npoints(selection), path_);
     if (count == 0) return;
     check(H5Dwrite(dataset, native_type<T>(), space({count}), selection, H5P_DEFAULT, values));
   }
@@ -164,13 +166,29 @@ void Hdf5Writer::write(Array const& array, T const* values, std::size_t count) {
 template <class T>
 void Hdf5Writer::write_rows(Array const& array,
                             std::function<std::vector<T>(std::size_t)> const& row) {
+  write_pieces<T>(array, [&](Append<T> const& append) {
+    for (std::size_t i = 0; i < array.axes.at(0).size; ++i) {
+      std::vector<T> const values = row(i);
+      append(values.data(), values.size());
+    }
+  });
+}
+
+template <class T>
+void Hdf5Writer::write_pieces(Array const& array,
+                              std::function<void(Append<T> const&)> const& produce) {
   Calls calls("write", path_);
   hid_t const dataset = calls.create(file_, array, native_type<T>());
-  for (std::size_t i = 0; i < array.axes.at(0).size; ++i) {
-    Calls row_calls("write", path_);
-    std::vector<T> const values = row(i);
-    row_calls.write(dataset, row_calls.select_row(dataset, i), values.data(), values.size());
-  }
+  std::size_t width = 1;
+  for (std::size_t i = 1; i < array.axes.size(); ++i) width *= array.axes[i].size;
+  std::size_t written = 0;
+  produce([&](T const* values, std::size_t count) {
+    if (count == 0) return;
+    Calls piece("write", path_);
+    piece.write(dataset, piece.select_rows(dataset, written / width, count / width), values, count);
+    written += count;
+  });
+  require_filled(written == array.axes.at(0).size * width, path_);
   calls.finish();
 }
 
@@ -218,7 +236,7 @@ void Hdf5Reader::read(std::string const& name, T* values, std::size_t count) con
 std::vector<float> Hdf5Reader::read_row(std::string const& name, std::size_t row) const {
   Calls calls("read", path_);
   hid_t const dataset = calls.hold(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
-  return calls.read<float>(dataset, calls.select_row(dataset, row));
+  return calls.read<float>(dataset, calls.select_rows(dataset, row, 1));
 }
 
 std::string Hdf5Reader::text(std::string const& name) const {
@@ -244,6 +262,8 @@ double Hdf5Reader::number(std::string const& name) const {
   template void Hdf5Writer::write(Array const&, T const*, std::size_t);                    \
   template void Hdf5Writer::write_rows(Array const&,                                       \
                                        std::function<std::vector<T>(std::size_t)> const&); \
+  template void Hdf5Writer::write_pieces<T>(Array const&,                                  \
+                                            std::function<void(Append<T> const&)> const&); \
   template std::vector<T> Hdf5Reader::read(std::string const&) const;                      \
   template void Hdf5Reader::read(std::string const&, T*, std::size_t) const;
 // NOLINTEND(bugprone-macro-parentheses)

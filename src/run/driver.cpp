@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <future>
 #include <list>
 
 #include "folder.hpp"
@@ -96,21 +97,43 @@ class Driver {
         io::append_text(folder_.history, history.csv_row(row));
       }
       line.show(workload_->progress(), workload_->done());
-      if (unsaved.seconds() >= job_.checkpoint_seconds) {
-        save();
+      if (!still_saving() && unsaved.seconds() >= job_.checkpoint_seconds) {
+        begin_saving();
         unsaved.lap();
       }
     }
   }
 
-  void save() {
-    if (saved_step_ == step()) return;
+  void write_checkpoint(double seconds, Workload::Saver const& saver) const {
     io::write_checkpoint(folder_.checkpoint, [&](io::Hdf5Writer& file) {
       file.note("deck", job_.deck.resolved());
-      file.note("seconds", seconds());
-      workload_->save(file);
+      file.note("seconds", seconds);
+      saver(file);
     });
+  }
+
+  void save() {
+    if (saving_.valid()) saving_.get();
+    if (saved_step_ == step()) return;
+    write_checkpoint(seconds(), [&](io::Hdf5Writer& file) { workload_->save(file); });
     saved_step_ = step();
+  }
+
+  // Beside the work, if the workload allows it.
+  void begin_saving() {
+    Workload::Saver saver = workload_->set_aside();
+    if (!saver) return save();
+    saving_ = std::async(std::launch::async, &Driver::write_checkpoint, this, seconds(),
+                         std::move(saver));
+    saved_step_ = step();
+  }
+
+  // Throws if the last checkpoint has failed.
+  bool still_saving() {
+    if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+      saving_.get();
+    }
+    return saving_.valid();
   }
 
   // Everything is drafted before anything is replaced, so a full disk leaves old results whole.
@@ -171,6 +194,7 @@ class Driver {
   double earlier_seconds_ = 0;
   std::size_t resumed_from_ = 0;
   std::optional<std::size_t> saved_step_;
+  std::future<void> saving_;  // After the workload, which it reads until it ends.
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "yoke/transfer/device.hpp"
 #include "yoke/transfer/graph.hpp"
+#include "yoke/transfer/ring.hpp"
 
 namespace yoke::transfer {
 namespace {
@@ -18,6 +19,13 @@ std::shared_ptr<void> create_stream() {
   expect_success(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking),
                  "cannot create a CUDA stream");
   return {stream, [](cudaStream_t owned) { cudaStreamDestroy(owned); }};
+}
+
+std::shared_ptr<CUevent_st> create_event() {
+  cudaEvent_t event = nullptr;
+  expect_success(cudaEventCreateWithFlags(&event, cudaEventDisableTiming),
+                 "cannot create a CUDA event");
+  return {event, cudaEventDestroy};
 }
 
 // Kokkos calls cudaMalloc at every team launch for as long as an instance's pool of level 1
@@ -68,6 +76,31 @@ Graph::Graph(Stream const& stream, std::function<void()> const& queue, Kernels k
     expect_success(cudaGraphLaunch(ready.get(), stream.exec().cuda_stream()),
                    "the GPU refused a graph");
   };
+}
+
+std::vector<Ring::Slot> Ring::make_slots(std::size_t bytes, int count) {
+  char const* const what = "cannot copy from the GPU";
+  int const device = Exec().cuda_device();
+  auto const copies = std::static_pointer_cast<CUstream_st>(create_stream());
+  std::vector<Slot> slots(count);
+  for (Slot& slot : slots) {
+    void* memory = nullptr;
+    expect_success(cudaMallocHost(&memory, bytes), "cannot pin memory");
+    slot.memory = {memory, cudaFreeHost};
+    auto const event = create_event();
+    slot.fetch = [=](Stream const* after, void const* source, std::size_t size) {
+      expect_success(cudaSetDevice(device), what);  // Each thread has its own choice.
+      if (after != nullptr) {
+        expect_success(cudaEventRecord(event.get(), after->exec().cuda_stream()), what);
+        expect_success(cudaStreamWaitEvent(copies.get(), event.get()), what);
+      }
+      expect_success(cudaMemcpyAsync(memory, source, size, cudaMemcpyDeviceToHost, copies.get()),
+                     what);
+      expect_success(cudaEventRecord(event.get(), copies.get()), what);
+    };
+    slot.wait = [=] { expect_success(cudaEventSynchronize(event.get()), what); };
+  }
+  return slots;
 }
 
 std::optional<std::string> missing_device() {

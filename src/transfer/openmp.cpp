@@ -1,6 +1,9 @@
+#include <cstring>
+
 #include "yoke/core/threads.hpp"
 #include "yoke/transfer/device.hpp"
 #include "yoke/transfer/graph.hpp"
+#include "yoke/transfer/ring.hpp"
 
 namespace yoke::transfer {
 
@@ -22,5 +25,18 @@ void check_launches() {}
 
 Graph::Graph(Stream const& /*stream*/, std::function<void()> const& queue, Kernels /*kernels*/)
     : launch_(queue) {}
+
+std::vector<Ring::Slot> Ring::make_slots(std::size_t bytes, int count) {
+  std::vector<Slot> slots(count);
+  for (Slot& slot : slots) {
+    slot.memory = {operator new(bytes), [](void* memory) { operator delete(memory); }};
+    slot.fetch = [memory = slot.memory.get()](Stream const* /*after*/, void const* source,
+                                              std::size_t size) {
+      std::memcpy(memory, source, size);
+    };
+    slot.wait = [] {};
+  }
+  return slots;
+}
 
 }  // namespace yoke::transfer

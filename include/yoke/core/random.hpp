@@ -29,6 +29,11 @@ enum class Purpose : std::uint32_t {
   connection = 13,
   network_start = 14,
   rewiring = 15,
+  placement = 16,
+  founder_link = 17,
+  inherited_link = 18,
+  inherited_trait = 19,
+  birth_order = 20,
 };
 
 // Names 2^32 blocks of four random words. The name is all there is: no state, no thread.

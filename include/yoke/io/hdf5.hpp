@@ -42,6 +42,12 @@ class Hdf5Writer {
   template <class T>
   void write_rows(Array const& array, std::function<std::vector<T>(std::size_t)> const& row);
 
+  // An array that arrives in pieces: `produce` appends whole rows, in order, until it is full.
+  template <class T>
+  using Append = std::function<void(T const* values, std::size_t count)>;
+  template <class T>
+  void write_pieces(Array const& array, std::function<void(Append<T> const&)> const& produce);
+
   // Attributes of the root group.
   void note(std::string const& name, std::string const& text);
   void note(std::string const& name, double number);

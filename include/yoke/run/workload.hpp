@@ -45,6 +45,11 @@ class Workload {
   virtual void save(io::Hdf5Writer& checkpoint) const = 0;
   virtual void load(io::Hdf5Reader const& checkpoint) = 0;
 
+  // A workload that can set a copy of its state aside returns what saves that copy. Another thread
+  // calls it while the work goes on, and has finished before the next save() or set_aside().
+  using Saver = std::function<void(io::Hdf5Writer&)>;
+  [[nodiscard]] virtual Saver set_aside() const { return {}; }
+
   // The last call. Its findings depend on nothing but what save() stores, timings aside, so that
   // an extended run ends as a straight one does. May throw Interrupted.
   virtual Findings finish(io::Hdf5Writer& arrays) = 0;
