@@ -29,6 +29,9 @@ yoke_module(neural SOURCES neural/normaliser.cpp neural/slots.cpp neural/teams.c
   PUBLIC yoke_policy yoke_runtime yoke_kokkos)
 
 add_subdirectory(neural/sparse)
+yoke_module(brains SOURCES neural/brains.cpp PUBLIC yoke_runtime yoke_kokkos)
+
+yoke_module(collision SOURCES collision/grid.cpp PUBLIC yoke_runtime yoke_kokkos)
 
 yoke_module(search SOURCES search/es.cpp search/ga.cpp search/genes.cpp search/rank.cpp
   PUBLIC yoke_runtime yoke_kokkos)
@@ -50,8 +53,9 @@ set_property(SOURCE run/provenance.cpp app/main.cpp PROPERTY COMPILE_DEFINITIONS
 
 add_subdirectory(workloads/evolve)
 add_subdirectory(workloads/hough)
+add_subdirectory(workloads/life)
 add_subdirectory(workloads/network)
 add_subdirectory(workloads/tasep)
 
 add_executable(yoke app/commands.cpp app/main.cpp)
-target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_network yoke_tasep CLI11::CLI11)
+target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_life yoke_network yoke_tasep CLI11::CLI11)

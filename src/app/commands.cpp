@@ -12,6 +12,7 @@
 #include "yoke/run/provenance.hpp"
 #include "yoke/workloads/evolve.hpp"
 #include "yoke/workloads/hough.hpp"
+#include "yoke/workloads/life.hpp"
 #include "yoke/workloads/network.hpp"
 #include "yoke/workloads/tasep.hpp"
 
@@ -20,10 +21,8 @@ namespace {
 
 run::WorkloadTypes workloads() {
   return {
-      {"evolve", evolve::plan},
-      {"hough", hough::plan},
-      {"network", network::plan},
-      {"tasep", tasep::plan},
+      {"evolve", evolve::plan},   {"hough", hough::plan}, {"life", life::plan},
+      {"network", network::plan}, {"tasep", tasep::plan},
   };
 }
 

@@ -25,11 +25,11 @@ function pretty(value) {
 }
 
 // Returns the labels, for the caller to rewrite.
-function legend(parent, names) {
+function legend(parent, names, palette = colours) {
   const row = add(parent, "div", {class: "legend"});
   return names.map((name, i) => {
     const entry = add(row, "span");
-    add(entry, "i", {style: `background: ${colours[i % colours.length]}`});
+    add(entry, "i", {style: `background: ${palette[i % palette.length]}`});
     return add(entry, "span", {}, name);
   });
 }
@@ -131,6 +131,45 @@ function drawMap(parent, {id, values, x, y, width = 920, onclick}) {
   add(frame, "text", {x: left + inner / 2, y: top + tall + 38, "text-anchor": "middle"}, x.name);
   add(frame, "text", {transform: `translate(11, ${top + tall / 2}) rotate(-90)`, "text-anchor": "middle"}, y.name);
   return {svg, ...at};
+}
+
+// A button and a slider that play frames in a loop. draw(index) returns the caption.
+function addPlayer(parent, frames, frameSeconds, draw) {
+  const controls = add(parent, "div", {class: "controls"});
+  const button = add(controls, "button", {id: "play"});
+  const slider = add(controls, "input",
+    {id: "frame", type: "range", min: 0, max: frames - 1, value: 0, "aria-label": "time"});
+  const caption = add(controls, "output", {id: "caption"});
+  let request = null;
+
+  function show(index) {
+    slider.value = index;
+    caption.textContent = draw(index);
+  }
+
+  function pause() {
+    cancelAnimationFrame(request);
+    request = null;
+    button.textContent = "Play";
+  }
+
+  function play() {
+    const [first, began] = [Number(slider.value), performance.now()];
+    function tick() {
+      show((first + Math.floor((performance.now() - began) / (1000 * frameSeconds))) % frames);
+      request = requestAnimationFrame(tick);
+    }
+    button.textContent = "Pause";
+    tick();
+  }
+
+  button.onclick = () => request === null ? play() : pause();
+  slider.oninput = () => {
+    pause();
+    show(Number(slider.value));
+  };
+  play();
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) pause();
 }
 
 function drawPhases() {

@@ -14,8 +14,8 @@ class Bins {
   void close(Exec const& exec) const;
 
   // Both may have more entries than there are bins.
-  [[nodiscard]] DeviceVector<int> const& counts() const { return counts_; }
-  [[nodiscard]] DeviceVector<int> const& starts() const { return starts_; }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION DeviceVector<int> const& counts() const { return counts_; }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION DeviceVector<int> const& starts() const { return starts_; }
 
   [[nodiscard]] double bytes() const { return bytes_of(counts_, starts_, totals_); }
 

@@ -8,6 +8,13 @@
 
 namespace yoke {
 
+// Asks a host's cache for what will be read soon. A GPU has other threads to run meanwhile.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] void const* address) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(address);
+#endif
+}
+
 // A cleared vector that a host keeps in huge pages if it can. Random reads of a large array
 // otherwise wait for the page tables too.
 template <class T>

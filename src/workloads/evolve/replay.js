@@ -3,11 +3,6 @@
   const [width, height, pixelsPerMetre] = [1840, 600, 110];
   const parent = section("The champion's median test episode");
   const canvas = add(parent, "canvas", {id: "replay", width, height, role: "img", "aria-label": "replay"});
-  const controls = add(parent, "div", {class: "controls"});
-  const button = add(controls, "button", {id: "play"});
-  const slider = add(controls, "input",
-    {id: "frame", type: "range", min: 0, max: frames.length - 1, value: 0, "aria-label": "time"});
-  const caption = add(controls, "output", {id: "caption"});
   const pen = canvas.getContext("2d");
   const groundLevel = ground.reduce((sum, [, y]) => sum + y, 0) / ground.length;
 
@@ -47,34 +42,8 @@
     for (let x = 5 * Math.ceil(left / 5); x < left + width / pixelsPerMetre; x += 5) {
       pen.fillText(`| ${x} m`, (x - left) * pixelsPerMetre, height - 12);
     }
-    slider.value = index;
-    caption.textContent = `${(step * stepSeconds).toFixed(2)} s, reward ${reward.toFixed(1)}`;
+    return `${(step * stepSeconds).toFixed(2)} s, reward ${reward.toFixed(1)}`;
   }
 
-  let request = null;
-
-  function pause() {
-    cancelAnimationFrame(request);
-    request = null;
-    button.textContent = "Play";
-  }
-
-  function play() {
-    const [first, began] = [Number(slider.value), performance.now()];
-    function tick() {
-      const elapsed = Math.floor((performance.now() - began) / (1000 * stepSeconds * stride));
-      draw((first + elapsed) % frames.length);
-      request = requestAnimationFrame(tick);
-    }
-    button.textContent = "Pause";
-    tick();
-  }
-
-  button.onclick = () => request === null ? play() : pause();
-  slider.oninput = () => {
-    pause();
-    draw(Number(slider.value));
-  };
-  play();
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) pause();
+  addPlayer(parent, frames.length, stepSeconds * stride, draw);
 })();

@@ -1,0 +1,159 @@
+#pragma once
+
+#include <limits>
+#include <type_traits>
+
+#include "yoke/core/bins.hpp"
+#include "yoke/core/several.hpp"
+
+// Discs in the order of a grid's cells, for kernels to sort and to search. Real is float, double or
+// int. An int's tests are exact, for coordinates within 2^30 of each other and radii up to 2^28.
+namespace yoke::collision {
+
+template <class Real>
+struct alignas(16) Disc {
+  Real x, y, radius;
+  int index;  // The caller's.
+};
+
+// From (0, 0). In a periodic box every centre must lie inside, and the nearest image counts.
+// Otherwise discs outside are found too, only more slowly.
+template <class Real>
+struct Box {
+  Real width, height;
+  bool periodic = false;
+};
+
+template <class Real>
+struct Offset {
+  using Square = std::conditional_t<std::is_integral_v<Real>, std::int64_t, Real>;
+
+  Real x, y;
+
+  [[nodiscard]] YOKE_INLINE Square squared() const { return Square{x} * x + Square{y} * y; }
+  [[nodiscard]] YOKE_INLINE bool shorter_than(Real length) const {
+    return squared() < Square{length} * length;
+  }
+};
+
+// A kernel calls enter() for every disc, the host calls close(), and a second kernel stores each
+// disc at its place(). The order within a cell is that of the calls to enter().
+template <class Real>
+class Cells {
+ public:
+  // About one cell for each of `capacity` discs.
+  Cells(Exec const& exec, Box<Real> box, int capacity);
+
+  // The disc's rank in its cell.
+  [[nodiscard]] YOKE_INLINE int enter(Real x, Real y) const {
+    return Kokkos::atomic_fetch_add(&bins_.counts()(cell(x, y)), 1);
+  }
+
+  void close(Exec const& exec) const { bins_.close(exec); }
+
+  [[nodiscard]] YOKE_INLINE int place(Real x, Real y, int rank) const {
+    return start(cell(x, y)) + rank;
+  }
+
+  [[nodiscard]] YOKE_INLINE Disc<Real>& operator[](int place) const { return discs_(place); }
+  [[nodiscard]] YOKE_INLINE int size() const { return start(columns_ * rows_); }
+  [[nodiscard]] YOKE_INLINE int cell(Real x, Real y) const { return row(y) * columns_ + column(x); }
+  [[nodiscard]] YOKE_INLINE int start(int cell) const { return bins_.starts()(cell); }
+
+  // Calls visit(place, disc, its offset) once for every disc whose centre is within `reach` of
+  // (x, y), and for some others. Several lanes may share one search.
+  template <class Visit>
+  YOKE_INLINE void near(Real x, Real y, Real reach, Visit const& visit, int lane = 0,
+                        int lanes = 1) const {
+    // The difference across an edge is rounded at the size of the box.
+    reach += slack_;
+    bool const wraps = box_.periodic && (x < reach || y < reach || x >= box_.width - reach ||
+                                         y >= box_.height - reach);
+    Span across{column(x - reach), column(x + reach)};
+    Span up{row(y - reach), row(y + reach)};
+    if (wraps) {
+      across = wrapped(x, reach, box_.width, per_width_, columns_);
+      up = wrapped(y, reach, box_.height, per_height_, rows_);
+    }
+    // A row that passes the box's edge is two runs of places.
+    int const halves = across.last < columns_ ? 0 : 1;
+    YOKE_ROLLED
+    for (int run = lane; run < (up.last - up.first + 1) << halves; run += lanes) {
+      int const unwrapped = up.first + (run >> halves);
+      int const first_cell = (unwrapped < rows_ ? unwrapped : unwrapped - rows_) * columns_;
+      bool const second = (run & halves) != 0;
+      int const last = second ? across.last - columns_ : halves != 0 ? columns_ - 1 : across.last;
+      int const end = start(first_cell + last + 1);
+      YOKE_ROLLED
+      for (int place = start(first_cell + (second ? 0 : across.first)); place < end; ++place) {
+        Disc<Real> const disc = discs_(place);
+        Offset<Real> offset{disc.x - x, disc.y - y};
+        if (wraps) offset = {nearest(offset.x, box_.width), nearest(offset.y, box_.height)};
+        visit(place, disc, offset);
+      }
+    }
+  }
+
+  // Calls visit(place, disc, its offset) for the smaller discs that overlap this one; of equals,
+  // the later is the smaller. So each pair is met once, and a search is as wide as its own disc.
+  template <class Visit>
+  YOKE_INLINE void smaller_overlaps(int own_place, Visit const& visit) const {
+    Disc<Real> const own = discs_(own_place);
+    near(own.x, own.y, 2 * own.radius, [&](int place, Disc<Real> const& disc, Offset<Real> offset) {
+      // One rare branch, where several would each be a guess.
+      int const smaller =
+          int{disc.radius < own.radius} | (int{disc.radius == own.radius} & int{place > own_place});
+      if ((smaller & int{offset.shorter_than(own.radius + disc.radius)}) != 0)
+        visit(place, disc, offset);
+    });
+  }
+
+  [[nodiscard]] YOKE_INLINE Box<Real> const& box() const { return box_; }
+  [[nodiscard]] double bytes() const { return bins_.bytes() + bytes_of(discs_); }
+
+ private:
+  using Scale = std::conditional_t<std::is_same_v<Real, double>, double, float>;
+
+  // Of rows or columns. `last` may be past the edge.
+  struct Span {
+    int first, last;
+  };
+
+  // It never falls as the coordinate rises, which is all that a search needs. NaN gives 0.
+  static YOKE_INLINE int slice(Real coordinate, Scale per_length, int slices) {
+    Scale const scaled = static_cast<Scale>(coordinate) * per_length;
+    Scale const raised = scaled > 0 ? scaled : 0;
+    auto const last = static_cast<Scale>(slices - 1);
+    return static_cast<int>(raised < last ? raised : last);
+  }
+
+  static YOKE_INLINE Span wrapped(Real centre, Real reach, Real length, Scale per_length,
+                                  int slices) {
+    Real const low = centre - reach;
+    Real const high = centre + reach;
+    int const first =
+        low < 0 ? slice(low + length, per_length, slices) - slices : slice(low, per_length, slices);
+    int const last = high >= length ? slice(high - length, per_length, slices) + slices
+                                    : slice(high, per_length, slices);
+    if (last - first >= slices) return {0, slices - 1};
+    return first < 0 ? Span{first + slices, last + slices} : Span{first, last};
+  }
+
+  static YOKE_INLINE Real nearest(Real difference, Real length) {
+    Real const half = length / 2;
+    return difference > half ? difference - length
+                             : (difference < -half ? difference + length : difference);
+  }
+
+  [[nodiscard]] YOKE_INLINE int column(Real x) const { return slice(x, per_width_, columns_); }
+  [[nodiscard]] YOKE_INLINE int row(Real y) const { return slice(y, per_height_, rows_); }
+
+  Box<Real> box_;
+  int rows_, columns_;
+  Scale per_width_, per_height_;
+  Real slack_;
+  Bins bins_;
+  DeviceVector<Disc<Real>> discs_;
+};
+
+}  // namespace yoke::collision

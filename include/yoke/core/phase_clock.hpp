@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+#include "yoke/core/portable.hpp"
+
+namespace yoke {
+
+// Shares out a stream's time among phases, by the device's own clock, so that the host need not
+// wait between kernels. It lives in device memory. Phase 0 is for the time between runs of work.
+struct PhaseClock {
+  static constexpr int phases = 8;
+
+  std::int64_t nanoseconds[phases];
+  std::int64_t since;
+  int current;
+};
+
+// One early thread of a phase's first kernel calls this.
+struct PhaseStart {
+  PhaseClock* clock = nullptr;
+  int phase = 0;
+
+  YOKE_INLINE void operator()() const {
+    if (clock == nullptr) return;
+    std::int64_t now = 0;
+#ifdef __CUDA_ARCH__
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+#else
+    now = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+#endif
+    clock->nanoseconds[clock->current] += now - clock->since;
+    clock->since = now;
+    clock->current = phase;
+  }
+};
+
+}  // namespace yoke

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "yoke/workloads/life.hpp"
+
+namespace yoke::life {
+
+struct Config {
+  Model model;  // Resolved.
+  int steps = 10'000;
+  int history_every = 100;
+  int frames = 120;  // In each of the report's two clips.
+  int arena_steps = 500;
+};
+
+Config read_config(io::Deck& deck, std::uint64_t seed);
+
+}  // namespace yoke::life

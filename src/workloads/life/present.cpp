@@ -1,0 +1,132 @@
+#include "present.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "arena.hpp"
+#include "arrays.hpp"
+#include "records.hpp"
+#include "yoke/core/stopwatch.hpp"
+
+namespace yoke::life {
+namespace {
+
+using run::Json;
+
+char const* const script =
+#include "scene.js.inc"
+    ;
+
+// Adds the snapshot to the digest, and returns its creatures.
+std::vector<Creature> read_slots(World& world, Digest& digest) {
+  std::vector<int> words;
+  for (Part const part : {Part::bodies, Part::creatures, Part::links, Part::values}) {
+    world.read_snapshot(part, [&](int const* values, std::size_t count) {
+      digest.add(values, count);
+      if (part == Part::creatures) words.insert(words.end(), values, values + count);
+    });
+  }
+  return recast<Creature>(words);
+}
+
+// The founders against an even sample of the living.
+void hold_trial(Config const& config, World& world, std::vector<int> const& living,
+                run::Findings& findings, Digest& digest) {
+  Model const arena = arena_for(config.model);
+  std::vector<Genome> late(std::min<std::size_t>(arena.creatures, living.size()));
+  for (std::size_t i = 0; i < late.size(); ++i)
+    late[i] = world.genome(living[i * living.size() / late.size()]);
+  std::vector const meals = {forage(arena, {}, config.arena_steps),
+                             forage(arena, late, config.arena_steps)};
+  digest.add(meals);
+  findings.results["arena_first"] = meals[0];
+  findings.results["arena_late"] = meals[1];
+  if (meals[0] == 0) return;
+  findings.results["arena_gain"] = meals[1] / meals[0];
+  findings.headline += fmt::format(
+      " In the arena, late brains find {:.2f} times the food of the first.", meals[1] / meals[0]);
+}
+
+Json results_of(Model const& model, Chronicle const& past, World& world) {
+  Census const& census = past.census;
+  double const steps = world.step();
+  double snapshot_words = 0;
+  for (Part const part : {Part::bodies, Part::creatures, Part::links, Part::values})
+    snapshot_words += static_cast<double>(world.size_of(part));
+  return {{"reason", world.extinct() ? "extinction" : "steps"},
+          {"steps", world.step()},
+          {"steps_per_second", steps / past.stepping_seconds},
+          {"size", model.size},
+          {"regrow", model.regrow},
+          {"contacts", census[Count::contacts]},
+          {"overlaps", world.overlaps()},
+          {"births", census[Count::births]},
+          {"deaths", census[Count::deaths]},
+          {"population", census[Count::population]},
+          {"mean_population", static_cast<double>(census[Count::lived]) / steps},
+          {"delayed_births", census[Count::delayed]},
+          {"meals", census[Count::meals]},
+          {"contested_meals", census[Count::contested]},
+          {"energy_start", past.first_energy},
+          {"energy_regrown", census[Count::regrown] * model.food_energy},
+          {"energy_spent", census[Count::spent]},
+          {"energy_buried", census[Count::buried]},
+          {"energy_in_creatures", census[Count::held]},
+          {"energy_in_food", census[Count::ripe] * model.food_energy},
+          {"energy_error", past.energy_error(model)},
+          {"bytes_to_host_per_step", past.traffic.to_host / steps},
+          {"bytes_to_device_per_step", past.traffic.to_device / steps},
+          {"bytes_per_checkpoint", snapshot_words * sizeof(int)},
+          {"bytes_per_particle", world.particle_bytes()},
+          {"bytes_per_creature", world.creature_bytes()}};
+}
+
+}  // namespace
+
+run::Findings present(Config const& config, Chronicle const& past, World& world,
+                      io::Hdf5Writer& arrays) {
+  Model const& model = config.model;
+  Census const& census = past.census;
+  run::Findings findings;
+  findings.results = results_of(model, past, world);
+  findings.headline =
+      world.extinct()
+          ? fmt::format("Extinction: the last creature died in step {}.", world.step())
+          : fmt::format("{} creatures live among {} particles after {} steps, at {:.0f} a second.",
+                        census[Count::population], model.particles, world.step(),
+                        world.step() / past.stepping_seconds);
+  if (census[Count::delayed] > 0) {
+    findings.warnings.push_back(
+        fmt::format("The pool of {} was full, which delayed births: parents waited {} steps in "
+                    "all. A larger life.pool makes room.",
+                    model.pool, census[Count::delayed]));
+  }
+
+  Digest digest;
+  digest.add(past.history.values);
+  world.take_snapshot();
+  std::vector<Creature> const slots = read_slots(world, digest);
+  write_arrays(model, world, slots, past.lineage, arrays, digest);
+  Stopwatch const clock;
+  if (config.arena_steps > 0 && census[Count::population] > 0)
+    hold_trial(config, world, living_slots(slots), findings, digest);
+  findings.digest = digest.hex();
+
+  findings.phases = {{"collisions", past.seconds.collisions},
+                     {"networks", past.seconds.networks},
+                     {"senses", past.seconds.senses},
+                     {"lives", past.seconds.lives},
+                     {"arena", clock.seconds()}};
+  findings.plots = {{"Population", "step", {"population"}},
+                    {"Ripe food", "step", {"ripe_food"}},
+                    {"Energy of a creature", "step", {"mean_energy"}},
+                    {"Brain size", "step", {"mean_neurons"}},
+                    {"Links in a brain", "step", {"mean_links"}},
+                    {"Generations", "step", {"mean_generation"}}};
+  findings.script = script;
+  findings.scene = [&] { return scene(config, past); };
+  return findings;
+}
+
+}  // namespace yoke::life

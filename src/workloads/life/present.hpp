@@ -1,0 +1,17 @@
+#pragma once
+
+#include "chronicle.hpp"
+#include "yoke/run/findings.hpp"
+
+namespace yoke::life {
+
+constexpr int steps_in_frame = 2;
+
+// The findings refer to the first two arguments.
+run::Findings present(Config const& config, Chronicle const& past, World& world,
+                      io::Hdf5Writer& arrays);
+
+// The frames, for the report's player.
+run::Json scene(Config const& config, Chronicle const& past);
+
+}  // namespace yoke::life

@@ -1,0 +1,136 @@
+#include "views.hpp"
+
+namespace yoke::life {
+namespace {
+
+KOKKOS_INLINE_FUNCTION Sprite sprite_of(State const& state, Disc const& disc, int side) {
+  auto const scaled = [&](int length) {
+    Index const parts = (Index{length} << 16U) / side;
+    return static_cast<std::uint16_t>(parts < 0xffff ? parts : 0xffff);
+  };
+  Sprite sprite = {scaled(disc.x), scaled(disc.y), scaled(disc.radius), Sprite::seed, 0};
+  if (is_ripe(disc)) {
+    sprite.kind = Sprite::food;
+  } else if (int const slot = disc.index - state.rules.particles; slot >= 0) {
+    sprite.kind = Sprite::creature;
+    sprite.heading = static_cast<std::uint32_t>(state.creatures(slot).heading) >> 24U;
+  } else if (disc.index >= state.rules.food) {
+    sprite.kind = Sprite::obstacle;
+  }
+  return sprite;
+}
+
+}  // namespace
+
+void draw(Exec const& exec, State const& state, int side, DeviceVector<Sprite> const& sprites) {
+  auto* const count = reinterpret_cast<int*>(sprites.data());
+  Kokkos::deep_copy(exec, DeviceVector<int>(count, 1), 0);
+  constexpr int lanes = 32;
+  Kokkos::parallel_for(
+      "yoke::life::draw", by_argument(Range(exec, 0, lanes)), KOKKOS_LAMBDA(Index lane) {
+        auto const add = [&](int, Disc const& disc, Offset) {
+          if (disc.x >= side || disc.y >= side) return;
+          int const next = 1 + Kokkos::atomic_fetch_add(count, 1);
+          if (next < sprites.extent_int(0)) sprites(next) = sprite_of(state, disc, side);
+        };
+        state.cells.near(side / 2, side / 2, side / 2 + 1, add, lane, lanes);
+      });
+}
+
+void count_present(Exec const& exec, State const& state) {
+  Index const lanes = device_is_host ? host_threads() : 1 << 15;
+  Index const share = math::divide_up(Index{state.capacity()}, lanes);
+  Kokkos::parallel_for(
+      "yoke::life::count_bodies", by_argument(Range(exec, 0, lanes)), KOKKOS_LAMBDA(Index lane) {
+        Index ripe = 0;
+        Index x = 0;
+        Index y = 0;
+        for (Index i = 0; i < share; ++i) {
+          Index const place = device_is_host ? lane * share + i : i * lanes + lane;
+          if (place >= state.pulse(0).bodies) break;
+          ripe += is_ripe(state.cells[place]) ? 1 : 0;
+          x += state.momenta(place).x;
+          y += state.momenta(place).y;
+        }
+        state.tally.add(lane, Count::ripe, ripe);
+        state.tally.add(lane, Count::momentum_x, x);
+        state.tally.add(lane, Count::momentum_y, y);
+      });
+  Kokkos::parallel_for(
+      "yoke::life::count_creatures", by_argument(Range(exec, 0, state.rules.pool)),
+      KOKKOS_LAMBDA(Index slot) {
+        if (state.brains.sizes(slot) == 0) return;
+        Creature const& creature = state.creatures(slot);
+        state.tally.add(slot, Count::population, 1);
+        state.tally.add(slot, Count::held, creature.energy);
+        state.tally.add(slot, Count::neurons, creature.neurons);
+        state.tally.add(slot, Count::links, creature.links);
+        state.tally.add(slot, Count::generations, creature.generation);
+      });
+}
+
+void report(Exec const& exec, State const& state, Report* pinned) {
+  Kokkos::parallel_for(
+      "yoke::life::report", by_argument(Range(exec, 0, Census::kinds)), KOKKOS_LAMBDA(Index kind) {
+        if (kind == 0) {
+          state.start(waiting)();
+          pinned->pulse = state.pulse(0);
+          state.pulse(0).logged = 0;
+        }
+        Index sum = 0;
+        for (int copy = 0; copy < state.tally.copies.extent_int(0); ++copy)
+          sum += state.tally.copies(copy, kind);
+        pinned->counts[kind] = sum;
+      });
+  Kokkos::deep_copy(exec, state.tally.copies, 0);
+}
+
+Index count_overlaps(Exec const& exec, State const& state) {
+  Index total = 0;
+  Kokkos::parallel_reduce(
+      "yoke::life::count_overlaps", by_argument(Range(exec, 0, state.capacity())),
+      KOKKOS_LAMBDA(Index place, Index & sum) {
+        if (place >= state.pulse(0).bodies) return;
+        state.cells.smaller_overlaps(place, [&](int, Disc const&, Offset) { ++sum; });
+      },
+      total);
+  return total;
+}
+
+void export_bodies(Exec const& exec, State const& state, DeviceVector<Body> const& bodies) {
+  Kokkos::parallel_for(
+      "yoke::life::export", by_argument(Range(exec, 0, state.capacity())), KOKKOS_LAMBDA(Index i) {
+        if (i < state.rules.pool && state.brains.sizes(i) == 0)
+          bodies(state.rules.particles + i) = {};
+        if (i >= state.pulse(0).bodies) return;
+        Disc const disc = state.cells[i];
+        Momentum const momentum = state.momenta(i);
+        bodies(body_of(disc)) = {disc.x,     disc.y,    disc.radius, is_ripe(disc) ? 1 : 0,
+                                 momentum.x, momentum.y};
+      });
+}
+
+void import_bodies(Exec const& exec, State const& state, DeviceVector<Body> const& bodies,
+                   int step) {
+  int const entries = state.capacity();
+  Kokkos::parallel_for(
+      "yoke::life::import", by_argument(Range(exec, 0, entries)), KOKKOS_LAMBDA(Index i) {
+        if (i == 0) {
+          Pulse& pulse = state.pulse(0);
+          pulse.step = step;
+          pulse.births = 0;
+          pulse.entries = entries;
+        }
+        Body const body = bodies(i);
+        if (Index const slot = i - state.rules.particles; slot >= 0)
+          state.brains.sizes(slot) = body.radius > 0 ? state.creatures(slot).neurons : 0;
+        state.ranks(i) = -1;
+        if (body.radius == 0) return;
+        int const index = static_cast<int>(i) | (body.ripe != 0 ? ripe_bit : 0);
+        state.let_loose(i, {body.x, body.y, body.radius, index},
+                        {body.momentum_x, body.momentum_y});
+      });
+  settle(exec, state, false);
+}
+
+}  // namespace yoke::life
