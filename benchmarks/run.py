@@ -15,9 +15,11 @@ ROOT = Path(__file__).resolve().parents[1]
 FAMILIES = {
     "evolve": "^(round_trip|physics_alone|generation)/",
     "hough": "^hough_",
+    "life": "^life_",
     "network": "^network",
     "tasep": "^tasep_",
 }
+PEERS = ["cusparse", "opencv", "scipy", "torch", "walkers", "warp"]
 DEFAULTS = [
     "--benchmark_repetitions=5",
     "--benchmark_enable_random_interleaving",
@@ -52,6 +54,18 @@ def peers(name: str, program: Path, threads: int) -> dict[str, object]:
         from peers import opencv_lines
 
         return {"opencv": opencv_lines.measure()}
+    if name == "scipy":
+        from peers import kdtree_pairs
+
+        pairs = ["--benchmark_filter=life_pairs<double>/discs:1000000/"]
+        return {
+            "scipy": kdtree_pairs.measure(),
+            "yoke_on_one_thread": benchmark(program, pairs, OMP_NUM_THREADS="1")["benchmarks"],
+        }
+    if name == "warp":
+        from peers import warp_pairs
+
+        return {"warp": warp_pairs.measure()}
     from peers import walkers
 
     policy = ROOT / "benchmarks/policies/gymnasium-solver.json"
@@ -68,9 +82,7 @@ def main() -> None:
     parser.add_argument("workload", choices=FAMILIES)
     parser.add_argument("program", type=Path, help="a build's yoke_benchmarks")
     parser.add_argument("out", type=Path)
-    parser.add_argument(
-        "--peer", action="append", default=[], choices=["cusparse", "opencv", "torch", "walkers"]
-    )
+    parser.add_argument("--peer", action="append", default=[], choices=PEERS)
     options, others = parser.parse_known_args()
 
     report = benchmark(

@@ -6,11 +6,12 @@ target_include_directories(yoke_test_interface INTERFACE . ${PROJECT_SOURCE_DIR}
 target_link_libraries(yoke_test_interface INTERFACE GTest::gmock)
 
 # Apart, because under CUDA these files go through nvcc.
-add_library(yoke_kernel_tests OBJECT core/same_bits_test.cpp neural/normaliser_test.cpp
-  neural/slots_test.cpp search/es_test.cpp search/ga_test.cpp search/rank_test.cpp
+add_library(yoke_kernel_tests OBJECT collision/grid_test.cpp core/same_bits_test.cpp
+  neural/brains_test.cpp neural/normaliser_test.cpp neural/slots_test.cpp search/es_test.cpp
+  search/ga_test.cpp search/rank_test.cpp transfer/ring_test.cpp
   workloads/hough/lines_test.cpp workloads/hough/shapes_test.cpp)
-target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_hough_kernels yoke_neural
-  yoke_search)
+target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_brains yoke_collision
+  yoke_hough_kernels yoke_neural yoke_search yoke_sparse)
 if(KokkosKernels_FOUND)
   target_sources(yoke_kernel_tests PRIVATE neural/sparse/spmv_test.cpp)
   target_link_libraries(yoke_kernel_tests PRIVATE Kokkos::kokkoskernels)
@@ -23,17 +24,18 @@ add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   io/image_test.cpp neural/policy_test.cpp neural/sparse/network_test.cpp
   physics/terrain_test.cpp physics/walker_test.cpp
   workloads/evolve/drive_test.cpp workloads/evolve/evolution_test.cpp
-  workloads/evolve/rollout_test.cpp workloads/network/readers_test.cpp workloads/tasep/physics_test.cpp
+  workloads/evolve/rollout_test.cpp workloads/life/scenes_test.cpp workloads/life/world_test.cpp
+  workloads/network/readers_test.cpp workloads/tasep/physics_test.cpp
   workloads/tasep/rates_file_test.cpp workloads/tasep/sweep_test.cpp)
-target_link_libraries(yoke_tests PRIVATE yoke_test_interface yoke_evolve yoke_hough yoke_network yoke_tasep box2d::box2d
-  rapidcheck)
+target_link_libraries(yoke_tests PRIVATE yoke_test_interface yoke_evolve yoke_hough yoke_life
+  yoke_network yoke_tasep box2d::box2d rapidcheck)
 
 add_test(NAME library COMMAND yoke_tests)
 set_tests_properties(library PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
 # The distribution's interpreter comes first: it is the one that sees the distribution's h5py.
 find_program(YOKE_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(suite commands failures hough learning network report same_bits tasep)
+foreach(suite commands failures hough learning life network report same_bits tasep)
   add_test(NAME ${suite} COMMAND ${YOKE_PYTHON} -B -m unittest -v test_${suite}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/app)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT YOKE=$<TARGET_FILE:yoke>)

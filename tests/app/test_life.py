@@ -1,0 +1,144 @@
+import signal
+
+import h5py
+import numpy as np
+from harness import OTHER, ROOT, ProgramTest, needs_other_build, settings
+
+DECK = """\
+workload = "life"
+[life]
+particles = 2500
+creatures = 50
+steps = 10_000
+arena_steps = 50
+"""
+BRIEF = settings("life.steps=700")
+
+
+class Life(ProgramTest):
+    deck = DECK
+
+    def arrays(self, out):
+        with h5py.File(self.folder / out / "results.h5") as file:
+            return {name: file[name][()] for name in file}
+
+    def test_the_files_agree_with_each_other_and_with_brute_force(self):
+        for boundary in ("periodic", "walled"):
+            words = settings(f"life.boundary={boundary}", "life.steps=2500")
+            results = self.run_deck(boundary, *words)["results"]
+            arrays = self.arrays(boundary)
+            position, radius = arrays["position"], arrays["radius"]
+            apart = abs(position[:, None] - position)
+            if boundary == "periodic":
+                apart = np.minimum(apart, results["size"] - apart)
+            near = (apart**2).sum(axis=2) < (radius[:, None] + radius) ** 2
+            self.assertEqual(results["overlaps"], np.triu(near, 1).sum())
+            self.assertGreater(results["overlaps"], 0)
+
+            population = 50 + results["births"] - results["deaths"]
+            self.assertEqual(results["population"], population)
+            self.assertEqual(np.bincount(arrays["kind"])[2:].tolist(), [25, population])
+            held = arrays["creature_energy"].sum() + 10_000 * (arrays["kind"] == 1).sum()
+            gained = results["energy_start"] + results["energy_regrown"]
+            self.assertEqual(held, gained - results["energy_spent"] - results["energy_buried"])
+            history = self.rows(f"{boundary}/history.csv")
+            self.assertEqual({row["energy_error"] for row in history}, {"0"})
+            self.assertEqual(int(history[-1]["contacts"]), results["contacts"])
+            self.assertLess(results["bytes_to_host_per_step"], 64_000)
+
+            parents = dict(zip(arrays["lineage_id"], arrays["lineage_parent"], strict=True))
+            for one, age in zip(arrays["creature_id"], arrays["creature_generation"], strict=True):
+                for _ in range(age):
+                    one = parents[one]
+                self.assertEqual(parents[one], -1)
+            self.assertEqual(arrays["best_meals"][0], arrays["creature_meals"].max())
+            self.assertEqual(arrays["best_sources"].shape, (10, 40, 8))
+            self.assertTrue(((arrays["best_sources"] < 0) == (arrays["best_weights"] == 0)).all())
+
+    def test_threads_stops_and_a_longer_deck_change_nothing_in_10000_steps(self):
+        straight = self.run_deck("any", threads=1)
+        self.assertEqual(straight["step"], 10_000)
+        self.assertEqual(self.digest(threads=3), straight["digest"])
+        for number, seconds in ((signal.SIGTERM, 60), (signal.SIGKILL, 0)):
+            process = self.start_run(number.name, *settings(f"checkpoint.seconds={seconds}"))
+            while seconds == 0 and not (self.folder / number.name / "checkpoint.h5").exists():
+                self.assertIsNone(process.poll())
+            process.send_signal(number)
+            process.wait()
+            self.assertGreater(self.run_deck(number.name, "--resume")["resumed_from"], 0)
+            self.yoke("compare", number.name, "any")
+        self.run_deck("grown", *settings("life.steps=777", "life.frames=7"))
+        self.assertEqual(self.run_deck("grown", "--resume")["resumed_from"], 777)
+        self.yoke("compare", "grown", "any")
+        self.assertEqual(self.rows("grown/history.csv"), self.rows("any/history.csv"))
+
+    def test_many_threads_and_the_resolved_deck_change_nothing_but_a_seed_does(self):
+        expected = self.digest(*BRIEF, threads=16)
+        self.assertEqual(self.digest(deck="any/deck.toml"), expected)
+        self.assertNotEqual(self.digest(*BRIEF, *settings("seed=2")), expected)
+
+    @needs_other_build
+    def test_another_build_agrees_and_shares_checkpoints(self):
+        for words in (
+            settings("life.neurons=4096", "life.fan_in=5", "life.steps=600"),
+            settings("life.boundary=walled", "life.density=0.5", "life.pool=50", "life.steps=2e3"),
+            settings("life.particles=30_000", "life.creatures=400", "life.neurons=128"),
+        ):
+            expected = self.digest(*words, program=OTHER, threads=8)
+            self.assertEqual(self.digest(*words), expected)
+        self.digest(*words, *settings("life.steps=9321"))
+        resumed = self.run_deck("any", "--resume", *words, program=OTHER, threads=8)
+        self.assertEqual((resumed["step"], resumed["digest"]), (10_000, expected))
+
+    def test_late_brains_forage_far_better_and_mutation_is_why(self):
+        for seed in (1, 2, 3):
+            words = settings(f"seed={seed}", "life.particles=8000", "life.creatures=80")
+            gains = [
+                self.run_deck("any", "--force", *words, *more, deck=ROOT / "inputs/life.toml")[
+                    "results"
+                ]["arena_gain"]
+                for more in ([], settings("life.mutation=0"))
+            ]
+            self.assertGreater(gains[0], 2)
+            self.assertGreater(gains[0], 1.5 * gains[1])
+
+    def test_extinction_ends_the_run_with_its_results(self):
+        words = settings("life.lifespan=123")
+        done = self.yoke("run", "deck.toml", "--out", "run", *words)
+        self.assertIn("Extinction: the last creature died in step", done.stdout + done.stderr)
+        summary = self.run_deck("run", "--resume", *words, *settings("life.steps=20_000"))
+        results = summary["results"]
+        self.assertEqual((results["reason"], results["population"]), ("extinction", 0))
+        self.assertEqual(results["deaths"], 50 + results["births"])
+        self.assertEqual(int(self.rows("run/history.csv")[-1]["step"]), summary["step"])
+        self.assertEqual(len(self.arrays("run")["radius"]), 2500)
+        self.assertEqual(len(self.arrays("run")["best_id"]), 10)
+
+    def test_a_full_pool_says_so(self):
+        words = [*BRIEF, *settings("life.ripe=1", "life.birth_energy=20_000")]
+        done = self.yoke("run", "deck.toml", *words, *settings("life.pool=51"))
+        self.assertIn("pool of 51 was full, which delayed births", done.stderr)
+        self.assertNotIn("full", self.yoke("run", "deck.toml", "--force", *BRIEF).stderr)
+
+    def test_worlds_without_creatures_or_without_particles_run(self):
+        gas = self.run_deck("gas", *BRIEF, *settings("life.creatures=0"))["results"]
+        self.assertEqual((gas["reason"], gas["meals"]), ("steps", 0))
+        self.assertGreater(gas["contacts"], 0)
+        desert = self.run_deck("desert", *settings("life.particles=0"))["results"]
+        self.assertEqual(desert["reason"], "extinction")
+
+    def test_bad_input_is_refused_by_name(self):
+        for *assignments, words in (
+            ("life.size=20", "life.size.*too small for 2500 particles"),
+            ("life.creatures=1e7", "life.neurons=4096", "(?s)of memory.*life.creatures"),
+            ("life.particles=4e8", "life.food_radius=8", "life.particles.*too small"),
+            ("life.particles=1e8", "life.density=0.001", "life.density"),
+            ("life.neurons=15", "life.neurons is 15"),
+            ("life.neurons=4097", "life.neurons is 4097"),
+            ("life.most_neurons=20", "at least life.neurons"),
+            ("life.pool=49", "at least life.creatures"),
+            ("life.boundary=round", "periodic"),
+        ):
+            done = self.yoke("run", "deck.toml", *settings(*assignments), status=2)
+            self.assertRegex(done.stderr, words)
+        self.assertFalse((self.folder / "runs").exists())
