@@ -31,7 +31,8 @@ yoke_module(neural SOURCES neural/normaliser.cpp neural/slots.cpp neural/teams.c
 add_subdirectory(neural/sparse)
 yoke_module(brains SOURCES neural/brains.cpp PUBLIC yoke_runtime yoke_kokkos)
 
-yoke_module(collision SOURCES collision/grid.cpp PUBLIC yoke_runtime yoke_kokkos)
+yoke_module(collision SOURCES collision/cells.cpp collision/grid.cpp
+  PUBLIC yoke_runtime yoke_kokkos)
 
 yoke_module(search SOURCES search/es.cpp search/ga.cpp search/genes.cpp search/rank.cpp
   PUBLIC yoke_runtime yoke_kokkos)

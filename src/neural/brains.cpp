@@ -12,6 +12,8 @@ using Whole = Arithmetic<std::int16_t>;
 using Tanh = Whole::Known<Activation::tanh>;
 using Quad = Several<Link, 4>;
 
+Whole arithmetic() { return {Activation::tanh, {Brains::value_bits, Link::weight_bits}}; }
+
 KOKKOS_INLINE_FUNCTION int weighted_sum(Link const* links, int room, std::int16_t const* sources) {
   int sum = 0;
   for (int first = 0; first < room; first += Quad::size) {
@@ -24,16 +26,16 @@ KOKKOS_INLINE_FUNCTION int weighted_sum(Link const* links, int room, std::int16_
 }
 
 template <int room>
-void sum_on_core(Link const* links, int neurons, std::int16_t const* sources, int* sums) {
+void sum_on_core(Link const* links, int neurons, std::int16_t const* sources, double* sums) {
   for (int neuron = 0; neuron < neurons; ++neuron)
     sums[neuron] = weighted_sum(links + neuron * room, room, sources);
 }
 
-[[maybe_unused]] void think_on_core(Brains const& brains, int brain, Whole const whole) {
+[[maybe_unused]] void think_on_core(Brains const& brains, int brain) {
   int const neurons = brains.sizes(brain);
   if (neurons == 0) return;
   std::int16_t sources[Brains::inputs + Brains::max_neurons];
-  int sums[Brains::max_neurons];
+  double sums[Brains::max_neurons];
   std::int16_t* const values = &brains.values(brain, 0);
   std::copy_n(&brains.fed(brain, 0), Brains::inputs, sources);
   std::fill_n(&brains.fed(brain, 0), Brains::inputs, 0);
@@ -42,12 +44,14 @@ void sum_on_core(Link const* links, int neurons, std::int16_t const* sources, in
                                   sum_on_core<16>, sum_on_core<20>, sum_on_core<24>,
                                   sum_on_core<28>, sum_on_core<32>};
   by_room[brains.link_room / Quad::size - 1](&brains.links(brain, 0), neurons, sources, sums);
+  Whole const whole = arithmetic();
+#pragma omp simd
   for (int neuron = 0; neuron < neurons; ++neuron)
-    values[neuron] = whole.next(Tanh(), static_cast<double>(sums[neuron]), 0);
+    values[neuron] = whole.next(Tanh(), sums[neuron], 0);
 }
 
-[[maybe_unused]] void think_by_teams(Exec const& exec, Brains const& brains, Whole const& whole,
-                                     PhaseStart start) {
+[[maybe_unused]] void think_by_teams(Exec const& exec, Brains const& brains, PhaseStart start) {
+  Whole const whole = arithmetic();
   int const most = brains.values.extent_int(1);
   int const lanes = most <= 32 ? 32 : most <= 256 ? 64 : 256;
   int const bytes = (Brains::inputs + most) * static_cast<int>(sizeof(std::int16_t));
@@ -93,15 +97,13 @@ Brains::Brains(Exec const& exec, int brains, int most_neurons, int fan_in)
 }
 
 void think(Exec const& exec, Brains const& brains, PhaseStart start) {
-  Whole const whole(Activation::tanh, {Brains::value_bits, Link::weight_bits});
 #ifdef KOKKOS_ENABLE_CUDA
-  think_by_teams(exec, brains, whole, start);
+  think_by_teams(exec, brains, start);
 #else
   start();
   // The living gather in the first slots, so threads take turns at short runs of them.
 #pragma omp parallel for schedule(static, 32)
-  for (int brain = 0; brain < brains.sizes.extent_int(0); ++brain)
-    think_on_core(brains, brain, whole);
+  for (int brain = 0; brain < brains.sizes.extent_int(0); ++brain) think_on_core(brains, brain);
   static_cast<void>(exec);
 #endif
 }

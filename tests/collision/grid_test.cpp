@@ -29,8 +29,11 @@ Pairs sorted(Pairs pairs) {
 template <class Real>
 std::size_t expect_brute_force(Scene<Real> const& scene) {
   Grid<Real> grid(Exec(), scene.box, scene.size());
+  Grid<Real> as_on_gpu(Exec(), scene.box, scene.size(), true);
   Pairs const expected = scene.brute_force();
-  EXPECT_TRUE(sorted(listed(grid, scene)) == expected)
+  Pairs const found = listed(grid, scene);
+  EXPECT_TRUE(listed(as_on_gpu, scene) == found);
+  EXPECT_TRUE(sorted(found) == expected)
       << scene.size() << " discs in " << scene.box.width << " by " << scene.box.height
       << (scene.box.periodic ? ", periodic" : "");
   return expected.size();
@@ -149,11 +152,11 @@ TEST(Grid, ADiscWithANaNMeetsNone) {
 }
 
 // Each disc's sum of the offsets to its partners.
-std::vector<int> pulls(Scene<int> const& scene) {
+std::vector<int> pulls(Scene<int> const& scene, bool gpu_kernels) {
   Exec const exec;
   DeviceScene<int> const discs(exec, scene);
   DeviceMatrix<int> const sums(labelled(exec, "yoke::test::pulls"), scene.size(), 2);
-  Grid<int> grid(exec, scene.box, scene.size());
+  Grid<int> grid(exec, scene.box, scene.size(), gpu_kernels);
   grid.build(exec, discs.positions, discs.radii);
   grid.for_each_pair(
       exec, KOKKOS_LAMBDA(Pair pair, Offset<int> offset) {
@@ -168,7 +171,7 @@ std::vector<int> pulls(Scene<int> const& scene) {
 using WholeCollision = Collision<int>;
 
 TEST_F(WholeCollision, TheCallbackGetsEachPairOnceWithItsOffset) {
-  Scene<int> const scene = strewn({4000, 4000, true}, 1500, 10, 200);
+  Scene<int> const scene = strewn({4000, 4000, true}, 1500, 2, 400);
   std::vector<int> expected(scene.positions.size());
   for (auto const& [first, second] : scene.brute_force()) {
     for (int axis = 0; axis < 2; ++axis) {
@@ -178,7 +181,7 @@ TEST_F(WholeCollision, TheCallbackGetsEachPairOnceWithItsOffset) {
       expected[2 * second + axis] -= offset;
     }
   }
-  EXPECT_TRUE(pulls(scene) == expected);
+  for (bool const gpu_kernels : {false, true}) EXPECT_TRUE(pulls(scene, gpu_kernels) == expected);
 }
 
 TEST_F(WholeCollision, BinsStartAtTheSumOfThoseBefore) {

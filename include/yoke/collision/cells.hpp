@@ -36,6 +36,32 @@ struct Offset {
   }
 };
 
+// 1 or 0. Of equals, the later is the smaller.
+template <class Real>
+YOKE_INLINE int is_smaller(Disc<Real> const& disc, int place, Disc<Real> const& other,
+                           int other_place) {
+  return int{disc.radius < other.radius} |
+         (int{disc.radius == other.radius} & int{place > other_place});
+}
+
+// Of rows or columns. `last` may be past a periodic edge.
+struct Span {
+  int first, last;
+
+  [[nodiscard]] YOKE_INLINE int size() const { return last - first + 1; }
+};
+
+struct Window {
+  Span across, up;
+  bool wraps;
+};
+
+// One of the threads that share a search.
+struct Lane {
+  int rank = 0;
+  int count = 1;
+};
+
 // A kernel calls enter() for every disc, the host calls close(), and a second kernel stores each
 // disc at its place(). The order within a cell is that of the calls to enter().
 template <class Real>
@@ -56,36 +82,45 @@ class Cells {
   }
 
   [[nodiscard]] YOKE_INLINE Disc<Real>& operator[](int place) const { return discs_(place); }
-  [[nodiscard]] YOKE_INLINE int size() const { return start(columns_ * rows_); }
+  [[nodiscard]] YOKE_INLINE Disc<Real>* data() const { return discs_.data(); }
+  [[nodiscard]] YOKE_INLINE int size() const { return start(cell_count()); }
+  [[nodiscard]] YOKE_INLINE int cell_count() const { return columns_ * rows_; }
   [[nodiscard]] YOKE_INLINE int cell(Real x, Real y) const { return row(y) * columns_ + column(x); }
   [[nodiscard]] YOKE_INLINE int start(int cell) const { return bins_.starts()(cell); }
+  [[nodiscard]] YOKE_INLINE int columns() const { return columns_; }
+  [[nodiscard]] int capacity() const { return discs_.extent_int(0); }
+
+  // The cells that a square about (x, y) touches. If it wraps, only those up to the box's edge.
+  [[nodiscard]] YOKE_INLINE Window window(Real x, Real y, Real reach) const {
+    reach += slack_;
+    int const outside = int{x < reach} | int{y < reach} | int{x >= box_.width - reach} |
+                        int{y >= box_.height - reach};
+    return {{column(x - reach), column(x + reach)},
+            {row(y - reach), row(y + reach)},
+            (outside & int{box_.periodic}) != 0};
+  }
 
   // Calls visit(place, disc, its offset) once for every disc whose centre is within `reach` of
   // (x, y), and for some others. Several lanes may share one search.
   template <class Visit>
-  YOKE_INLINE void near(Real x, Real y, Real reach, Visit const& visit, int lane = 0,
-                        int lanes = 1) const {
-    // The difference across an edge is rounded at the size of the box.
-    reach += slack_;
-    bool const wraps = box_.periodic && (x < reach || y < reach || x >= box_.width - reach ||
-                                         y >= box_.height - reach);
-    Span across{column(x - reach), column(x + reach)};
-    Span up{row(y - reach), row(y + reach)};
+  YOKE_INLINE void near(Real x, Real y, Real reach, Visit const& visit, Lane lane = {}) const {
+    auto [across, up, wraps] = window(x, y, reach);
     if (wraps) {
-      across = wrapped(x, reach, box_.width, per_width_, columns_);
-      up = wrapped(y, reach, box_.height, per_height_, rows_);
+      across = wrapped(x, reach + slack_, box_.width, per_width_, columns_);
+      up = wrapped(y, reach + slack_, box_.height, per_height_, rows_);
     }
     // A row that passes the box's edge is two runs of places.
     int const halves = across.last < columns_ ? 0 : 1;
     YOKE_ROLLED
-    for (int run = lane; run < (up.last - up.first + 1) << halves; run += lanes) {
+    for (int run = 0; run < up.size() << halves; ++run) {
       int const unwrapped = up.first + (run >> halves);
       int const first_cell = (unwrapped < rows_ ? unwrapped : unwrapped - rows_) * columns_;
       bool const second = (run & halves) != 0;
       int const last = second ? across.last - columns_ : halves != 0 ? columns_ - 1 : across.last;
       int const end = start(first_cell + last + 1);
       YOKE_ROLLED
-      for (int place = start(first_cell + (second ? 0 : across.first)); place < end; ++place) {
+      for (int place = start(first_cell + (second ? 0 : across.first)) + lane.rank; place < end;
+           place += lane.count) {
         Disc<Real> const disc = discs_(place);
         Offset<Real> offset{disc.x - x, disc.y - y};
         if (wraps) offset = {nearest(offset.x, box_.width), nearest(offset.y, box_.height)};
@@ -94,30 +129,27 @@ class Cells {
     }
   }
 
-  // Calls visit(place, disc, its offset) for the smaller discs that overlap this one; of equals,
-  // the later is the smaller. So each pair is met once, and a search is as wide as its own disc.
+  // Calls visit(own_place, place, offset) for the smaller discs that overlap this one, in a fixed
+  // order. So each pair is met once, and a search is only as wide as its own disc.
   template <class Visit>
-  YOKE_INLINE void smaller_overlaps(int own_place, Visit const& visit) const {
+  YOKE_INLINE void smaller_overlaps(int own_place, Visit const& visit, Lane lane = {}) const {
     Disc<Real> const own = discs_(own_place);
-    near(own.x, own.y, 2 * own.radius, [&](int place, Disc<Real> const& disc, Offset<Real> offset) {
+    auto const test = [&](int place, Disc<Real> const& disc, Offset<Real> offset) {
       // One rare branch, where several would each be a guess.
-      int const smaller =
-          int{disc.radius < own.radius} | (int{disc.radius == own.radius} & int{place > own_place});
-      if ((smaller & int{offset.shorter_than(own.radius + disc.radius)}) != 0)
-        visit(place, disc, offset);
-    });
+      if ((is_smaller(disc, place, own, own_place) &
+           int{offset.shorter_than(own.radius + disc.radius)}) != 0) {
+        visit(own_place, place, offset);
+      }
+    };
+    near(own.x, own.y, 2 * own.radius, test, lane);
   }
 
+  [[nodiscard]] YOKE_INLINE Bins const& bins() const { return bins_; }
   [[nodiscard]] YOKE_INLINE Box<Real> const& box() const { return box_; }
   [[nodiscard]] double bytes() const { return bins_.bytes() + bytes_of(discs_); }
 
  private:
   using Scale = std::conditional_t<std::is_same_v<Real, double>, double, float>;
-
-  // Of rows or columns. `last` may be past the edge.
-  struct Span {
-    int first, last;
-  };
 
   // It never falls as the coordinate rises, which is all that a search needs. NaN gives 0.
   static YOKE_INLINE int slice(Real coordinate, Scale per_length, int slices) {
@@ -151,7 +183,7 @@ class Cells {
   Box<Real> box_;
   int rows_, columns_;
   Scale per_width_, per_height_;
-  Real slack_;
+  Real slack_;  // A difference across an edge is rounded at the size of the box.
   Bins bins_;
   DeviceVector<Disc<Real>> discs_;
 };

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "yoke/collision/cells.hpp"
+#include <memory>
+
+#include "yoke/collision/overlaps.hpp"
 
 namespace yoke::collision {
 
@@ -9,6 +11,13 @@ struct alignas(8) Pair {
   int first, second;
 };
 
+YOKE_INLINE Pair pair_of(int one, int other) {
+  return {one < other ? one : other, one < other ? other : one};
+}
+
+template <class Real>
+class Lister;
+
 // Finds the pairs of discs whose centres are nearer than the sum of their radii. None is dropped,
 // whatever the radii. The time grows with the square of the discs that share a cell.
 template <class Real>
@@ -16,7 +25,8 @@ class Grid {
  public:
   static constexpr int max_discs = 1'000'000'000;
 
-  Grid(Exec const& exec, Box<Real> box, int capacity);
+  // `gpu_kernels` runs those on a host too, slowly, so that they can be tested.
+  Grid(Exec const& exec, Box<Real> box, int capacity, bool gpu_kernels = false);
 
   // Up to `capacity` discs. A periodic box takes centres from outside too, as their images. A
   // radius below 0 counts as 0, and a disc with a NaN meets none. It does not wait.
@@ -28,16 +38,14 @@ class Grid {
   template <class Visit>
   void for_each_pair(Exec const& exec, Visit const& visit) const {
     Cells<Real> const cells = cells_;
-    Kokkos::parallel_for(
-        "yoke::collision::for_each_pair", by_argument(Range(exec, 0, size_)),
-        KOKKOS_LAMBDA(Index place) {
+    for_each_overlap(
+        exec, cells,
+        KOKKOS_LAMBDA(int place, int other_place, Offset<Real> offset) {
           int const own = cells[place].index;
-          cells.smaller_overlaps(place, [&](int, Disc<Real> const& disc, Offset<Real> offset) {
-            bool const rising = own < disc.index;
-            visit(rising ? Pair{own, disc.index} : Pair{disc.index, own},
-                  rising ? offset : Offset<Real>{-offset.x, -offset.y});
-          });
-        });
+          int const other = cells[other_place].index;
+          visit(pair_of(own, other), own < other ? offset : Offset<Real>{-offset.x, -offset.y});
+        },
+        gpu_kernels_);
   }
 
   // In the same order on every backend, once `exec` has finished. The next call overwrites them.
@@ -45,17 +53,12 @@ class Grid {
   DeviceVector<Pair const> pairs(Exec const& exec);
 
   [[nodiscard]] Cells<Real> const& cells() const { return cells_; }
-  [[nodiscard]] double bytes() const {
-    return cells_.bytes() + found_.bytes() + bytes_of(spare_, order_, pairs_);
-  }
+  [[nodiscard]] double bytes() const;
 
  private:
   Cells<Real> cells_;
-  DeviceVector<int> spare_;  // Each disc's rank during a build, and then its first partner.
-  DeviceVector<int> order_;
-  Bins found_;
-  DeviceVector<Pair> pairs_;
-  int size_ = 0;
+  bool gpu_kernels_;
+  std::shared_ptr<Lister<Real>> lister_;
 };
 
 }  // namespace yoke::collision

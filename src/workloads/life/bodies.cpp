@@ -1,4 +1,5 @@
 #include "state.hpp"
+#include "yoke/collision/overlaps.hpp"
 
 namespace yoke::life {
 namespace {
@@ -60,9 +61,10 @@ KOKKOS_INLINE_FUNCTION void try_to_eat(State const& state, int eater, int food_p
   if (contested) state.tally.add(eater, Count::contested, 1);
 }
 
-KOKKOS_INLINE_FUNCTION void meet(State const& state, int place, int other_place, Disc const& other,
-                                 Offset offset) {
+KOKKOS_INLINE_FUNCTION void meet(State const& state, int place, int other_place, Offset offset) {
   Disc const disc = state.cells[place];
+  Disc const other = state.cells[other_place];
+  state.tally.add(place, Count::contacts, 1);
   bounce(state, place, disc, other_place, other, offset);
   Disc const& food = is_ripe(disc) ? disc : other;
   int const eater = is_ripe(disc) ? other.index : disc.index;
@@ -110,17 +112,9 @@ KOKKOS_INLINE_FUNCTION void announce_season(Pulse& pulse, Rules const& rules) {
 }  // namespace
 
 void collide(Exec const& exec, State const& state) {
-  Kokkos::parallel_for(
-      "yoke::life::collide", by_argument(Range(exec, 0, state.capacity())),
-      KOKKOS_LAMBDA(Index place) {
-        if (place == 0) state.start(colliding)();
-        if (place >= state.pulse(0).bodies || state.extinct()) return;
-        int contacts = 0;
-        state.cells.smaller_overlaps(place, [&](int other_place, Disc const& other, Offset offset) {
-          meet(state, place, other_place, other, offset);
-          ++contacts;
-        });
-        if (contacts > 0) state.tally.add(place, Count::contacts, contacts);
+  collision::for_each_overlap(
+      exec, state.cells, KOKKOS_LAMBDA(int place, int other_place, Offset offset) {
+        if (!state.extinct()) meet(state, place, other_place, offset);
       });
 }
 
@@ -176,13 +170,15 @@ void settle(Exec const& exec, State const& state, bool ends_step) {
         Disc const disc = state.loose(entry);
         Momentum const momentum = state.kicks(entry);
         int const rank = state.ranks(entry);
+        if (rank >= 0) {
+          int const place = state.cells.place(disc.x, disc.y, rank);
+          state.cells[place] = disc;
+          state.momenta(place) = momentum;
+          if (disc.index >= state.rules.particles)
+            state.acts(disc.index - state.rules.particles).place = place;
+        }
+        // Last: on a GPU, a store stalls while a load from the same address is under way.
         state.kicks(entry) = {};
-        if (rank < 0) return;
-        int const place = state.cells.place(disc.x, disc.y, rank);
-        state.cells[place] = disc;
-        state.momenta(place) = momentum;
-        if (disc.index >= state.rules.particles)
-          state.acts(disc.index - state.rules.particles).place = place;
       });
 }
 

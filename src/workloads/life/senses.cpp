@@ -92,7 +92,7 @@ void sense(Exec const& exec, State const& state) {
           int const solid = disc.index < rules.particles ? obstacle_inputs : creature_inputs;
           eyes.see(is_ripe(disc) ? food_inputs : solid, offset);
         };
-        state.cells.near(own.x, own.y, rules.sight, look, lane, lanes);
+        state.cells.near(own.x, own.y, rules.sight, look, {lane, lanes});
         if (lane != lanes - 1) return;
         sense_self(state, slot, eyes);
         if (!rules.periodic) see_walls(rules, own, eyes);

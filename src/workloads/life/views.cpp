@@ -33,7 +33,7 @@ void draw(Exec const& exec, State const& state, int side, DeviceVector<Sprite> c
           int const next = 1 + Kokkos::atomic_fetch_add(count, 1);
           if (next < sprites.extent_int(0)) sprites(next) = sprite_of(state, disc, side);
         };
-        state.cells.near(side / 2, side / 2, side / 2 + 1, add, lane, lanes);
+        state.cells.near(side / 2, side / 2, side / 2 + 1, add, {static_cast<int>(lane), lanes});
       });
 }
 
@@ -69,6 +69,12 @@ void count_present(Exec const& exec, State const& state) {
       });
 }
 
+void begin_batch(Exec const& exec, State const& state) {
+  PhaseStart const start = state.start(colliding);
+  Kokkos::parallel_for(
+      "yoke::life::begin", Range(exec, 0, 1), KOKKOS_LAMBDA(Index) { start(); });
+}
+
 void report(Exec const& exec, State const& state, Report* pinned) {
   Kokkos::parallel_for(
       "yoke::life::report", by_argument(Range(exec, 0, Census::kinds)), KOKKOS_LAMBDA(Index kind) {
@@ -91,7 +97,7 @@ Index count_overlaps(Exec const& exec, State const& state) {
       "yoke::life::count_overlaps", by_argument(Range(exec, 0, state.capacity())),
       KOKKOS_LAMBDA(Index place, Index & sum) {
         if (place >= state.pulse(0).bodies) return;
-        state.cells.smaller_overlaps(place, [&](int, Disc const&, Offset) { ++sum; });
+        state.cells.smaller_overlaps(place, [&](int, int, Offset) { ++sum; });
       },
       total);
   return total;

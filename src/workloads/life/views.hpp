@@ -12,6 +12,9 @@ void draw(Exec const& exec, State const& state, int side, DeviceVector<Sprite> c
 // Adds the present to the tally.
 void count_present(Exec const& exec, State const& state);
 
+// Starts the clock.
+void begin_batch(Exec const& exec, State const& state);
+
 // Ends a batch, and starts the tally and the log anew.
 void report(Exec const& exec, State const& state, Report* pinned);
 

@@ -61,6 +61,7 @@ class DeviceWorld final : public World {
     };
     film(0);
     for (int done = 0; done < steps && !extinct();) {
+      begin_batch(exec(), state_);
       for (int const end = std::min(steps, done + most_steps_in_batch); done < end;) {
         step_.launch();
         film(++done);

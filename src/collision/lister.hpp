@@ -1,0 +1,51 @@
+#pragma once
+
+#include "yoke/collision/grid.hpp"
+
+namespace yoke::collision {
+
+template <class Real>
+KOKKOS_INLINE_FUNCTION Real image(Real coordinate, Real length) {
+  if (!(coordinate < 0 || coordinate >= length)) return coordinate;
+  auto const rest = static_cast<Real>(fmod(static_cast<double>(coordinate), double{1} * length));
+  Real const inside = rest < 0 ? rest + length : rest;
+  return inside >= length ? 0 : inside;
+}
+
+template <class Real>
+struct Input {
+  Box<Real> box;
+  DeviceMatrix<Real const> positions;
+  DeviceVector<Real const> radii;
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Offset<Real> centre(int index) const {
+    Offset<Real> const given{positions(index, 0), positions(index, 1)};
+    if (!box.periodic) return given;
+    return {image(given.x, box.width), image(given.y, box.height)};
+  }
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Disc<Real> disc(int index) const {
+    Offset<Real> const at = centre(index);
+    return {at.x, at.y, radii(index) < 0 ? 0 : radii(index), index};
+  }
+};
+
+// The part of a Grid that differs between cores and a GPU.
+template <class Real>
+class Lister {
+ public:
+  virtual ~Lister() = default;
+
+  // Within a cell the indices rise.
+  virtual void sort(Exec const& exec, Cells<Real> const& cells, Input<Real> const& input) = 0;
+
+  // list() may follow count() once. The order is that of smaller_overlaps(), place by place.
+  virtual Index count(Exec const& exec, Cells<Real> const& cells) = 0;
+  virtual void list(Exec const& exec, Cells<Real> const& cells) = 0;
+
+  [[nodiscard]] virtual double work_bytes() const = 0;
+
+  DeviceVector<Pair> pairs;
+};
+
+}  // namespace yoke::collision
