@@ -16,8 +16,9 @@ def list_pairs(grid: wp.uint64, points: Points, reach: float, count: Counter, pa
     own = wp.hash_grid_point_id(grid, wp.tid())
     centre = points[own]  # type: ignore[index]
     for other in wp.hash_grid_query(grid, centre, reach):
-        if other > own:  # noqa: SIM102 (Warp evaluates both sides of an "and".)
-            if wp.length_sq(points[other] - centre) < reach * reach:  # type: ignore[index]
+        if other > own:
+            offset = points[other] - centre  # type: ignore[index]
+            if wp.length_sq(offset) < reach * reach:
                 pairs[wp.atomic_add(count, 0, 1)] = wp.vec2i(own, other)  # type: ignore[index]
 
 
@@ -45,6 +46,6 @@ def measure() -> dict[str, object]:
     kernel = wp.kernel(list_pairs)
     results: dict[str, object] = {"version": wp.__version__, "device": wp.get_device().name}
     for discs, cover in SCENES if wp.get_device().is_cuda else SCENES[:2]:
-        tried = map(partial(measure_scene, kernel, discs, cover), (2.05, 3, 4.5))
+        tried = map(partial(measure_scene, kernel, discs, cover), (2.05, 3, 4.5, 7))
         results[f"discs:{discs}/cover:{cover}"] = min(tried, key=lambda row: row["milliseconds"])
     return results

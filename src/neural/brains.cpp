@@ -17,9 +17,11 @@ Whole arithmetic() { return {Activation::tanh, {Brains::value_bits, Link::weight
 KOKKOS_INLINE_FUNCTION int weighted_sum(Link const* links, int room, std::int16_t const* sources) {
   int sum = 0;
   for (int first = 0; first < room; first += Quad::size) {
-    Link const* quad = links + first;
-    Quad loaded = {};
-    if (!device_is_host) quad = (loaded = *Quad::at(quad)).value;
+#ifdef __CUDA_ARCH__
+    Quad const quad = *Quad::at(links + first);
+#else
+    Link const* const quad = links + first;
+#endif
     for (int i = 0; i < Quad::size; ++i) sum += quad[i].weight * sources[quad[i].source];
   }
   return sum;

@@ -92,7 +92,7 @@ class Life(ProgramTest):
 
     def test_late_brains_forage_far_better_and_mutation_is_why(self):
         for seed in (1, 2, 3):
-            words = settings(f"seed={seed}", "life.particles=8000", "life.creatures=80")
+            words = settings(f"seed={seed}", "life.particles=6000", "life.creatures=60")
             gains = [
                 self.run_deck("any", "--force", *words, *more, deck=ROOT / "inputs/life.toml")[
                     "results"

@@ -96,6 +96,17 @@ class Report(ProgramTest):
         self.assertIn("too short to be stationary", seen["text"])
         self.assertEqual(self.shapes("inputs/tasep.toml", "tasep.sites=1")["counts"][0], 3)
 
+    def test_it_plays_the_start_and_the_end_of_a_world(self):
+        self.run_deck("run", *settings("life.steps=900"), deck=ROOT / "inputs/life.toml")
+        page = (self.folder / "run/report.html").read_text()
+        seen = self.browse(page, LAST.replace('"replay"', '"world-1"'))
+        self.assertEqual((seen["errors"], seen["curves"]), ([], [11] * 6))
+        self.assertEqual(len({seen[moment]["picture"] for moment in ("start", "playing", "end")}), 3)
+        self.assertRegex(seen["start"]["caption"], r"^step 0 and \d")
+        self.assertRegex(seen["end"]["caption"], r"and 900$")
+        for words in ("Population", "Energy", "Brain size", "collisions", "networks"):
+            self.assertIn(words, seen["text"])
+
     def test_it_draws_what_was_found_and_keeps_a_name_as_text(self):
         shutil.copy(ROOT / "inputs/hough.png", self.folder / "<b>.png")
         seen = self.shapes("inputs/hough.toml", "hough.image=<b>.png")

@@ -26,7 +26,7 @@ struct Model {
   std::uint64_t seed = 1;
   int particles = 20'000;
   int creatures = 200;
-  int pool = 0;     // 0: twice the creatures.
+  int pool = 0;     // 0: three for each creature.
   double size = 0;  // 0: by `density`.
   double density = 0.1;
   bool periodic = true;
@@ -39,7 +39,7 @@ struct Model {
   double drag = 0.0625;
   double restitution = 1;
 
-  double ripe = 0.25;
+  double ripe = 0.45;
   int regrow = 0;  // 0: so as to feed the creatures.
   double sight = 12;
   double speed = 0.4;

@@ -15,7 +15,7 @@ void read_world(io::Deck& deck, Model& model) {
   model.creatures =
       deck.integer("life.creatures", model.creatures, {0, Model::max_pool}, "At the start.");
   model.pool = deck.integer("life.pool", 0, {0, Model::max_pool},
-                            "The most creatures at a time; 0: twice those at the start.");
+                            "The most creatures at a time; 0: three for each at the start.");
   model.periodic =
       deck.choice("life.boundary", 0, {"periodic", "walled"}, "The world's edge.") == 0;
   model.size = deck.real("life.size", 0, {0, Model::max_size},

@@ -10,7 +10,7 @@ namespace {
 double disc_area(double largest_radius) { return M_PI * 7 / 12 * largest_radius * largest_radius; }
 
 int pool_of(Model const& model) {
-  return model.pool > 0 ? model.pool : std::clamp(2 * model.creatures, 1, Model::max_pool);
+  return model.pool > 0 ? model.pool : std::clamp(3 * model.creatures, 1, Model::max_pool);
 }
 
 }  // namespace
@@ -35,9 +35,8 @@ Model Model::resolved() const {
   model.size = std::round(model.size * unit) / unit;
   if (most_neurons == 0) model.most_neurons = std::min(neurons + neurons / 4, max_neurons);
   if (regrow == 0) {
-    // Seasons that find food still ripe are lost, and so is the energy of those who die of age.
-    constexpr double spare = 1.25;
-    double const need = spare * creatures * (body_cost + motion_cost + brain_cost);
+    constexpr double thrift = 0.85;  // Few creatures pay every cost in full.
+    double const need = thrift * creatures * (body_cost + motion_cost + brain_cost);
     model.regrow = static_cast<int>(
         std::clamp<double>(1.0 * food() * food_energy / std::max(need, 1.0), 1, max_steps));
   }

@@ -84,7 +84,7 @@ TEST(Life, CollisionsConserveMomentumExactly) {
   model.drift = 0.2;
   auto const world = make_world(model);
   Census const start = world->census();
-  world->advance(500);
+  world->advance(700);
   EXPECT_GT(world->census()[Count::contacts], 50'000);
   for (Count const sum : {Count::momentum_x, Count::momentum_y}) {
     EXPECT_NE(start[sum], 0);
