@@ -43,6 +43,7 @@ def measure_scene(kernel: wp.Kernel, discs: int, cover: int, diameters: float) -
 
 def measure() -> dict[str, object]:
     wp.init()
+    del list_pairs.__annotations__["return"]  # Older releases refuse it.
     kernel = wp.kernel(list_pairs)
     results: dict[str, object] = {"version": wp.__version__, "device": wp.get_device().name}
     for discs, cover in SCENES if wp.get_device().is_cuda else SCENES[:2]:

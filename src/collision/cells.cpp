@@ -44,7 +44,8 @@ Cells<Real>::Cells(Exec const& exec, Box<Real> box, int capacity)
                  ? 4 * std::numeric_limits<Real>::epsilon() * std::max(box.width, box.height)
                  : 0),
       bins_(exec, "yoke::collision::cells", rows_ * columns_),
-      discs_(in_huge_pages<Disc<Real>>(exec, "yoke::collision::discs", capacity)) {}
+      discs_(in_huge_pages<Disc<Real>>(exec, "yoke::collision::discs", capacity)),
+      common_(labelled(exec, "yoke::collision::common_radius"), 1) {}
 
 template class Cells<float>;
 template class Cells<double>;

@@ -16,6 +16,7 @@ template <class Real>
 class CoreLister final : public Lister<Real> {
  public:
   void sort(Exec const& /*exec*/, Cells<Real> const& cells, Input<Real> const& input) override {
+    cells.common_radius()(0) = input.common_radius();
     int shift = 12;
     while (cells.cell_count() >> shift > 1024) ++shift;
     std::vector<int> const starts = sort_into_bands(cells, input, shift);

@@ -28,6 +28,21 @@ struct Input {
     Offset<Real> const at = centre(index);
     return {at.x, at.y, radii(index) < 0 ? 0 : radii(index), index};
   }
+
+  // From a sample: the largest radius that is at most twice the least.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Real common_radius() const {
+    constexpr int samples = 32;
+    Index const size = radii.extent_int(0);
+    if (size == 0) return 0;
+    Real sample[samples] = {};
+    for (int i = 0; i < samples; ++i) sample[i] = radii(size * i / samples);
+    Real least = sample[0];
+    for (Real const radius : sample) least = radius < least ? radius : least;
+    Real common = 0;
+    for (Real const radius : sample)
+      common = radius > common && radius <= 2 * least ? radius : common;
+    return common;
+  }
 };
 
 // The part of a Grid that differs between cores and a GPU.
@@ -39,7 +54,7 @@ class Lister {
   // Within a cell the indices rise.
   virtual void sort(Exec const& exec, Cells<Real> const& cells, Input<Real> const& input) = 0;
 
-  // list() may follow count() once. The order is that of smaller_overlaps(), place by place.
+  // list() may follow count() once. The order is that of owned_overlaps(), place by place.
   virtual Index count(Exec const& exec, Cells<Real> const& cells) = 0;
   virtual void list(Exec const& exec, Cells<Real> const& cells) = 0;
 

@@ -22,6 +22,7 @@ class ThreadLister final : public Lister<Real> {
         "yoke::collision::enter", discs, KOKKOS_LAMBDA(Index index) {
           Offset<Real> const at = input.centre(index);
           ranks(index) = cells.enter(at.x, at.y);
+          if (index == 0) cells.common_radius()(0) = input.common_radius();
         });
     cells.close(exec);
     Kokkos::parallel_for(
@@ -53,7 +54,7 @@ class ThreadLister final : public Lister<Real> {
           int count = 0;
           int partner = 0;
           if (place < size) {
-            cells.smaller_overlaps(place, [&](int, int other_place, Offset<Real>) {
+            cells.owned_overlaps(place, [&](int, int other_place, Offset<Real>) {
               partner = other_place;
               ++count;
             });
@@ -79,7 +80,7 @@ class ThreadLister final : public Lister<Real> {
             listed(next++) = pair_of(cells[place].index, cells[other_place].index);
           };
           if (count == 1) add(place, partners(place), {});
-          if (count > 1) cells.smaller_overlaps(place, add);
+          if (count > 1) cells.owned_overlaps(place, add);
         });
   }
 

@@ -75,6 +75,13 @@ TYPED_TEST(Collision, MixedRadiiInBoxesOfAnyShapeEqualBruteForce) {
   EXPECT_GT(pairs, 100'000U);
 }
 
+TYPED_TEST(Collision, EqualAndNearlyEqualRadiiEqualBruteForce) {
+  for (bool const periodic : {false, true}) {
+    for (double const most : {70, 100, 150})
+      EXPECT_GT(expect_brute_force(this->strewn({9000, 4000, periodic}, 2000, 70, most)), 2000U);
+  }
+}
+
 TYPED_TEST(Collision, ManyDiscsEqualBruteForce) {
   EXPECT_GT(expect_brute_force(this->strewn({1 << 30, 1 << 29, true}, 12'000, 1e5, 2e7)), 10'000U);
 }

@@ -36,14 +36,6 @@ struct Offset {
   }
 };
 
-// 1 or 0. Of equals, the later is the smaller.
-template <class Real>
-YOKE_INLINE int is_smaller(Disc<Real> const& disc, int place, Disc<Real> const& other,
-                           int other_place) {
-  return int{disc.radius < other.radius} |
-         (int{disc.radius == other.radius} & int{place > other_place});
-}
-
 // Of rows or columns. `last` may be past a periodic edge.
 struct Span {
   int first, last;
@@ -51,9 +43,14 @@ struct Span {
   [[nodiscard]] YOKE_INLINE int size() const { return last - first + 1; }
 };
 
+// What a search looks at: the places from `first_place` on, in the cells that a square touches. If
+// it wraps, the spans end at the box's edge.
+template <class Real>
 struct Window {
+  Real x, y, reach;
   Span across, up;
   bool wraps;
+  int first_place;
 };
 
 // One of the threads that share a search.
@@ -90,58 +87,41 @@ class Cells {
   [[nodiscard]] YOKE_INLINE int columns() const { return columns_; }
   [[nodiscard]] int capacity() const { return discs_.extent_int(0); }
 
-  // The cells that a square about (x, y) touches. If it wraps, only those up to the box's edge.
-  [[nodiscard]] YOKE_INLINE Window window(Real x, Real y, Real reach) const {
-    reach += slack_;
-    int const outside = int{x < reach} | int{y < reach} | int{x >= box_.width - reach} |
-                        int{y >= box_.height - reach};
-    return {{column(x - reach), column(x + reach)},
-            {row(y - reach), row(y + reach)},
-            (outside & int{box_.periodic}) != 0};
-  }
-
   // Calls visit(place, disc, its offset) once for every disc whose centre is within `reach` of
   // (x, y), and for some others. Several lanes may share one search.
   template <class Visit>
   YOKE_INLINE void near(Real x, Real y, Real reach, Visit const& visit, Lane lane = {}) const {
-    auto [across, up, wraps] = window(x, y, reach);
-    if (wraps) {
-      across = wrapped(x, reach + slack_, box_.width, per_width_, columns_);
-      up = wrapped(y, reach + slack_, box_.height, per_height_, rows_);
-    }
-    // A row that passes the box's edge is two runs of places.
-    int const halves = across.last < columns_ ? 0 : 1;
-    YOKE_ROLLED
-    for (int run = 0; run < up.size() << halves; ++run) {
-      int const unwrapped = up.first + (run >> halves);
-      int const first_cell = (unwrapped < rows_ ? unwrapped : unwrapped - rows_) * columns_;
-      bool const second = (run & halves) != 0;
-      int const last = second ? across.last - columns_ : halves != 0 ? columns_ - 1 : across.last;
-      int const end = start(first_cell + last + 1);
-      YOKE_ROLLED
-      for (int place = start(first_cell + (second ? 0 : across.first)) + lane.rank; place < end;
-           place += lane.count) {
-        Disc<Real> const disc = discs_(place);
-        Offset<Real> offset{disc.x - x, disc.y - y};
-        if (wraps) offset = {nearest(offset.x, box_.width), nearest(offset.y, box_.height)};
-        visit(place, disc, offset);
-      }
-    }
+    search(window(x, y, reach, false, 0), visit, lane);
   }
 
-  // Calls visit(own_place, place, offset) for the smaller discs that overlap this one, in a fixed
-  // order. So each pair is met once, and a search is only as wide as its own disc.
+  // The larger disc owns a pair, so a search is only as wide as its own disc. Those up to the
+  // common radius count as equal; of equals the earlier owns, so they need only look ahead. Any
+  // common radius gives the same pairs, and the best is the largest of the many.
+  [[nodiscard]] YOKE_INLINE DeviceVector<Real> const& common_radius() const { return common_; }
+
+  // 1 or 0.
+  [[nodiscard]] YOKE_INLINE int owns(Real radius, int place, Real other_radius,
+                                     int other_place) const {
+    Real const own = counted(radius);
+    Real const other = counted(other_radius);
+    return int{other < own} | (int{other == own} & int{place < other_place});
+  }
+
+  [[nodiscard]] YOKE_INLINE Window<Real> window_of(int place) const {
+    Disc<Real> const& own = discs_(place);
+    bool const common = own.radius <= common_(0);
+    return window(own.x, own.y, own.radius + counted(own.radius), common, common ? place + 1 : 0);
+  }
+
+  // Calls visit(own_place, place, offset) for each overlap that this disc owns, in a fixed order.
   template <class Visit>
-  YOKE_INLINE void smaller_overlaps(int own_place, Visit const& visit, Lane lane = {}) const {
-    Disc<Real> const own = discs_(own_place);
+  YOKE_INLINE void owned_overlaps(int own_place, Visit const& visit, Lane lane = {}) const {
+    Real const radius = discs_(own_place).radius;
     auto const test = [&](int place, Disc<Real> const& disc, Offset<Real> offset) {
-      // One rare branch, where several would each be a guess.
-      if ((is_smaller(disc, place, own, own_place) &
-           int{offset.shorter_than(own.radius + disc.radius)}) != 0) {
+      if (offset.shorter_than(radius + disc.radius) && owns(radius, own_place, disc.radius, place))
         visit(own_place, place, offset);
-      }
     };
-    near(own.x, own.y, 2 * own.radius, test, lane);
+    search(window_of(own_place), test, lane);
   }
 
   [[nodiscard]] YOKE_INLINE Bins const& bins() const { return bins_; }
@@ -150,6 +130,47 @@ class Cells {
 
  private:
   using Scale = std::conditional_t<std::is_same_v<Real, double>, double, float>;
+
+  [[nodiscard]] YOKE_INLINE Real counted(Real radius) const {
+    Real const common = common_(0);
+    return radius > common ? radius : common;
+  }
+
+  [[nodiscard]] YOKE_INLINE Window<Real> window(Real x, Real y, Real reach, bool ahead,
+                                                int first_place) const {
+    reach += slack_;
+    int const outside = int{x < reach} | int{y < reach} | int{x >= box_.width - reach} |
+                        int{y >= box_.height - reach};
+    Span const across{column(x - reach), column(x + reach)};
+    Span const up{row(y - (ahead ? 0 : reach)), row(y + reach)};
+    return {x, y, reach, across, up, (outside & int{box_.periodic}) != 0, first_place};
+  }
+
+  template <class Visit>
+  YOKE_INLINE void search(Window<Real> const& in, Visit const& visit, Lane lane) const {
+    Span const across =
+        in.wraps ? wrapped(in.x, in.reach, box_.width, per_width_, columns_) : in.across;
+    Span const up = in.wraps ? wrapped(in.y, in.reach, box_.height, per_height_, rows_) : in.up;
+    // A row that passes the box's edge is two runs of places.
+    int const halves = across.last < columns_ ? 0 : 1;
+    YOKE_ROLLED
+    for (int run = 0; run < up.size() << halves; ++run) {
+      int const unwrapped = up.first + (run >> halves);
+      int const first_cell = (unwrapped < rows_ ? unwrapped : unwrapped - rows_) * columns_;
+      bool const second = (run & halves) != 0;
+      int const last = second ? across.last - columns_ : halves != 0 ? columns_ - 1 : across.last;
+      int const first = start(first_cell + (second ? 0 : across.first));
+      int const end = start(first_cell + last + 1);
+      YOKE_ROLLED
+      for (int place = (first > in.first_place ? first : in.first_place) + lane.rank; place < end;
+           place += lane.count) {
+        Disc<Real> const disc = discs_(place);
+        Offset<Real> offset{disc.x - in.x, disc.y - in.y};
+        if (in.wraps) offset = {nearest(offset.x, box_.width), nearest(offset.y, box_.height)};
+        visit(place, disc, offset);
+      }
+    }
+  }
 
   // It never falls as the coordinate rises, which is all that a search needs. NaN gives 0.
   static YOKE_INLINE int slice(Real coordinate, Scale per_length, int slices) {
@@ -186,6 +207,7 @@ class Cells {
   Real slack_;  // A difference across an edge is rounded at the size of the box.
   Bins bins_;
   DeviceVector<Disc<Real>> discs_;
+  DeviceVector<Real> common_;  // One.
 };
 
 }  // namespace yoke::collision

@@ -8,7 +8,7 @@
 // Visits all overlaps among sorted discs, in the way that suits a core or a GPU.
 namespace yoke::collision {
 
-// What smaller_overlaps() does for a run of places, in the same order. A core would guess wrongly
+// What owned_overlaps() does for a run of places, in the same order. A core would guess wrongly
 // how many rows and neighbours each disc has, so this lists candidates first, without branches.
 template <class Real, class Visit>
 class Sweep {
@@ -31,9 +31,10 @@ class Sweep {
     int first_cells[block];
     int widths[block];
     int heights[block];  // 0: the window wraps.
-    Disc<Real> const* const discs = cells_.data() + first;
+    int first_places[block];
     for (int i = 0; i < count; ++i) {
-      Window const window = cells_.window(discs[i].x, discs[i].y, 2 * discs[i].radius);
+      Window<Real> const window = cells_.window_of(first + i);
+      first_places[i] = window.first_place;
       first_cells[i] = window.up.first * cells_.columns() + window.across.first;
       widths[i] = window.across.size();
       heights[i] = window.up.size() * int{!window.wraps};
@@ -43,7 +44,7 @@ class Sweep {
     for (int i = 0; i < count; ++i) {
       if (heights[i] == 0) {
         size = test(size);
-        cells_.smaller_overlaps(first + i, visit_);
+        cells_.owned_overlaps(first + i, visit_);
         continue;
       }
       // Rows go in twos, of which the second may be empty.
@@ -51,7 +52,7 @@ class Sweep {
       for (int left = heights[i];; left -= 2, row += 2 * columns) {
         int const second = left > 1 ? -1 : 0;
         int const* const next = row + (columns & second);
-        size = add_run(size, first + i, row[0], row[widths[i]]);
+        size = add_run(size, first + i, std::max(row[0], first_places[i]), row[widths[i]]);
         size = add_run(size, first + i, next[0], next[widths[i] & second]);
         if (left <= 2) break;
       }
@@ -88,10 +89,11 @@ class Sweep {
       size = kept;
     };
     keep([&](int own, int other) {
-      return int{offset(own, other).shorter_than(discs[own].radius + discs[other].radius)} &
-             int{own != other};
+      return int{offset(own, other).shorter_than(discs[own].radius + discs[other].radius)};
     });
-    keep([&](int own, int other) { return is_smaller(discs[other], other, discs[own], own); });
+    keep([&](int own, int other) {
+      return cells_.owns(discs[own].radius, own, discs[other].radius, other);
+    });
     for (int i = 0; i < size; ++i) visit_(owns_[i], others_[i], offset(owns_[i], others_[i]));
     return 0;
   }
@@ -131,17 +133,16 @@ void overlaps_by_teams(Exec const& exec, Cells<Real> const& cells, Visit const& 
         for (int i = team.team_rank(); i < share; i += threads) {
           int const place = team.league_rank() * share + i;
           if (place >= cells.size()) break;
-          Disc<Real> const own = cells[place];
-          Window const window = cells.window(own.x, own.y, 2 * own.radius);
+          Window<Real> const window = cells.window_of(place);
           if (window.across.size() * window.up.size() > most_cells_alone) {
             aside[add_in_team(count, 1)] = place;
           } else {
-            cells.smaller_overlaps(place, visit);
+            cells.owned_overlaps(place, visit);
           }
         }
         quick_barrier(team);
         for (int i = team.team_rank(); i < *count * lanes; i += threads)
-          cells.smaller_overlaps(aside[i / lanes], visit, {i % lanes, lanes});
+          cells.owned_overlaps(aside[i / lanes], visit, {i % lanes, lanes});
       });
 }
 

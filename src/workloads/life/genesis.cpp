@@ -76,7 +76,9 @@ State::State(Exec const& exec, Model const& model)
       queue(exec, "yoke::life::queue", 2 * rules.pool),
       matches(labelled(exec, "yoke::life::matches"), rules.pool, 2),
       log(Kokkos::view_alloc(Kokkos::WithoutInitializing, "yoke::life::log"),
-          rules.pool * (most_steps_in_batch / gestation)) {}
+          rules.pool * (most_steps_in_batch / gestation)) {
+  Kokkos::deep_copy(exec, cells.common_radius(), rules.food_radius);
+}
 
 void found(Exec const& exec, State const& state, DeviceVector<Body> const& bodies) {
   Rules const rules = state.rules;

@@ -97,7 +97,7 @@ Index count_overlaps(Exec const& exec, State const& state) {
       "yoke::life::count_overlaps", by_argument(Range(exec, 0, state.capacity())),
       KOKKOS_LAMBDA(Index place, Index & sum) {
         if (place >= state.pulse(0).bodies) return;
-        state.cells.smaller_overlaps(place, [&](int, int, Offset) { ++sum; });
+        state.cells.owned_overlaps(place, [&](int, int, Offset) { ++sum; });
       },
       total);
   return total;
