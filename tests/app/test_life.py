@@ -127,6 +127,10 @@ class Life(ProgramTest):
         desert = self.run_deck("desert", *settings("life.particles=0"))["results"]
         self.assertEqual(desert["reason"], "extinction")
 
+    def test_a_thin_world_of_large_bodies_has_an_arena(self):
+        thin = settings("life.density=1e-4", "life.food_radius=8", "life.steps=5")
+        self.assertIn("arena_late", self.run_deck("run", *thin)["results"])
+
     def test_bad_input_is_refused_by_name(self):
         for *assignments, words in (
             ("life.size=20", "life.size.*too small for 2500 particles"),

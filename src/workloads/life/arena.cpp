@@ -15,7 +15,9 @@ Model arena_for(Model const& model) {
   arena.size = 0;
   arena.ripe = 1.0 / 16;
   arena.regrow = 8000;
-  return arena.resolved();
+  arena = arena.resolved();
+  arena.size = std::min<double>(arena.size, Model::max_size);
+  return arena;
 }
 
 double forage(Model const& arena, std::vector<Genome> const& genomes, int steps) {
