@@ -31,16 +31,17 @@ struct Input {
 
   // From a sample: the largest radius that is at most twice the least.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION Real common_radius() const {
-    constexpr int samples = 32;
+    constexpr int samples = 16;
     Index const size = radii.extent_int(0);
     if (size == 0) return 0;
-    Real sample[samples] = {};
-    for (int i = 0; i < samples; ++i) sample[i] = radii(size * i / samples);
-    Real least = sample[0];
-    for (Real const radius : sample) least = radius < least ? radius : least;
+    auto const sample = [&](int i) { return radii(size * i / samples); };
+    Real least = sample(0);
+    YOKE_ROLLED
+    for (int i = 1; i < samples; ++i) least = sample(i) < least ? sample(i) : least;
     Real common = 0;
-    for (Real const radius : sample)
-      common = radius > common && radius <= 2 * least ? radius : common;
+    YOKE_ROLLED
+    for (int i = 0; i < samples; ++i)
+      common = sample(i) > common && sample(i) <= 2 * least ? sample(i) : common;
     return common;
   }
 };

@@ -11,35 +11,67 @@ class ThreadLister final : public Lister<Real> {
   ThreadLister(Exec const& exec, int capacity)
       : spare_(labelled(exec, "yoke::collision::spare"), capacity),
         order_(labelled(exec, "yoke::collision::order"), capacity),
+        staged_(labelled(exec, "yoke::collision::staged"), capacity >= least_banded ? capacity : 0),
+        bands_(exec, "yoke::collision::bands", bands * math::divide_up(capacity, chunk)),
         found_(exec, "yoke::collision::found", capacity) {}
 
   void sort(Exec const& exec, Cells<Real> const& cells, Input<Real> const& input) override {
-    auto const ranks = spare_;
-    auto const order = order_;
     size_ = input.radii.extent_int(0);
+    bool const banded = size_ >= least_banded;
+    if (banded) sort_into_bands(exec, cells, input);
+    auto const ranks = spare_;
+    auto const staged = staged_;
+    auto const order = order_;
+    auto const source = KOKKOS_LAMBDA(int i) { return banded ? staged(i) : input.disc(i); };
     auto const discs = by_argument(Range(exec, 0, size_));
     Kokkos::parallel_for(
-        "yoke::collision::enter", discs, KOKKOS_LAMBDA(Index index) {
-          Offset<Real> const at = input.centre(index);
-          ranks(index) = cells.enter(at.x, at.y);
-          if (index == 0) cells.common_radius()(0) = input.common_radius();
+        "yoke::collision::enter", discs, KOKKOS_LAMBDA(Index i) {
+          Disc<Real> const disc = source(i);
+          ranks(i) = cells.enter(disc.x, disc.y);
+          if (i == 0) cells.common_radius()(0) = input.common_radius();
         });
     cells.close(exec);
     Kokkos::parallel_for(
-        "yoke::collision::order", discs, KOKKOS_LAMBDA(Index index) {
-          Offset<Real> const at = input.centre(index);
-          order(cells.place(at.x, at.y, ranks(index))) = index;
+        "yoke::collision::order", discs, KOKKOS_LAMBDA(Index i) {
+          Disc<Real> const disc = source(i);
+          order(cells.place(disc.x, disc.y, ranks(i))) = i;
         });
     // Within a cell the indices rise, whichever thread entered first.
     Kokkos::parallel_for(
         "yoke::collision::gather", discs, KOKKOS_LAMBDA(Index entry) {
-          Disc<Real> const disc = input.disc(order(entry));
+          Disc<Real> const disc = source(order(entry));
           int const cell = cells.cell(disc.x, disc.y);
           int const first = cells.start(cell);
           int const end = cells.start(cell + 1);
           int place = first;
-          for (int i = first; i < end; ++i) place += order(i) < disc.index ? 1 : 0;
+          for (int i = first; i < end; ++i) place += source(order(i)).index < disc.index ? 1 : 0;
           cells[place] = disc;
+        });
+  }
+
+  // Roughly, so that the true sort's random accesses stay within the cache. Each chunk of indices
+  // has a bin in each band.
+  void sort_into_bands(Exec const& exec, Cells<Real> const& cells, Input<Real> const& input) const {
+    int const cells_in_band = math::divide_up(cells.cell_count(), bands);
+    int const chunks = math::divide_up(size_, chunk);
+    auto const bin = KOKKOS_LAMBDA(int index, Real x, Real y) {
+      return cells.cell(x, y) / cells_in_band * chunks + index / chunk;
+    };
+    auto const ranks = spare_;
+    auto const staged = staged_;
+    auto const counts = bands_.counts();
+    auto const starts = bands_.starts();
+    auto const discs = by_argument(Range(exec, 0, size_));
+    Kokkos::parallel_for(
+        "yoke::collision::enter_bands", discs, KOKKOS_LAMBDA(Index index) {
+          Offset<Real> const at = input.centre(index);
+          ranks(index) = Kokkos::atomic_fetch_add(&counts(bin(index, at.x, at.y)), 1);
+        });
+    bands_.close(exec);
+    Kokkos::parallel_for(
+        "yoke::collision::fill_bands", discs, KOKKOS_LAMBDA(Index index) {
+          Disc<Real> const disc = input.disc(index);
+          staged(starts(bin(index, disc.x, disc.y)) + ranks(index)) = disc;
         });
   }
 
@@ -85,12 +117,18 @@ class ThreadLister final : public Lister<Real> {
   }
 
   [[nodiscard]] double work_bytes() const override {
-    return found_.bytes() + bytes_of(spare_, order_);
+    return bands_.bytes() + found_.bytes() + bytes_of(spare_, order_, staged_);
   }
 
  private:
+  static constexpr int least_banded = device_is_host ? 1000 : 2'000'000;  // On a host, for tests.
+  static constexpr int bands = 64;
+  static constexpr int chunk = 1024;
+
   DeviceVector<int> spare_;  // Each disc's rank during a sort, and then its last partner.
   DeviceVector<int> order_;
+  DeviceVector<Disc<Real>> staged_;  // By band.
+  Bins bands_;
   Bins found_;
   int size_ = 0;
 };

@@ -191,6 +191,29 @@ TEST_F(WholeCollision, TheCallbackGetsEachPairOnceWithItsOffset) {
   for (bool const gpu_kernels : {false, true}) EXPECT_TRUE(pulls(scene, gpu_kernels) == expected);
 }
 
+TEST_F(WholeCollision, MillionsInNoOrderFindTheirNeighboursOnALattice) {
+  constexpr int side = 1500;
+  std::vector<int> sites(std::size_t{1} * side * side);
+  std::iota(sites.begin(), sites.end(), 0);
+  std::shuffle(sites.begin(), sites.end(), random);
+  Scene<int> scene{{16 * side, 16 * side, true}};
+  for (int const site : sites) {
+    auto const at = std::div(site, side);
+    scene.add(16 * at.rem, 16 * at.quot, 9);
+  }
+  Grid<int> grid(Exec(), scene.box, scene.size());
+  std::vector<int> links(sites.size());
+  for (auto const& [first, second] : listed(grid, scene)) {
+    for (auto const& [from, to] :
+         {std::pair(sites[first], sites[second]), std::pair(sites[second], sites[first])}) {
+      bool const right = to == from - from % side + (from + 1) % side;
+      bool const above = to == (from + side) % (side * side);
+      links[from] += right ? 1 : above ? 100 : 10'000;
+    }
+  }
+  EXPECT_TRUE(links == std::vector<int>(sites.size(), 20'101));
+}
+
 TEST_F(WholeCollision, BinsStartAtTheSumOfThoseBefore) {
   Exec const exec;
   for (int const size : {0, 1, 15, 16, 2048, 4097, 5'000'000}) {
