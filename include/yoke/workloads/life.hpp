@@ -53,6 +53,7 @@ struct Model {
   int neurons = 32;
   int most_neurons = 0;  // 0: a quarter more.
   int fan_in = 8;
+  double first_weights = 0.04;
   double mutation = 0.02;
   double mutation_size = 0.7;
   double rewiring = 0.4;

@@ -71,6 +71,9 @@ void read_brains(io::Deck& deck, Model& model) {
   model.most_neurons = deck.integer("life.most_neurons", 0, {0, Model::max_neurons},
                                     "To which a brain may grow; 0: a quarter more.");
   model.fan_in = deck.integer("life.fan_in", model.fan_in, {1, 32}, "The most links to a neuron.");
+  model.first_weights =
+      deck.real("life.first_weights", model.first_weights, {0, 4},
+                "The standard deviation of a founder's weights. Near 1, some forage well by luck.");
   model.mutation = deck.real("life.mutation", model.mutation, share,
                              "The chance that a child's link changes. Its radius and size have ten "
                              "times that. 0: clones.");

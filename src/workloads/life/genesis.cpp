@@ -57,6 +57,7 @@ Rules::Rules(Model const& model)
       neurons(model.neurons),
       most_neurons(model.most_neurons),
       fan_in(model.fan_in),
+      first_weights(static_cast<float>(model.first_weights)),
       mutation(static_cast<float>(model.mutation)),
       mutation_size(static_cast<float>(model.mutation_size)),
       rewiring(static_cast<float>(model.rewiring)) {}
@@ -94,7 +95,7 @@ void found(Exec const& exec, State const& state, DeviceVector<Body> const& bodie
         founder.neurons = rules.neurons;
         founder.links = wire(team, state, slot, rules.neurons, [&](int neuron, int input) {
           RandomSequence random = link_draws(id, neuron, input);
-          return fresh_link(random, rules.neurons);
+          return fresh_link(random, rules.neurons, rules.first_weights);
         });
         RandomSequence random(rules.random(Purpose::inherited_trait, 0, slot));
         founder.heading = static_cast<int>(random.word());

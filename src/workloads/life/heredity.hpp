@@ -25,14 +25,14 @@ KOKKOS_INLINE_FUNCTION float scatter(RandomSequence& random) {
 }
 
 // A quarter are no link, and half of the others read a sense, however large the brain.
-KOKKOS_INLINE_FUNCTION Link fresh_link(RandomSequence& random, int neurons) {
+KOKKOS_INLINE_FUNCTION Link fresh_link(RandomSequence& random, int neurons, float spread = 1) {
   constexpr int senses = 29;
   std::uint32_t const choice = random.word();
   if ((choice & 3U) == 0) return {};
   bool const inner = (choice & 4U) != 0;
   std::uint32_t const source =
       (inner ? Brains::inputs : 0) + random.below(inner ? neurons : senses);
-  return {static_cast<std::uint16_t>(source), stored_weight(scatter(random))};
+  return {static_cast<std::uint16_t>(source), stored_weight(spread * scatter(random))};
 }
 
 KOKKOS_INLINE_FUNCTION Link inherited_link(RandomSequence& random, Link link, int neurons,

@@ -44,7 +44,7 @@ struct Rules {
   int regrow, lifespan;
   int food_energy, birth_energy, body_cost, motion_cost, brain_cost;
   int neurons, most_neurons, fan_in;
-  float mutation, mutation_size, rewiring;
+  float first_weights, mutation, mutation_size, rewiring;
 };
 
 // A creature breeds at most once in so many steps, and not before that age.
