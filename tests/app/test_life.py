@@ -91,16 +91,15 @@ class Life(ProgramTest):
         self.assertEqual((resumed["step"], resumed["digest"]), (10_000, expected))
 
     def test_late_brains_forage_far_better_and_mutation_is_why(self):
+        def gain(*keys):
+            words = ["--force", *settings(*keys)]
+            summary = self.run_deck("any", *words, deck=ROOT / "inputs/life.toml")
+            return summary["results"]["arena_gain"]
+
         for seed in (1, 2, 3):
-            words = settings(f"seed={seed}", "life.particles=6000", "life.creatures=60")
-            gains = [
-                self.run_deck("any", "--force", *words, *more, deck=ROOT / "inputs/life.toml")[
-                    "results"
-                ]["arena_gain"]
-                for more in ([], settings("life.mutation=0"))
-            ]
-            self.assertGreater(gains[0], 2)
-            self.assertGreater(gains[0], 1.5 * gains[1])
+            mutants, clones = gain(f"seed={seed}"), gain(f"seed={seed}", "life.mutation=0")
+            self.assertGreater(mutants, 2)
+            self.assertGreater(mutants, 1.5 * clones)
 
     def test_extinction_ends_the_run_with_its_results(self):
         words = settings("life.lifespan=123")
