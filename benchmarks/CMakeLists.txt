@@ -2,15 +2,11 @@ find_package(benchmark REQUIRED)
 
 # Apart, because under CUDA this file goes through nvcc.
 add_library(yoke_kernel_benchmarks OBJECT collision/pairs.cpp neural/round_trip.cpp
-  workloads/hough/lines.cpp)
+  neural/spmv.cpp workloads/hough/lines.cpp)
 target_include_directories(yoke_kernel_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/src
   ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(yoke_kernel_benchmarks PRIVATE yoke_collision yoke_hough_kernels yoke_neural
-  yoke_search yoke_transfer benchmark::benchmark)
-if(KokkosKernels_FOUND)
-  target_sources(yoke_kernel_benchmarks PRIVATE neural/spmv.cpp)
-  target_link_libraries(yoke_kernel_benchmarks PRIVATE Kokkos::kokkoskernels)
-endif()
+  yoke_search yoke_transfer benchmark::benchmark Kokkos::kokkoskernels)
 
 add_executable(yoke_benchmarks main.cpp $<TARGET_OBJECTS:yoke_kernel_benchmarks>
   neural/sparse.cpp workloads/evolve/generation.cpp workloads/evolve/scene.cpp

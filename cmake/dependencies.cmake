@@ -17,8 +17,9 @@ else()
   message(FATAL_ERROR "YOKE_BACKEND is '${YOKE_BACKEND}'; it must be openmp or cuda")
 endif()
 
-# Only a peer, for tests and benchmarks. It must be the one that was built on this Kokkos.
-find_package(KokkosKernels QUIET NO_DEFAULT_PATH PATHS ${Kokkos_DIR}/.. ${KokkosKernels_ROOT})
+# It must be the one that was built on this Kokkos, and so never the system's.
+find_package(KokkosKernels REQUIRED HINTS ${Kokkos_DIR}/.. NO_CMAKE_SYSTEM_PATH
+  NO_SYSTEM_ENVIRONMENT_PATH)
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(box2d 2.4 REQUIRED HINTS ${built}/box2d)

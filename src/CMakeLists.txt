@@ -1,13 +1,13 @@
 yoke_module(core SOURCES core/digest.cpp core/stop.cpp core/threads.cpp PUBLIC OpenMP::OpenMP_CXX)
 yoke_module(runtime SOURCES core/bins.cpp core/runtime.cpp PUBLIC yoke_core PRIVATE yoke_kokkos)
 
-yoke_module(transfer SOURCES transfer/host.cpp transfer/ring.cpp transfer/${YOKE_BACKEND}.cpp
-  PUBLIC yoke_runtime PRIVATE yoke_kokkos)
+yoke_module(transfer SOURCES transfer/host.cpp transfer/pipeline.cpp transfer/ring.cpp
+  transfer/${YOKE_BACKEND}.cpp PUBLIC yoke_runtime PRIVATE yoke_kokkos)
 
 yoke_module(io
-  SOURCES io/checkpoint.cpp io/csv.cpp io/deck.cpp io/deck_parsing.cpp io/files.cpp io/hdf5.cpp
-    io/image.cpp io/image_header.cpp io/matrix.cpp io/matrix_market.cpp io/stb.cpp io/table.cpp
-    io/text.cpp io/words.cpp
+  SOURCES io/checkpoint.cpp io/csv.cpp io/deck.cpp io/deck_parsing.cpp io/files.cpp
+    io/frame_store.cpp io/hdf5.cpp io/image.cpp io/image_header.cpp io/matrix.cpp
+    io/matrix_market.cpp io/stb.cpp io/table.cpp io/text.cpp io/words.cpp
   PUBLIC yoke_core PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
 target_include_directories(yoke_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 # Its JPEG writer shifts negative numbers, which would stop the debug build.
@@ -56,7 +56,9 @@ add_subdirectory(workloads/evolve)
 add_subdirectory(workloads/hough)
 add_subdirectory(workloads/life)
 add_subdirectory(workloads/network)
+add_subdirectory(workloads/solve)
 add_subdirectory(workloads/tasep)
 
 add_executable(yoke app/commands.cpp app/main.cpp)
-target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_life yoke_network yoke_tasep CLI11::CLI11)
+target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_life yoke_network yoke_solve
+  yoke_tasep CLI11::CLI11)

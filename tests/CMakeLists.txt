@@ -7,17 +7,12 @@ target_link_libraries(yoke_test_interface INTERFACE GTest::gmock)
 
 # Apart, because under CUDA these files go through nvcc.
 add_library(yoke_kernel_tests OBJECT collision/grid_test.cpp core/same_bits_test.cpp
-  neural/brains_test.cpp neural/normaliser_test.cpp neural/slots_test.cpp search/es_test.cpp
-  search/ga_test.cpp search/rank_test.cpp transfer/ring_test.cpp
+  neural/brains_test.cpp neural/normaliser_test.cpp neural/slots_test.cpp
+  neural/sparse/spmv_test.cpp search/es_test.cpp search/ga_test.cpp search/rank_test.cpp
+  transfer/ring_test.cpp
   workloads/hough/lines_test.cpp workloads/hough/shapes_test.cpp)
 target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_brains yoke_collision
-  yoke_hough_kernels yoke_neural yoke_search yoke_sparse)
-if(KokkosKernels_FOUND)
-  target_sources(yoke_kernel_tests PRIVATE neural/sparse/spmv_test.cpp)
-  target_link_libraries(yoke_kernel_tests PRIVATE Kokkos::kokkoskernels)
-else()
-  message(WARNING "Without Kokkos Kernels, sparse networks are not compared with its SpMV")
-endif()
+  yoke_hough_kernels yoke_neural yoke_search yoke_sparse Kokkos::kokkoskernels)
 
 add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   core/math_test.cpp core/random_test.cpp io/checkpoint_test.cpp io/deck_test.cpp

@@ -14,6 +14,7 @@
 #include "yoke/workloads/hough.hpp"
 #include "yoke/workloads/life.hpp"
 #include "yoke/workloads/network.hpp"
+#include "yoke/workloads/solve.hpp"
 #include "yoke/workloads/tasep.hpp"
 
 namespace yoke::app {
@@ -22,7 +23,7 @@ namespace {
 run::WorkloadTypes workloads() {
   return {
       {"evolve", evolve::plan},   {"hough", hough::plan}, {"life", life::plan},
-      {"network", network::plan}, {"tasep", tasep::plan},
+      {"network", network::plan}, {"solve", solve::plan}, {"tasep", tasep::plan},
   };
 }
 

@@ -28,14 +28,6 @@ void put_text(Path const& path, TextSource const& source, std::ios::openmode mod
   if (!file) fail_to_write(path, errno);
 }
 
-void sync(Path const& path) {
-  int const descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) fail_to_write(path, errno);
-  int const error = fsync(descriptor) == 0 ? 0 : errno;
-  close(descriptor);
-  if (error != 0 && error != EINVAL) fail_to_write(path, error);  // EINVAL: nothing here can sync.
-}
-
 }  // namespace
 
 std::string read_text(Path const& path, std::size_t limit) {
@@ -72,6 +64,33 @@ void write_text(Path const& path, std::string_view text) {
 void append_text(Path const& path, std::string_view text) {
   put_text(
       path, [&](std::ostream& file) { file << text; }, std::ios::app);
+}
+
+void write_within(Path const& path, std::size_t offset, std::string_view bytes) {
+  int const descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) fail_to_write(path, errno);
+  int error = 0;
+  for (auto at = static_cast<off_t>(offset); !bytes.empty() && error == 0;) {
+    ssize_t const written = pwrite(descriptor, bytes.data(), bytes.size(), at);
+    if (written < 0) {
+      error = errno == EINTR ? 0 : errno;
+      continue;
+    }
+    // Otherwise the disk would idle until the cache is full, and the last sync take all that time.
+    if (written >= 1 << 20) sync_file_range(descriptor, at, written, SYNC_FILE_RANGE_WRITE);
+    bytes.remove_prefix(written);
+    at += written;
+  }
+  if (close(descriptor) != 0 && error == 0) error = errno;
+  if (error != 0) fail_to_write(path, error);
+}
+
+void sync(Path const& path) {
+  int const descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) fail_to_write(path, errno);
+  int const error = fsync(descriptor) == 0 ? 0 : errno;
+  close(descriptor);
+  if (error != 0 && error != EINVAL) fail_to_write(path, error);  // EINVAL: nothing here can sync.
 }
 
 StagedFile::StagedFile(Path target)

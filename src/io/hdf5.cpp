@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 #include <hdf5.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <limits>
 #include <stdexcept>
 #include <utility>
 
@@ -80,15 +82,17 @@ class Calls {
     attach(owner, name, text_type(), space({}), &characters);
   }
 
-  hid_t create(hid_t file, Array const& array, hid_t type) {
+  hid_t space_of(Array const& array) {
     std::vector<hsize_t> sizes;
+    for (Axis const& axis : array.axes) sizes.push_back(axis.size);
+    return space(sizes);
+  }
+
+  hid_t create(hid_t file, Array const& array, hid_t type, hid_t creation = H5P_DEFAULT) {
     std::vector<char const*> labels;
-    for (Axis const& axis : array.axes) {
-      sizes.push_back(axis.size);
-      labels.push_back(axis.name.c_str());
-    }
-    hid_t const dataset = hold(H5Dcreate2(file, array.name.c_str(), type, space(sizes), H5P_DEFAULT,
-                                          H5P_DEFAULT, H5P_DEFAULT));
+    for (Axis const& axis : array.axes) labels.push_back(axis.name.c_str());
+    hid_t const dataset = hold(H5Dcreate2(file, array.name.c_str(), type, space_of(array),
+                                          H5P_DEFAULT, creation, H5P_DEFAULT));
     attach(dataset, "DIMENSION_LABELS", text_type(), space({labels.size()}), labels.data());
     attach(dataset, "units", array.units);
     return dataset;
@@ -96,7 +100,11 @@ class Calls {
 
   // The dataset's space with some rows selected.
   hid_t select_rows(hid_t dataset, hsize_t first, hsize_t rows) {
-    hid_t const selection = hold(H5Dget_space(dataset));
+    return narrow_to_rows(hold(H5Dget_space(dataset)), first, rows);
+  }
+
+  hid_t narrow_to_rows(hid_t selection, hsize_t first,
+                       hsize_t rows) const {  // NOLINT(modernize-use-nodiscard)
     std::array<hsize_t, H5S_MAX_RANK> count{};
     check(H5Sget_simple_extent_dims(selection, count.data(), nullptr));
     count[0] = rows;
@@ -192,6 +200,39 @@ void Hdf5Writer::write_pieces(Array const& array,
   calls.finish();
 }
 
+template <class T>
+std::size_t Hdf5Writer::reserve(Array const& array) {
+  Calls calls("write", path_);
+  hid_t const creation = calls.hold(H5Pcreate(H5P_DATASET_CREATE));
+  calls.check(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
+  calls.check(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+  haddr_t const offset = H5Dget_offset(calls.create(file_, array, native_type<T>(), creation));
+  calls.check(offset == HADDR_UNDEF ? -1 : 0);
+  calls.finish();
+  return offset;
+}
+
+template <class T>
+void Hdf5Writer::join(Array const& array, std::vector<Source> const& sources) {
+  Calls calls("write", path_);
+  hid_t const creation = calls.hold(H5Pcreate(H5P_DATASET_CREATE));
+  double const lost = std::numeric_limits<double>::quiet_NaN();
+  calls.check(H5Pset_fill_value(creation, H5T_NATIVE_DOUBLE, &lost));
+  std::size_t first = 0;
+  for (Source const& source : sources) {
+    std::size_t const rows = std::min(source.rows, array.axes.at(0).size - first);
+    Array whole = array;
+    whole.axes[0].size = source.rows;
+    calls.check(H5Pset_virtual(creation, calls.narrow_to_rows(calls.space_of(array), first, rows),
+                               source.file.c_str(), source.name.c_str(),
+                               calls.narrow_to_rows(calls.space_of(whole), 0, rows)));
+    first += rows;
+  }
+  require_filled(first == array.axes.at(0).size, path_);
+  calls.create(file_, array, native_type<T>(), creation);
+  calls.finish();
+}
+
 void Hdf5Writer::note(std::string const& name, std::string const& text) {
   Calls("write", path_).attach(file_, name.c_str(), text);
 }
@@ -239,6 +280,14 @@ std::vector<float> Hdf5Reader::read_row(std::string const& name, std::size_t row
   return calls.read<float>(dataset, calls.select_rows(dataset, row, 1));
 }
 
+std::size_t Hdf5Reader::offset_of(std::string const& name, std::size_t bytes) const {
+  Calls calls("read", path_);
+  hid_t const dataset = calls.hold(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+  haddr_t const offset = H5Dget_offset(dataset);
+  calls.check(offset != HADDR_UNDEF && H5Dget_storage_size(dataset) == bytes ? 0 : -1);
+  return offset;
+}
+
 std::string Hdf5Reader::text(std::string const& name) const {
   Calls calls("read", path_);
   char* characters = nullptr;
@@ -273,5 +322,9 @@ YOKE_STORED_TYPE(int)
 YOKE_STORED_TYPE(std::int64_t)
 YOKE_STORED_TYPE(std::uint8_t)
 YOKE_STORED_TYPE(std::uint16_t)
+template std::size_t Hdf5Writer::reserve<float>(Array const&);
+template std::size_t Hdf5Writer::reserve<double>(Array const&);
+template void Hdf5Writer::join<float>(Array const&, std::vector<Source> const&);
+template void Hdf5Writer::join<double>(Array const&, std::vector<Source> const&);
 
 }  // namespace yoke::io

@@ -14,6 +14,7 @@ namespace {
 
 enum class Field { real, integer, pattern };
 enum class Symmetry { general, symmetric, skew };
+enum class Shape { square, vector };
 
 // From the word "MatrixMarket" on, if that opens a comment near the top.
 std::string_view banner_onwards(std::string_view text) {
@@ -24,10 +25,10 @@ std::string_view banner_onwards(std::string_view text) {
 
 class Reader {
  public:
-  Reader(std::string_view text, std::string const& origin, MatrixLimits const& limits)
+  Reader(std::string_view text, std::string const& origin, MatrixLimits const& limits, Shape shape)
       : words_(text, origin), limits_(limits) {
     read_banner(text, origin);
-    read_sizes();
+    read_sizes(shape);
   }
 
   std::vector<MatrixEntry> const& entries() {
@@ -40,7 +41,7 @@ class Reader {
       }
       if (!array_) {
         row = static_cast<int>(words_.whole_number("row index", 1, rows_) - 1);
-        column = static_cast<int>(words_.whole_number("column index", 1, rows_) - 1);
+        column = static_cast<int>(words_.whole_number("column index", 1, columns_) - 1);
       }
       add({row, column, value()});
       if (array_ && ++row == rows_) row = first_row(++column);
@@ -52,6 +53,7 @@ class Reader {
   }
 
   [[nodiscard]] int rows() const { return rows_; }
+  [[nodiscard]] int columns() const { return columns_; }
 
  private:
   void read_banner(std::string_view text, std::string const& origin) {
@@ -80,18 +82,20 @@ class Reader {
     if (array_ && field_ == Field::pattern) banner.refuse("an array cannot be a pattern");
   }
 
-  void read_sizes() {
+  void read_sizes(Shape shape) {
     constexpr auto any = std::numeric_limits<std::int64_t>::max();
     if (!words_.next_line()) words_.refuse("the file ends before the matrix's size");
     rows_ = static_cast<int>(words_.whole_number("count of rows", 1, SparseMatrix::max_rows));
-    if (auto const columns = words_.whole_number("count of columns", 0, any); columns != rows_) {
-      words_.refuse(fmt::format("the matrix is {} by {}; it must be square", rows_, columns));
-    }
+    columns_ = static_cast<int>(words_.whole_number("count of columns", 1, SparseMatrix::max_rows));
+    if (columns_ != rows_ && (shape == Shape::square || symmetry_ != Symmetry::general))
+      words_.refuse(fmt::format("the matrix is {} by {}; it must be square", rows_, columns_));
+    if (shape == Shape::vector && rows_ > 1 && columns_ > 1)
+      words_.refuse(fmt::format("the matrix is {} by {}; it must be one column", rows_, columns_));
     std::int64_t const side = rows_;
     if (!array_) {
       listed_ = words_.whole_number("count of entries", 0, any);
     } else if (symmetry_ == Symmetry::general) {
-      listed_ = side * side;
+      listed_ = side * columns_;
     } else {
       listed_ = side * (side + (symmetry_ == Symmetry::skew ? -1 : 1)) / 2;
     }
@@ -104,7 +108,8 @@ class Reader {
           words_.bytes_left()));
     }
     std::int64_t const most = listed_ * (symmetry_ == Symmetry::general ? 1 : 2);
-    if (auto const complaint = limits_.too_large(rows_, static_cast<double>(most));
+    if (auto const complaint =
+            limits_.too_large(std::max(rows_, columns_), static_cast<double>(most));
         !complaint.empty()) {
       words_.refuse(complaint);
     }
@@ -159,6 +164,7 @@ class Reader {
   Field field_ = Field::real;
   Symmetry symmetry_ = Symmetry::general;
   int rows_ = 0;
+  int columns_ = 0;
   std::int64_t listed_ = 0;
   int triangle_ = 0;
   std::vector<MatrixEntry> entries_;
@@ -170,8 +176,16 @@ bool is_matrix_market(std::string_view text) { return !banner_onwards(text).empt
 
 SparseMatrix read_matrix_market(std::string_view text, std::string const& origin,
                                 MatrixLimits const& limits) {
-  Reader reader(text, origin, limits);
+  Reader reader(text, origin, limits, Shape::square);
   return compress(reader.rows(), reader.entries());
+}
+
+std::vector<double> read_market_vector(std::string_view text, std::string const& origin,
+                                       MatrixLimits const& limits) {
+  Reader reader(text, origin, limits, Shape::vector);
+  std::vector<double> values(std::max(reader.rows(), reader.columns()));
+  for (MatrixEntry const& entry : reader.entries()) values[entry.row + entry.column] += entry.value;
+  return values;
 }
 
 }  // namespace yoke::io

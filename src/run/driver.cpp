@@ -68,7 +68,9 @@ class Driver {
           "cannot resume {}: it has reached step {}, and this deck ends the run before that",
           folder_.path.string(), step()));
     }
+    workload_->use_folder(folder_.path);
     io::replace_text(folder_.history, workload_->history().csv());
+    written_rows_ = workload_->history().rows();
     io::replace_text(folder_.deck, job_.deck.resolved());
     try {
       advance_to_end();
@@ -78,8 +80,15 @@ class Driver {
       save();
       say(fmt::format("Stopped at step {}. Go on with --resume.", step()));
       throw;
+    } catch (Halted const& error) {
+      say(fmt::format("Cannot go on: {}.", error.what()));
+      save();
+      throw Halted(
+          fmt::format("stopped at step {}, after a checkpoint. Go on with --resume", step()));
     }
   }
+
+  [[nodiscard]] std::string failure() const { return workload_->failure(); }
 
  private:
   [[nodiscard]] std::size_t step() const { return workload_->step(); }
@@ -91,17 +100,21 @@ class Driver {
     ProgressLine line(workload_->progress());
     for (Stopwatch unsaved; !workload_->done();) {
       if (stop_signal() != 0) throw Interrupted();
-      std::size_t row = workload_->history().rows();
       workload_->advance();
-      for (io::Table const& history = workload_->history(); row < history.rows(); ++row) {
-        io::append_text(folder_.history, history.csv_row(row));
-      }
+      write_new_rows();
       line.show(workload_->progress(), workload_->done());
       if (!still_saving() && unsaved.seconds() >= job_.checkpoint_seconds) {
         begin_saving();
         unsaved.lap();
       }
     }
+  }
+
+  void write_new_rows() {
+    io::Table const& history = workload_->history();
+    std::string text;
+    for (; written_rows_ < history.rows(); ++written_rows_) text += history.csv_row(written_rows_);
+    if (!text.empty()) io::append_text(folder_.history, text);
   }
 
   void write_checkpoint(double seconds, Workload::Saver const& saver) const {
@@ -114,6 +127,8 @@ class Driver {
 
   void save() {
     if (saving_.valid()) saving_.get();
+    workload_->settle();
+    write_new_rows();
     if (saved_step_ == step()) return;
     write_checkpoint(seconds(), [&](io::Hdf5Writer& file) { workload_->save(file); });
     saved_step_ = step();
@@ -160,6 +175,7 @@ class Driver {
     io::write_text(drafts.emplace_back(folder_.summary).path(),
                    summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
     for (auto const& draft : drafts) draft.commit();
+    fmt::print("{}", findings.listing);
     say(findings.headline);
     for (auto const& warning : findings.warnings) say("Warning: " + warning);
     if (!findings.refusal.empty()) {
@@ -193,6 +209,7 @@ class Driver {
   std::unique_ptr<Workload> workload_;
   double earlier_seconds_ = 0;
   std::size_t resumed_from_ = 0;
+  std::size_t written_rows_ = 0;
   std::optional<std::size_t> saved_step_;
   std::future<void> saving_;  // After the workload, which it reads until it ends.
 };
@@ -233,6 +250,8 @@ void execute(io::Deck const& deck, WorkloadTypes const& types, io::Path const& f
     driver.run();
   }
   fmt::print("Report: {}\n", folder.report.string());
+  if (std::string const failure = driver.failure(); !failure.empty())
+    throw std::runtime_error(failure);
 }
 
 }  // namespace yoke::run

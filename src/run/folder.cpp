@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "yoke/core/error.hpp"
+#include "yoke/io/frame_store.hpp"
 
 namespace yoke::run {
 namespace {
@@ -27,6 +28,7 @@ void Folder::clear() const {
   for (auto const& file : files_of(*this)) {
     if (file != deck) remove(file);  // The deck may be the user's input, and is replaced whole.
   }
+  io::FrameStore::remove(path);
 }
 
 Json Folder::read_summary() const {

@@ -20,6 +20,7 @@ std::size_t terminal_width() {
 
 std::string format_rate(double rate) {
   if (rate >= 1e9) return fmt::format("{:.2f} G", rate / 1e9);
+  if (rate < 1e3) return fmt::format("{:.3g}", rate);
   return rate < 1e6 ? fmt::format("{:.0f} k", rate / 1e3) : fmt::format("{:.2f} M", rate / 1e6);
 }
 

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "yoke/transfer/device.hpp"
+#include "yoke/transfer/event.hpp"
 #include "yoke/transfer/graph.hpp"
 #include "yoke/transfer/ring.hpp"
 
@@ -21,10 +22,9 @@ std::shared_ptr<void> create_stream() {
   return {stream, [](cudaStream_t owned) { cudaStreamDestroy(owned); }};
 }
 
-std::shared_ptr<CUevent_st> create_event() {
+std::shared_ptr<CUevent_st> create_event(unsigned flags) {
   cudaEvent_t event = nullptr;
-  expect_success(cudaEventCreateWithFlags(&event, cudaEventDisableTiming),
-                 "cannot create a CUDA event");
+  expect_success(cudaEventCreateWithFlags(&event, flags), "cannot create a CUDA event");
   return {event, cudaEventDestroy};
 }
 
@@ -78,6 +78,37 @@ Graph::Graph(Stream const& stream, std::function<void()> const& queue, Kernels k
   };
 }
 
+struct Event::Mark {
+  std::shared_ptr<CUevent_st> event = create_event(cudaEventDefault);
+  int device = Exec().cuda_device();
+};
+
+Event::Event() : mark_(std::make_shared<Mark>()) {}
+
+void Event::record(Stream const& stream) {
+  expect_success(cudaEventRecord(mark_->event.get(), stream.exec().cuda_stream()),
+                 "the GPU failed");
+}
+
+void Event::wait() const {
+  expect_success(cudaSetDevice(mark_->device),
+                 "the GPU failed");  // Each thread has its own choice.
+  expect_success(cudaEventSynchronize(mark_->event.get()), "the GPU failed");
+}
+
+void Event::hold(Stream const& stream) const {
+  expect_success(cudaStreamWaitEvent(stream.exec().cuda_stream(), mark_->event.get()),
+                 "the GPU failed");
+}
+
+double Event::seconds_since(Event const& earlier) const {
+  float milliseconds = 0;
+  expect_success(
+      cudaEventElapsedTime(&milliseconds, earlier.mark_->event.get(), mark_->event.get()),
+      "cannot read the GPU's clock");
+  return milliseconds / 1e3;
+}
+
 std::vector<Ring::Slot> Ring::make_slots(std::size_t bytes, int count) {
   char const* const what = "cannot copy from the GPU";
   int const device = Exec().cuda_device();
@@ -87,7 +118,7 @@ std::vector<Ring::Slot> Ring::make_slots(std::size_t bytes, int count) {
     void* memory = nullptr;
     expect_success(cudaMallocHost(&memory, bytes), "cannot pin memory");
     slot.memory = {memory, cudaFreeHost};
-    auto const event = create_event();
+    auto const event = create_event(cudaEventDisableTiming);
     slot.fetch = [=](Stream const* after, void const* source, std::size_t size) {
       expect_success(cudaSetDevice(device), what);  // Each thread has its own choice.
       if (after != nullptr) {

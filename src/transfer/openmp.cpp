@@ -2,6 +2,7 @@
 
 #include "yoke/core/threads.hpp"
 #include "yoke/transfer/device.hpp"
+#include "yoke/transfer/event.hpp"
 #include "yoke/transfer/graph.hpp"
 #include "yoke/transfer/ring.hpp"
 
@@ -25,6 +26,22 @@ void check_launches() {}
 
 Graph::Graph(Stream const& /*stream*/, std::function<void()> const& queue, Kernels /*kernels*/)
     : launch_(queue) {}
+
+struct Event::Mark {
+  std::chrono::steady_clock::time_point time;
+};
+
+Event::Event() : mark_(std::make_shared<Mark>()) {}
+
+void Event::record(Stream const& /*stream*/) { mark_->time = std::chrono::steady_clock::now(); }
+
+void Event::wait() const {}
+
+void Event::hold(Stream const& /*stream*/) const {}
+
+double Event::seconds_since(Event const& earlier) const {
+  return std::chrono::duration<double>(mark_->time - earlier.mark_->time).count();
+}
 
 std::vector<Ring::Slot> Ring::make_slots(std::size_t bytes, int count) {
   std::vector<Slot> slots(count);

@@ -10,6 +10,12 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The run has failed, before it changed any lasting state: it can still be saved.
+class Halted : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 // Work was abandoned after a request to stop. Whoever throws this has changed no lasting state.
 class Interrupted : public std::runtime_error {
  public:

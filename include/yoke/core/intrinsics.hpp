@@ -5,6 +5,8 @@
 // What a GPU can do and Kokkos does not offer. Each has a plain meaning on the host.
 namespace yoke {
 
+constexpr int warp_size = 32;
+
 // Adds 1 to a counter that only this team touches. On the host, teams must have one thread.
 // Kokkos's atomics would ask at run time which memory it is in, and not merge a warp's equal ones.
 KOKKOS_FORCEINLINE_FUNCTION void count_in_team(int* counter) {

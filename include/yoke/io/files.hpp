@@ -21,6 +21,12 @@ void write_text(Path const& path, TextSource const& source);
 void write_text(Path const& path, std::string_view text);
 void append_text(Path const& path, std::string_view text);
 
+// Overwrites part of a file, and sends it on its way to the disk.
+void write_within(Path const& path, std::size_t offset, std::string_view bytes);
+
+// Returns when the file, or a folder's list of files, is on the disk.
+void sync(Path const& path);
+
 // A file written beside its place. Until commit(), whatever is in that place stays whole.
 class StagedFile {
  public:

@@ -22,6 +22,13 @@ struct Array {
   std::string units = "1";
 };
 
+// An array in another file, whose path starts at the folder of the file that refers to it.
+struct Source {
+  Path file;
+  std::string name;
+  std::size_t rows;
+};
+
 class Hdf5Writer {
  public:
   // HDF5 leaves the first `reserved` bytes alone: 0, or a power of two from 512.
@@ -38,6 +45,11 @@ class Hdf5Writer {
     write(array, values.data(), values.size());
   }
 
+  template <class T>
+  void write_values(std::string const& name, std::vector<T> const& values) {
+    write({name, {{"value", values.size()}}}, values);
+  }
+
   // An array too large to hold twice: row(i) gives all that has index i on the first axis.
   template <class T>
   void write_rows(Array const& array, std::function<std::vector<T>(std::size_t)> const& row);
@@ -47,6 +59,14 @@ class Hdf5Writer {
   using Append = std::function<void(T const* values, std::size_t count)>;
   template <class T>
   void write_pieces(Array const& array, std::function<void(Append<T> const&)> const& produce);
+
+  // An array whose values the caller writes once the file is closed, from the returned offset on.
+  template <class T>
+  std::size_t reserve(Array const& array);
+
+  // An array whose rows are the first of the sources' rows. Those of a lost source read as NaN.
+  template <class T>
+  void join(Array const& array, std::vector<Source> const& sources);
 
   // Attributes of the root group.
   void note(std::string const& name, std::string const& text);
@@ -76,6 +96,9 @@ class Hdf5Reader {
   void read(std::string const& name, T* values, std::size_t count) const;
 
   [[nodiscard]] std::vector<float> read_row(std::string const& name, std::size_t row) const;
+
+  // Where its values start in the file. Throws unless they take `bytes` there.
+  [[nodiscard]] std::size_t offset_of(std::string const& name, std::size_t bytes) const;
 
   [[nodiscard]] std::string text(std::string const& name) const;
   [[nodiscard]] double number(std::string const& name) const;

@@ -42,4 +42,8 @@ bool is_matrix_market(std::string_view text);
 SparseMatrix read_matrix_market(std::string_view text, std::string const& origin,
                                 MatrixLimits const& limits);
 
+// The same, of one column or one row.
+std::vector<double> read_market_vector(std::string_view text, std::string const& origin,
+                                       MatrixLimits const& limits);
+
 }  // namespace yoke::io

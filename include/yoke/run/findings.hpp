@@ -33,6 +33,8 @@ struct Findings {
   // section().
   std::string script;
   std::function<Json()> scene;  // Called with the clock stopped, while the workload still exists.
+
+  std::string listing;  // For standard output.
 };
 
 }  // namespace yoke::run

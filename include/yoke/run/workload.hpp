@@ -39,8 +39,18 @@ class Workload {
   // Whether the deck would have ended the run before the step that was loaded.
   [[nodiscard]] virtual bool overshot() const = 0;
 
-  // May throw Interrupted, and can then still be saved.
+  // Why the finished work counts as a failure, if it does. Its results are written all the same.
+  [[nodiscard]] virtual std::string failure() const { return {}; }
+
+  // For files that are written as the work goes on. It comes after load() and before advance().
+  virtual void use_folder(io::Path const& /*folder*/) {}
+
+  // May throw Interrupted or Halted, and can then still be saved.
   virtual void advance() = 0;
+
+  // Finishes what advance() has left under way, which may add rows. It comes before every save()
+  // and before finish().
+  virtual void settle() {}
 
   virtual void save(io::Hdf5Writer& checkpoint) const = 0;
   virtual void load(io::Hdf5Reader const& checkpoint) = 0;

@@ -73,8 +73,8 @@ std::int64_t Chronicle::energy_error(Model const& model) const {
 }
 
 void Chronicle::save(io::Hdf5Writer& checkpoint) const {
-  write_values(checkpoint, "census", recast<std::int64_t>(&census, 1));
-  write_values(checkpoint, "history", history.values);
+  checkpoint.write_values("census", recast<std::int64_t>(&census, 1));
+  checkpoint.write_values("history", history.values);
   lineage.save(checkpoint);
   std::vector<int> steps;
   std::vector<int> sizes;
@@ -84,12 +84,12 @@ void Chronicle::save(io::Hdf5Writer& checkpoint) const {
     sizes.push_back(static_cast<int>(frame.size()));
     sprites.insert(sprites.end(), frame.begin(), frame.end());
   }
-  write_values(checkpoint, "frame_steps", steps);
-  write_values(checkpoint, "frame_sizes", sizes);
-  write_values(checkpoint, "sprites", recast<std::uint16_t>(sprites));
+  checkpoint.write_values("frame_steps", steps);
+  checkpoint.write_values("frame_sizes", sizes);
+  checkpoint.write_values("sprites", recast<std::uint16_t>(sprites));
   std::vector<double> measures;
   for (double const* measure : measures_of(*this)) measures.push_back(*measure);
-  write_values(checkpoint, "measures", measures);
+  checkpoint.write_values("measures", measures);
 }
 
 void Chronicle::load(io::Hdf5Reader const& checkpoint) {

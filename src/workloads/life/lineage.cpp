@@ -44,8 +44,8 @@ std::vector<Lineage::Member> Lineage::ancestry(std::vector<std::int64_t> const& 
 }
 
 void Lineage::save(io::Hdf5Writer& checkpoint) const {
-  write_values(checkpoint, "lineage", recast<std::int64_t>(members_));
-  write_values(checkpoint, "occupants", occupants_);
+  checkpoint.write_values("lineage", recast<std::int64_t>(members_));
+  checkpoint.write_values("occupants", occupants_);
 }
 
 void Lineage::load(io::Hdf5Reader const& checkpoint) {

@@ -3,8 +3,6 @@
 #include <cstring>
 #include <vector>
 
-#include "yoke/io/hdf5.hpp"
-
 namespace yoke::life {
 
 // Between records and the numbers that they consist of.
@@ -18,11 +16,6 @@ std::vector<To> recast(From const* values, std::size_t count) {
 template <class To, class From>
 std::vector<To> recast(std::vector<From> const& values) {
   return recast<To>(values.data(), values.size());
-}
-
-template <class T>
-void write_values(io::Hdf5Writer& file, std::string const& name, std::vector<T> const& values) {
-  file.write({name, {{"value", values.size()}}}, values);
 }
 
 }  // namespace yoke::life

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <KokkosSparse_CrsMatrix.hpp>
-#include <KokkosSparse_spmv.hpp>
-
-#include "yoke/core/kokkos.hpp"
+#include "yoke/core/kokkos_kernels.hpp"
 #include "yoke/neural/wiring.hpp"
 
 namespace yoke::neural {
@@ -43,7 +40,7 @@ class SpmvNetwork {
 
  private:
   DeviceVector<float> sums_;
-  KokkosSparse::CrsMatrix<float, int, Kokkos::Device<Exec, DeviceSpace>, void, int> matrix_;
+  LibraryMatrix<float> matrix_;
 };
 
 }  // namespace yoke::neural

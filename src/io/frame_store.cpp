@@ -1,0 +1,135 @@
+#include "yoke/io/frame_store.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "yoke/core/error.hpp"
+#include "yoke/io/text.hpp"
+
+namespace yoke::io {
+namespace {
+
+constexpr char const* subfolder = "frames";
+constexpr char const* dataset = "frames";
+constexpr std::size_t most_segments = 100;  // Each adds half, so no disk holds that many.
+
+Path segment_name(std::size_t index) { return Path(subfolder) / fmt::format("{:02}.h5", index); }
+
+void remove_segments(Path const& folder, std::size_t first) {
+  if (!is_directory(folder / subfolder)) return;
+  for (std::size_t i = first; i < most_segments; ++i) remove(folder / segment_name(i));
+  std::error_code holds_more;
+  remove(folder / subfolder, holds_more);
+}
+
+}  // namespace
+
+FrameStore::FrameStore(Path folder, Axis const& values, bool single_precision, std::size_t frames)
+    : folder_(std::move(folder)),
+      values_(values),
+      single_precision_(single_precision),
+      frame_bytes_(values.size * (single_precision ? sizeof(float) : sizeof(double))),
+      synced_(frames),
+      written_(frames) {
+  for (Segment segment = next_segment(); segment.first < frames; segment = next_segment()) {
+    Path const path = folder_ / segment_name(segments_.size());
+    try {
+      segment.offset =
+          Hdf5Reader(path).offset_of(dataset, (segment.end - segment.first) * frame_bytes_);
+    } catch (std::runtime_error const& error) {
+      throw InputError(fmt::format(
+          "the checkpoint counts {} frames, but {}. Restore that, or start again with --force",
+          frames, error.what()));
+    }
+    segments_.push_back(segment);
+  }
+  remove_segments(folder_, segments_.size());
+}
+
+void FrameStore::remove(Path const& folder) { remove_segments(folder, 0); }
+
+// They grow, so that a reader need not keep thousands open.
+FrameStore::Segment FrameStore::next_segment() const {
+  constexpr std::size_t least_bytes = 1 << 20;
+  std::size_t const first = segments_.empty() ? 0 : segments_.back().end;
+  return {first, first + std::max({std::size_t{1}, least_bytes / frame_bytes_, first / 2}), 0};
+}
+
+Array FrameStore::array(std::string const& name, std::size_t frames) const {
+  return {name, {{"frame", frames}, values_}};
+}
+
+void FrameStore::add_segment() {
+  Segment segment = next_segment();
+  create_directories(folder_ / subfolder);
+  Hdf5Writer file(folder_ / segment_name(segments_.size()));
+  file.note("format", format);
+  file.note("first_frame", static_cast<double>(segment.first));
+  Array const room = array(dataset, segment.end - segment.first);
+  segment.offset = single_precision_ ? file.reserve<float>(room) : file.reserve<double>(room);
+  file.close();
+  std::lock_guard const lock(mutex_);
+  segments_.push_back(segment);
+}
+
+void FrameStore::reserve(std::size_t frames, double spare_bytes) {
+  if (frames > affordable_) {
+    std::unique_lock lock(mutex_);
+    std::size_t const written = written_;
+    lock.unlock();
+    auto const disk = space(folder_);
+    double const room = std::max(static_cast<double>(disk.available) - spare_bytes, 0.0);
+    auto const fitting = static_cast<std::size_t>(room) / frame_bytes_;
+    if (disk.capacity > 0 && written + fitting < frames) {
+      throw Halted(fmt::format("the disk is full: {} has {} left, and a frame takes {}",
+                               folder_.string(), format_bytes(static_cast<double>(disk.available)),
+                               format_bytes(static_cast<double>(frame_bytes_))));
+    }
+    affordable_ = written + fitting / 8;  // Others may be filling it too.
+  }
+  try {
+    while (next_segment().first < frames) add_segment();
+  } catch (std::runtime_error const& error) {
+    throw Halted(error.what());
+  }
+}
+
+void FrameStore::append(void const* bytes, std::size_t frames) {
+  std::string_view rest(static_cast<char const*>(bytes), frames * frame_bytes_);
+  for (std::unique_lock lock(mutex_); !rest.empty();) {
+    std::size_t index = 0;
+    while (segments_.at(index).end <= written_) ++index;
+    Segment const segment = segments_[index];
+    std::string_view const part = rest.substr(0, (segment.end - written_) * frame_bytes_);
+    lock.unlock();
+    write_within(folder_ / segment_name(index),
+                 segment.offset + (written_ - segment.first) * frame_bytes_, part);
+    lock.lock();
+    written_ += part.size() / frame_bytes_;
+    rest.remove_prefix(part.size());
+  }
+}
+
+void FrameStore::sync() {
+  if (synced_ == written_) return;
+  for (std::size_t i = 0; i < segments_.size() && segments_[i].first < written_; ++i) {
+    if (segments_[i].end > synced_) io::sync(folder_ / segment_name(i));
+  }
+  io::sync(folder_ / subfolder);
+  io::sync(folder_);
+  synced_ = written_;
+}
+
+void FrameStore::publish(Hdf5Writer& file, std::string const& name) {
+  while (!segments_.empty() && segments_.back().first >= written_) segments_.pop_back();
+  remove_segments(folder_, segments_.size());
+  std::vector<Source> sources;
+  for (Segment const& segment : segments_) {
+    sources.push_back({segment_name(sources.size()), dataset, segment.end - segment.first});
+  }
+  Array const whole = array(name, written_);
+  single_precision_ ? file.join<float>(whole, sources) : file.join<double>(whole, sources);
+}
+
+}  // namespace yoke::io

@@ -1,0 +1,150 @@
+#include "config.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "yoke/core/error.hpp"
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::solve {
+namespace {
+
+using io::OnResume;
+
+constexpr int most_iterations = 2'000'000'000;
+constexpr int default_grid = 128;
+
+void read_method(io::Deck& deck, Config& config) {
+  Settings& settings = config.settings;
+  settings.method = static_cast<Method>(deck.choice("solve.method", 0, {"cg", "bicgstab", "jacobi"},
+                                                    "cg needs a symmetric, definite matrix."));
+  settings.precondition =
+      deck.choice("solve.preconditioner", 0, {"none", "jacobi"}, "For cg and bicgstab.") == 1;
+  settings.tolerance = deck.real("solve.tolerance", settings.tolerance, {0, 1},
+                                 "Of |b - A x| / |b|, which is confirmed on the true residual.");
+  config.max_iterations = deck.integer("solve.max_iterations", config.max_iterations,
+                                       {1, most_iterations}, "It may only grow.", OnResume::free);
+  settings.product = static_cast<Product>(
+      deck.choice("solve.product", 0, {"auto", "fused", "library"},
+                  "Who multiplies by the matrix: yoke's kernels, or Kokkos Kernels."));
+  config.history_every =
+      deck.integer("solve.history_every", config.history_every, {1, most_iterations},
+                   "Iterations between the history's rows.");
+}
+
+void read_saving(io::Deck& deck, Settings& settings) {
+  Saving& saving = settings.saving;
+  saving.every = deck.integer("solve.save_every", 0, {0, most_iterations},
+                              "Iterations between frames; 0: no frames.");
+  saving.statistics =
+      deck.choice("solve.save", 0, {"values", "statistics"}, "What a frame holds.") == 1;
+  saving.single_precision =
+      deck.choice("solve.precision", 0, {"float64", "float32"}, "Of a frame's values.") == 1;
+  saving.stride = deck.integer("solve.stride", 1, {1, io::SparseMatrix::max_rows},
+                               "Rows between a frame's values; on a grid, along both axes.");
+  for (double const share :
+       deck.reals("solve.quantiles", 0.5, {0, 1}, "Among the statistics, after the median.")) {
+    if (share != 0.5 && std::count(saving.quantiles.begin(), saving.quantiles.end(), share) == 0)
+      saving.quantiles.push_back(share);
+  }
+  settings.ring = deck.integer("solve.ring", settings.ring, {1, 256},
+                               "Transfers under way at once. Changes no result.", OnResume::free);
+  settings.overlap = deck.flag(
+      "solve.overlap", settings.overlap,
+      "Off, the host waits for every iteration and its frame. Changes no result.", OnResume::free);
+}
+
+std::string text_of(io::Path const& path) {
+  return io::read_text(path, static_cast<std::size_t>(transfer::free_host_bytes() / 2));
+}
+
+void require_symmetry(System const& system, std::string const& origin) {
+  constexpr double rounding = 1e-12;  // As assembling a matrix leaves it.
+  io::SparseMatrix const& matrix = system.matrix;
+  for (int row = 0; row < matrix.rows(); ++row) {
+    for (auto entry = matrix.starts[row]; entry < matrix.starts[row + 1]; ++entry) {
+      int const column = matrix.columns[entry];
+      double const value = matrix.values[entry];
+      double const mirrored = system.at(column, row);
+      if (value == mirrored) continue;
+      double const scale = std::sqrt(std::abs(system.at(row, row) * system.at(column, column)));
+      if (std::abs(value - mirrored) <= rounding * std::max(scale, std::abs(value))) continue;
+      throw InputError(fmt::format(
+          "{0} is not symmetric, as cg needs: entry ({1}, {2}) is {3}, and ({2}, {1}) is {4}. Set "
+          "solve.method = \"bicgstab\"",
+          origin, row + 1, column + 1, value, mirrored));
+    }
+  }
+}
+
+void check_matrix(System const& system, Settings const& settings, std::string const& origin) {
+  if (settings.method == Method::cg) require_symmetry(system, origin);
+  if (settings.method != Method::jacobi && !settings.precondition) return;
+  if (auto const row = first_zero_on_diagonal(system)) {
+    throw InputError(fmt::format(
+        "{}: row {} has a zero on the diagonal, by which the jacobi {} divides. Reorder the rows, "
+        "or use bicgstab without a preconditioner",
+        origin, *row + 1, settings.method == Method::jacobi ? "method" : "preconditioner"));
+  }
+}
+
+void check_scale(io::Deck const& deck, System const& system) {
+  double largest = system.rhs.empty() ? std::abs(system.constant) : 0;
+  for (double const value : system.rhs) largest = std::max(largest, std::abs(value));
+  if (largest > 0 && largest < 1 / System::max_value) {
+    deck.refuse("solve.rhs",
+                fmt::format("scaled up: its largest value is below {}, where squares vanish",
+                            1 / System::max_value));
+  }
+}
+
+}  // namespace
+
+std::optional<int> first_zero_on_diagonal(System const& system) {
+  for (int row = 0; row < system.matrix.rows(); ++row) {
+    if (system.at(row, row) == 0) return row;
+  }
+  return std::nullopt;
+}
+
+Config read_config(io::Deck& deck) {
+  Config config;
+  auto const system = std::make_shared<System>();
+  config.system = system;
+  deck.alternatives("solve.matrix", "solve.grid");
+  auto const files = deck.paths("solve.matrix", 1, "A Matrix Market file, in place of the grid.");
+  system->grid = deck.integer(
+      "solve.grid", 0, {0, System::max_grid},
+      fmt::format("The side of a 2D Poisson problem; 0: solve.matrix, or else {}.", default_grid));
+  auto const rhs = deck.setting("solve.rhs", {"ones"}, {-System::max_value, System::max_value},
+                                "The right-hand side.");
+  read_method(deck, config);
+  read_saving(deck, config.settings);
+  deck.refuse_unknown_keys();
+  if (!files.empty() && system->grid > 0)
+    deck.refuse("solve.grid", "0 or absent beside solve.matrix");
+  if (files.empty() && system->grid == 0) system->grid = default_grid;
+  if (deck.keys_only()) return config;
+
+  if (!files.empty()) {
+    std::string const origin = files[0].string();
+    system->matrix = io::read_matrix_market(text_of(files[0]), origin,
+                                            {transfer::free_host_bytes(), System::max_value});
+    check_matrix(*system, config.settings, origin);
+  }
+  if (system->entries() > System::max_entries &&
+      (!files.empty() || config.settings.product == Product::library)) {
+    deck.refuse(
+        files.empty() ? "solve.grid" : "solve.matrix",
+        fmt::format("smaller: a stored matrix has at most {} entries", System::max_entries));
+  }
+  if (auto const* const constant = std::get_if<double>(&rhs)) system->constant = *constant;
+  if (auto const* const path = std::get_if<io::Path>(&rhs))
+    system->rhs = read_rhs(text_of(*path), path->string(), system->rows());
+  check_scale(deck, *system);
+  return config;
+}
+
+}  // namespace yoke::solve

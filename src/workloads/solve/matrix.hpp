@@ -1,0 +1,76 @@
+#pragma once
+
+#include <variant>
+
+#include "yoke/core/kokkos.hpp"
+#include "yoke/core/portable.hpp"
+#include "yoke/workloads/solve.hpp"
+
+namespace yoke::solve {
+
+// Each of these gives a row of A times a vector. The first two add in the order of the columns.
+
+// The vector has a grid's side of zeros before and after it.
+struct StencilProduct {
+  enum Neighbours : std::uint8_t { left = 1, right = 2 };
+
+  YOKE_INLINE double operator()(Index row) const {
+    double const before = in[row - 1];
+    double const after = in[row + 1];
+    return 0 - in[row - side] - ((neighbours[row] & left) != 0 ? before : 0) + 4 * in[row] -
+           ((neighbours[row] & right) != 0 ? after : 0) - in[row + side];
+  }
+
+  double const* in;
+  std::uint8_t const* neighbours;
+  int side;
+};
+
+struct RowProduct {
+  YOKE_INLINE double operator()(Index row) const {
+    double sum = 0;
+    for (int entry = starts[row], end = starts[row + 1]; entry < end; ++entry)
+      sum += values[entry] * in[columns[entry]];
+    return sum;
+  }
+
+  double const* in;
+  int const* starts;
+  int const* columns;
+  double const* values;
+};
+
+struct StoredProduct {
+  YOKE_INLINE double operator()(Index row) const { return out[row]; }
+
+  double const* out;
+};
+
+struct CompressedRows {
+  DeviceVector<int> starts, columns;
+  DeviceVector<double> values;
+};
+
+using LibraryProduct = std::function<void(Exec const& exec, double const* in, double* out)>;
+LibraryProduct through_kokkos_kernels(CompressedRows const& rows);
+
+// A system's matrix on the device.
+class DeviceOperator {
+ public:
+  using Times = std::variant<StencilProduct, RowProduct, StoredProduct>;
+
+  DeviceOperator(Exec const& exec, System const& system, Product product);
+
+  [[nodiscard]] Product product() const { return library_ ? Product::library : Product::fused; }
+
+  // For the next pass. It may queue a kernel that fills `spare`, whatever the status.
+  Times times(Exec const& exec, double const* in, double* spare) const;
+
+ private:
+  int side_ = 0;  // 0: the rows are written out.
+  DeviceVector<std::uint8_t> neighbours_;
+  CompressedRows rows_;
+  LibraryProduct library_;
+};
+
+}  // namespace yoke::solve

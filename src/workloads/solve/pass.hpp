@@ -1,0 +1,209 @@
+#pragma once
+
+#include <algorithm>
+
+#include "control.hpp"
+#include "yoke/core/intrinsics.hpp"
+#include "yoke/core/math.hpp"
+
+// One kernel that visits every row, sums some terms, and acts on the sums.
+//
+// The order of addition depends only on the number of rows. A chunk deals its terms to 256 lanes,
+// which are then folded in halves. The chunks' sums are dealt and folded in the same way.
+namespace yoke::solve {
+
+constexpr int lanes = 256;
+
+template <int count>
+struct Sums {
+  YOKE_INLINE double operator[](int i) const { return value[i]; }
+
+  double value[count > 0 ? count : 1];
+};
+
+enum class Gate { while_running, always };
+
+// What every pass over one system needs. It owns nothing, and so is cheap to launch with.
+struct Passes {
+  static constexpr int most_sums = 2;
+
+  // Enough chunks to fill a GPU, before they grow.
+  static int rounds_for(int rows) { return std::clamp(rows >> 18, 1, 8); }
+  static int chunks_for(int rows) { return math::divide_up(rows, lanes * rounds_for(rows)); }
+
+  int rows, rounds, chunks;
+  Control* control;
+  double* partials;  // (sum, chunk)
+  int* finished;     // Chunks.
+
+  template <int count>
+  [[nodiscard]] YOKE_INLINE bool admits(Gate gate) const {
+    return gate == Gate::always || control->status == Status::running ||
+           (count == 0 && control->owed != 0);
+  }
+};
+
+template <int size>
+YOKE_INLINE double folded(double* values) {
+  if constexpr (size == 1) {
+    return values[0];
+  } else {
+    for (int i = 0; i < size / 2; ++i) values[i] += values[i + size / 2];
+    return folded<size / 2>(values);
+  }
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+
+template <int count, class Each, class Finish>
+struct Pass {
+  static constexpr int share = lanes / warp_size;
+
+  Passes passes;
+  Gate gate;
+  Each each;
+  Finish finish;
+
+  __device__ void operator()(Team const& team) const {
+    let_next_kernel_start();
+    await_previous_kernel();
+    int const chunk = team.league_rank();
+    int const lane = team.team_rank();
+    if (!passes.admits<count>(gate)) {
+      if (count > 0 && chunk == 0 && lane == 0) passes.control->owed = 0;
+      return;
+    }
+    Scalars const scalars = passes.control->scalars;
+    Sums<count> own = {};
+    int const first = chunk * passes.rounds * lanes;
+    int const end = min(first + passes.rounds * lanes, passes.rows);
+    for (int row = first + lane; row < end; row += lanes) {
+      Sums<count> const terms = each(row, scalars);
+      for (int i = 0; i < count; ++i) own.value[i] += terms[i];
+    }
+    if constexpr (count > 0) {
+      __shared__ double dealt[count][lanes];
+      for (int i = 0; i < count; ++i) dealt[i][lane] = own[i];
+      quick_barrier(team);
+      if (lane < warp_size && is_last(chunk, lane, dealt)) conclude(lane);
+    }
+  }
+
+  // A warp folds all lanes, of which its thread holds every 32nd.
+  static __device__ double fold(double* held) {
+    double sum = folded<share>(held);
+    for (int half = warp_size / 2; half > 0; half /= 2) sum += __shfl_down_sync(~0U, sum, half);
+    return sum;
+  }
+
+  __device__ bool is_last(int chunk, int lane, double const (*dealt)[lanes]) const {
+    for (int i = 0; i < count; ++i) {
+      double held[share];
+      for (int j = 0; j < share; ++j) held[j] = dealt[i][j * warp_size + lane];
+      double const sum = fold(held);
+      if (lane == 0) passes.partials[i * passes.chunks + chunk] = sum;
+    }
+    int before = 0;
+    if (lane == 0) {
+      __threadfence();  // Whoever sees the count sees the partials.
+      before = atomicAdd(passes.finished, 1);
+    }
+    return __shfl_sync(~0U, before, 0) == passes.chunks - 1;
+  }
+
+  __device__ void conclude(int lane) const {
+    __threadfence();
+    Sums<count> sums;
+    for (int i = 0; i < count; ++i) {
+      double held[share] = {};
+      for (int first = lane; first < passes.chunks; first += lanes) {
+        for (int j = 0; j < share; ++j) {
+          int const chunk = first + j * warp_size;
+          held[j] +=
+              chunk < passes.chunks ? __ldcg(passes.partials + i * passes.chunks + chunk) : 0;
+        }
+      }
+      sums.value[i] = fold(held);
+    }
+    if (lane != 0) return;
+    *passes.finished = 0;
+    finish(sums, *passes.control);
+  }
+
+  void launch(Exec const& exec, char const* label) const {
+    using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<lanes, 8>>;
+    Kokkos::parallel_for(label, by_argument(Policy(exec, passes.chunks, lanes)), *this);
+  }
+};
+
+#else
+
+template <int count, class Each, class Finish>
+struct Pass {
+  Passes passes;
+  Gate gate;
+  Each each;
+  Finish finish;
+
+  __attribute__((flatten)) void operator()(Index chunk) const {
+    Each const visit = each;  // Copies, which no store of a row can change.
+    Scalars const scalars = passes.control->scalars;
+    double dealt[count > 0 ? count : 1][lanes];
+    std::fill_n(dealt[0], count * lanes, 0.0);
+    Index const end = std::min<Index>((chunk + 1) * passes.rounds * lanes, passes.rows);
+    for (Index first = chunk * passes.rounds * lanes; first < end; first += lanes) {
+      Index const size = std::min<Index>(lanes, end - first);
+      YOKE_INDEPENDENT
+      for (Index lane = 0; lane < size; ++lane) {
+        Sums<count> const terms = visit(first + lane, scalars);
+        for (int i = 0; i < count; ++i) dealt[i][lane] += terms[i];
+      }
+    }
+    for (int i = 0; i < count; ++i)
+      passes.partials[i * passes.chunks + chunk] = folded<lanes>(dealt[i]);
+  }
+
+  void launch(Exec const& exec, char const* label) const {
+    if (!passes.admits<count>(gate)) {
+      if (count > 0) passes.control->owed = 0;
+      return;
+    }
+    constexpr int few_chunks = 16;  // Threads would take longer to meet.
+    if (passes.chunks > few_chunks) {
+      Kokkos::parallel_for(label, Range(exec, 0, passes.chunks), *this);
+    } else {
+      for (int chunk = 0; chunk < passes.chunks; ++chunk) (*this)(chunk);
+    }
+    Sums<count> sums = {};
+    for (int i = 0; i < count; ++i) {
+      double dealt[lanes] = {};
+      for (int chunk = 0; chunk < passes.chunks; ++chunk)
+        dealt[chunk % lanes] += passes.partials[i * passes.chunks + chunk];
+      sums.value[i] = folded<lanes>(dealt);
+    }
+    finish(sums, *passes.control);
+  }
+};
+
+#endif
+
+// each(row, scalars) gives a row's terms, and must write no other row's values. finish(sums,
+// control) then runs once, on the device. It does not wait, and a transfer::Graph may let it
+// overlap.
+template <int count, class Each, class Finish>
+void sum_pass(Exec const& exec, char const* label, Passes const& passes, Gate gate,
+              Each const& each, Finish const& finish) {
+  static_assert(count <= Passes::most_sums);
+  Pass<count, Each, Finish>{passes, gate, each, finish}.launch(exec, label);
+}
+
+struct NoFinish {
+  YOKE_INLINE void operator()(Sums<0> const& /*sums*/, Control& /*control*/) const {}
+};
+
+template <class Each>
+void plain_pass(Exec const& exec, char const* label, Passes const& passes, Each const& each) {
+  sum_pass<0>(exec, label, passes, Gate::while_running, each, NoFinish());
+}
+
+}  // namespace yoke::solve

@@ -1,0 +1,167 @@
+#include <cstring>
+#include <optional>
+#include <utility>
+
+#include "framer.hpp"
+#include "methods.hpp"
+#include "parcel.hpp"
+#include "yoke/transfer/graph.hpp"
+#include "yoke/transfer/pipeline.hpp"
+
+namespace yoke::solve {
+namespace {
+
+constexpr int longest_graph = 16;  // Iterations.
+
+void seal(Exec const& exec, Control const* control, void* parcel) {
+  Kokkos::parallel_for(
+      "yoke::solve::seal", Range(exec, 0, sizeof(Control) / sizeof(double)),
+      KOKKOS_LAMBDA(Index i) {
+        memcpy(static_cast<double*>(parcel) + i, reinterpret_cast<double const*>(control) + i,
+               sizeof(double));
+      });
+}
+
+// The host queues as if the run went on. A parcel says how far it really got.
+class DeviceSolver final : public Solver {
+ public:
+  DeviceSolver(System const& system, Settings const& settings, FrameSink sink)
+      : every_(settings.saving.every),
+        overlap_(settings.overlap),
+        shape_(system, settings),
+        sink_(std::move(sink)),
+        iteration_(stream_.exec(), system, settings),
+        framer_(make_framer(stream_.exec(), system, settings.saving, iteration_.passes(),
+                            iteration_.x())),
+        known_(iteration_.restart()),
+        arrived_(known_),
+        pipeline_(stream_, shape_.bytes(shape_.frames), overlap_ ? settings.ring : 1) {}
+
+  void advance(int limit) override {
+    if (known_.status != Status::running || queued_ >= limit) return settle();
+    int const first = queued_;
+    int last = first + std::min(shape_.iterations, limit - first);
+    if (frames_by(last) - frames_by(first) >= shape_.frames)
+      last = (frames_by(first) + shape_.frames) * every_;
+    if (sink_.expect) sink_.expect(frames_by(last));
+
+    auto* const parcel = static_cast<char*>(pipeline_.acquire());
+    int frames = 0;
+    for (int frame = frames_by(first) + 1; frame <= frames_by(last); ++frame) {
+      queue_up_to(frame * every_);
+      framer_(parcel + shape_.bytes(frames++));
+    }
+    queue_up_to(last);
+    seal(stream_.exec(), iteration_.passes().control, parcel);
+    transfer::check_launches();
+    pipeline_.submit(shape_.bytes(frames),
+                     [this, first](void const* bytes) { unpack(first, bytes); });
+    overlap_ ? take_arrivals() : settle();
+  }
+
+  void settle() override {
+    pipeline_.drain();
+    take_arrivals();
+    if (known_.status == Status::claimed || known_.status == Status::stalled)
+      arrived_ = known_ = iteration_.restart();
+    queued_ = known_.iteration;
+  }
+
+  [[nodiscard]] int iterations() const override { return known_.iteration; }
+
+  [[nodiscard]] Reason reason() const override {
+    return known_.status == Status::converged   ? Reason::converged
+           : known_.status == Status::diverged  ? Reason::diverged
+           : known_.status == Status::breakdown ? Reason::breakdown
+                                                : Reason::limit;
+  }
+
+  [[nodiscard]] Product product() const override { return iteration_.product(); }
+  transfer::StageTimes times() override { return pipeline_.times(); }
+  std::vector<double> take_residuals() override { return std::exchange(residuals_, {}); }
+  double true_residual() override { return iteration_.true_residual(); }
+  std::vector<double> solution() override { return iteration_.solution(); }
+  void save(io::Hdf5Writer& checkpoint) override { iteration_.save(checkpoint); }
+
+  void load(io::Hdf5Reader const& checkpoint) override {
+    arrived_ = known_ = iteration_.load(checkpoint);
+    queued_ = known_.iteration;
+  }
+
+ private:
+  [[nodiscard]] int frames_by(int iteration) const { return every_ > 0 ? iteration / every_ : 0; }
+
+  // Kokkos Kernels may call a vendor's library, which allocates and so cannot be recorded.
+  void queue_up_to(int last) {
+    while (queued_ < last) {
+      int const count = std::min(last - queued_, longest_graph);
+      queued_ += count;
+      auto const queue = [this, count] {
+        for (int i = 0; i < count; ++i) iteration_.queue_one();
+      };
+      if (product() == Product::library) {
+        queue();
+        continue;
+      }
+      std::optional<transfer::Graph>& graph = graphs_[count];
+      if (!graph) graph.emplace(stream_, queue, transfer::Kernels::overlap);
+      graph->launch();
+    }
+  }
+
+  // On the pipeline's thread.
+  void unpack(int first, void const* parcel) {
+    Control control = {};
+    std::memcpy(&control, parcel, sizeof control);
+    if (int const frames = frames_by(control.iteration) - frames_by(first);
+        frames > 0 && sink_.take)
+      sink_.take(static_cast<char const*>(parcel) + ParcelShape::header_bytes, frames);
+    std::lock_guard const lock(arriving_);
+    for (int i = first + 1; i <= control.iteration; ++i)
+      arrived_residuals_.push_back(control.residuals[i % Control::log_size]);
+    arrived_ = control;
+  }
+
+  void take_arrivals() {
+    std::lock_guard const lock(arriving_);
+    known_ = arrived_;
+    residuals_.insert(residuals_.end(), arrived_residuals_.begin(), arrived_residuals_.end());
+    arrived_residuals_.clear();
+  }
+
+  int every_;
+  bool overlap_;
+  ParcelShape shape_;
+  FrameSink sink_;
+  transfer::Stream stream_;
+  Iteration iteration_;
+  Framer framer_;
+  int queued_ = 0;
+  Control known_;
+  std::vector<double> residuals_;
+
+  std::mutex arriving_;  // Over these two.
+  Control arrived_;
+  std::vector<double> arrived_residuals_;
+
+  std::array<std::optional<transfer::Graph>, longest_graph + 1> graphs_;  // By their length.
+  transfer::Pipeline pipeline_;  // Last: its thread uses the others.
+};
+
+}  // namespace
+
+std::unique_ptr<Solver> make_solver(System const& system, Settings const& settings,
+                                    FrameSink sink) {
+  if (system.grid < 0 || system.grid > System::max_grid || system.rows() < 1)
+    throw std::invalid_argument("a system needs a matrix, or a grid of 1 to System::max_grid");
+  Saving const& saving = settings.saving;
+  auto const is_share = [](double share) { return share >= 0 && share <= 1; };
+  if (saving.every < 0 || saving.stride < 1 ||
+      !std::all_of(saving.quantiles.begin(), saving.quantiles.end(), is_share)) {
+    throw std::invalid_argument(
+        "saving needs `every` from 0, a stride from 1, and quantiles from 0 to 1");
+  }
+  return std::make_unique<DeviceSolver>(system, settings, std::move(sink));
+}
+
+}  // namespace yoke::solve

@@ -1,0 +1,167 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "parcel.hpp"
+#include "present.hpp"
+#include "yoke/core/digest.hpp"
+#include "yoke/core/error.hpp"
+#include "yoke/core/stopwatch.hpp"
+#include "yoke/io/frame_store.hpp"
+
+namespace yoke::solve {
+namespace {
+
+constexpr int write_stage = 2;
+
+std::string fingerprint(System const& system) {
+  Digest digest;
+  digest.add(system.matrix.starts);
+  digest.add(system.matrix.columns);
+  digest.add(system.matrix.values);
+  digest.add(system.rhs);
+  return digest.hex();
+}
+
+class Run final : public run::Workload {
+ public:
+  explicit Run(Config config)
+      : config_(std::move(config)), solver_(make_solver(system(), config_.settings, sink())) {}
+
+  [[nodiscard]] io::Table const& history() const override { return record_.history; }
+  [[nodiscard]] std::size_t step() const override { return solver_->iterations(); }
+  [[nodiscard]] bool overshot() const override {
+    return solver_->iterations() > config_.max_iterations;
+  }
+  [[nodiscard]] bool done() const override {
+    return solver_->reason() != Reason::limit || solver_->iterations() >= config_.max_iterations;
+  }
+  [[nodiscard]] std::string failure() const override { return failure_of(config_, *solver_); }
+
+  [[nodiscard]] run::Progress progress() const override {
+    double const iterations = solver_->iterations();
+    double const digits = std::log(residual_) / std::log(config_.settings.tolerance);
+    return {std::max(iterations / config_.max_iterations, digits), iterations, "iterations",
+            fmt::format("residual {:.2e}", residual_)};
+  }
+
+  void use_folder(io::Path const& folder) override {
+    if (saving().every == 0 || saving().statistics) return;
+    store_.emplace(folder, io::Axis{"row", static_cast<std::size_t>(saving().width(system()))},
+                   saving().single_precision, solver_->iterations() / saving().every);
+  }
+
+  void advance() override {
+    if (!loop_) loop_.emplace();
+    solver_->advance(config_.max_iterations);
+    take_residuals();
+  }
+
+  void settle() override {
+    solver_->settle();
+    take_residuals();
+    Stopwatch const syncing;
+    if (store_) store_->sync();
+    other_seconds_[write_stage] += syncing.seconds();
+    record_.times = solver_->times();
+    for (std::size_t i = 0; i < other_seconds_.size(); ++i)
+      record_.times.seconds.at(i) += other_seconds_.at(i);
+    if (loop_) record_.loop_seconds += loop_->seconds();
+    loop_.reset();
+  }
+
+  void save(io::Hdf5Writer& checkpoint) const override {
+    checkpoint.note("system", fingerprint(system()));
+    checkpoint.note("loop_seconds", record_.loop_seconds);
+    auto const& seconds = record_.times.seconds;
+    checkpoint.write({"stage_seconds", {{"stage", seconds.size()}}}, seconds.data(),
+                     seconds.size());
+    checkpoint.write_values("history", record_.history.values);
+    checkpoint.write_values("statistics", record_.statistics);
+    solver_->save(checkpoint);
+  }
+
+  void load(io::Hdf5Reader const& checkpoint) override {
+    if (checkpoint.text("system") != fingerprint(system())) {
+      throw InputError(
+          "cannot resume: solve.matrix or solve.rhs has changed since the checkpoint. Use another "
+          "--out, or --force to start again");
+    }
+    record_.loop_seconds = checkpoint.number("loop_seconds");
+    checkpoint.read("stage_seconds", other_seconds_.data(), other_seconds_.size());
+    record_.history.values = checkpoint.read<double>("history");
+    record_.statistics = checkpoint.read<double>("statistics");
+    solver_->load(checkpoint);
+  }
+
+  run::Findings finish(io::Hdf5Writer& arrays) override {
+    if (store_) store_->publish(arrays, "frames");
+    return present(config_, record_, *solver_, arrays);
+  }
+
+ private:
+  [[nodiscard]] System const& system() const { return *config_.system; }
+  [[nodiscard]] Saving const& saving() const { return config_.settings.saving; }
+
+  FrameSink sink() {
+    auto const expect = [this](std::size_t frames) {
+      // A checkpoint has up to five vectors. The history is in it, and in its own file.
+      auto const values =
+          5.0 * system().rows() + 3.0 * static_cast<double>(history().values.size());
+      if (store_) store_->reserve(frames, values * sizeof(double) + 1e5);
+    };
+    auto const take = [this](void const* bytes, std::size_t frames) {
+      if (store_) return store_->append(bytes, frames);
+      auto const* const first = static_cast<double const*>(bytes);
+      record_.statistics.insert(record_.statistics.end(), first,
+                                first + frames * saving().width(system()));
+    };
+    return {expect, take};
+  }
+
+  void take_residuals() {
+    std::vector<double> const residuals = solver_->take_residuals();
+    int iteration = solver_->iterations() - static_cast<int>(residuals.size());
+    for (double const residual : residuals) {
+      residual_ = residual;
+      if (++iteration % config_.history_every == 0)
+        record_.history.add_row({static_cast<double>(iteration), residual});
+    }
+  }
+
+  Config config_;
+  Record record_;
+  double residual_ = 1;
+  std::array<double, 3> other_seconds_ = {};  // Of the stages, that the solver has not counted.
+  std::optional<Stopwatch> loop_;             // Since the first advance after settling.
+  std::optional<io::FrameStore> store_;
+  std::unique_ptr<Solver> solver_;  // Last: its thread uses the others.
+};
+
+}  // namespace
+
+run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
+  Config const config = read_config(deck);
+  System const& system = *config.system;
+  Settings const& settings = config.settings;
+  Saving const& saving = settings.saving;
+  double const vector = 8.0 * system.rows();
+  bool const stabilised = settings.method == Method::bicgstab;
+  double const vectors = (stabilised ? 7 : 5) + (!settings.precondition ? 0 : stabilised ? 3 : 1);
+  bool const stored = system.grid == 0 || settings.product == Product::library;
+  double const matrix = stored ? 12.0 * static_cast<double>(system.entries()) + vector : vector / 8;
+  ParcelShape const parcel(system, settings);
+  double const ring =
+      (settings.overlap ? settings.ring : 1) * static_cast<double>(parcel.bytes(parcel.frames));
+  // Most runs end long before a generous limit. Vectors grow by doubling, and results are copies.
+  double const iterations = std::min(config.max_iterations, 1'000'000);
+  double record = 64 * iterations / config.history_every;
+  if (saving.statistics && saving.every > 0)
+    record += 64 * iterations / saving.every * saving.width(system);
+  double const host = vector + record + (stored && system.grid > 0 ? matrix : 0) +
+                      (transfer::device_shares_host_memory() ? 0 : ring);
+  return {host, vectors * vector + matrix + ring, "solve.grid or solve.ring",
+          [config] { return std::make_unique<Run>(config); }};
+}
+
+}  // namespace yoke::solve
