@@ -10,8 +10,9 @@ target_link_libraries(yoke_kernel_benchmarks PRIVATE yoke_collision yoke_hough_k
 
 add_executable(yoke_benchmarks main.cpp $<TARGET_OBJECTS:yoke_kernel_benchmarks>
   neural/sparse.cpp workloads/evolve/generation.cpp workloads/evolve/scene.cpp
-  workloads/life/steps.cpp workloads/tasep/hops.cpp)
+  workloads/life/steps.cpp workloads/solve/iterations.cpp workloads/solve/streaming.cpp
+  workloads/tasep/hops.cpp)
 target_include_directories(yoke_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/src
   ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(yoke_benchmarks PRIVATE yoke_evolve yoke_hough yoke_life yoke_sparse yoke_tasep
-  benchmark::benchmark)
+target_link_libraries(yoke_benchmarks PRIVATE yoke_evolve yoke_hough yoke_life yoke_solve
+  yoke_sparse yoke_tasep benchmark::benchmark)

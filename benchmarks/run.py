@@ -13,13 +13,14 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 FAMILIES = {
-    "evolve": "^(round_trip|physics_alone|generation)/",
+    "evolve": "^(round_trip|physics_alone|generation|route)/",
     "hough": "^hough_",
     "life": "^life_",
     "network": "^network",
+    "solve": "^solve_",
     "tasep": "^tasep_",
 }
-PEERS = ["cusparse", "opencv", "scipy", "torch", "walkers", "warp"]
+PEERS = ["cupy", "cusparse", "opencv", "scipy", "torch", "walkers", "warp"]
 DEFAULTS = [
     "--benchmark_repetitions=5",
     "--benchmark_enable_random_interleaving",
@@ -41,7 +42,33 @@ def benchmark(program: Path, options: list[str], **variables: str) -> dict[str, 
     return report
 
 
-def peers(name: str, program: Path, threads: int) -> dict[str, object]:
+def probe(program: Path) -> dict[str, Any]:
+    """The workload is its own benchmark."""
+    with tempfile.TemporaryDirectory() as out:
+        command = [program.resolve().with_name("yoke"), "run", "inputs/probe.toml", "--out", out]
+        subprocess.run([*map(str, command)], cwd=ROOT, check=True)
+        summary = json.loads(Path(out, "summary.json").read_text())
+    context = {name: summary[name] for name in ("backend", "threads", "seconds")}
+    return {"context": context | summary["provenance"], "results": summary["results"]}
+
+
+def peers(workload: str, name: str, program: Path, threads: int) -> dict[str, object]:
+    if (workload, name) == ("probe", "torch"):
+        from peers import torch_copies
+
+        return {"torch": torch_copies.measure()}
+    if name == "cupy":
+        from peers import poisson_cg
+
+        return {"cupy": poisson_cg.with_cupy()}
+    if (workload, name) == ("solve", "scipy"):
+        from peers import poisson_cg
+
+        cg = ["--benchmark_filter=solve_cg/(stencil|fused)", "--benchmark_repetitions=2"]
+        return {
+            "scipy": poisson_cg.with_scipy(),
+            "yoke_on_one_thread": benchmark(program, cg, OMP_NUM_THREADS="1")["benchmarks"],
+        }
     if name == "torch":
         from peers import torch_round_trip
 
@@ -79,19 +106,21 @@ def peers(name: str, program: Path, threads: int) -> dict[str, object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workload", choices=FAMILIES)
+    parser.add_argument("workload", choices=[*FAMILIES, "probe"])
     parser.add_argument("program", type=Path, help="a build's yoke_benchmarks")
     parser.add_argument("out", type=Path)
     parser.add_argument("--peer", action="append", default=[], choices=PEERS)
     options, others = parser.parse_known_args()
 
-    report = benchmark(
-        options.program, [f"--benchmark_filter={FAMILIES[options.workload]}", *others]
-    )
+    workload, program = options.workload, options.program
+    if workload == "probe":
+        report = probe(program)
+    else:
+        report = benchmark(program, [f"--benchmark_filter={FAMILIES[workload]}", *others])
     report["peers"] = {}
     try:
         for name in options.peer:
-            report["peers"] |= peers(name, options.program, int(report["context"]["threads"]))
+            report["peers"] |= peers(workload, name, program, int(report["context"]["threads"]))
     finally:
         options.out.write_text(json.dumps(report, indent=1) + "\n")
     print(json.dumps(report["peers"], indent=1))

@@ -25,8 +25,10 @@ if(EXISTS "${box2d_headers}/box2d/b2_yoke.h")
 endif()
 
 yoke_module(policy SOURCES neural/policy.cpp neural/shape.cpp PUBLIC yoke_core)
-yoke_module(neural SOURCES neural/normaliser.cpp neural/slots.cpp neural/teams.cpp
-  PUBLIC yoke_policy yoke_runtime yoke_kokkos)
+yoke_module(neural
+  SOURCES neural/courier.cpp neural/normaliser.cpp neural/resident.cpp neural/slots.cpp
+    neural/teams.cpp
+  PUBLIC yoke_policy yoke_transfer yoke_kokkos)
 
 add_subdirectory(neural/sparse)
 yoke_module(brains SOURCES neural/brains.cpp PUBLIC yoke_runtime yoke_kokkos)
@@ -56,9 +58,10 @@ add_subdirectory(workloads/evolve)
 add_subdirectory(workloads/hough)
 add_subdirectory(workloads/life)
 add_subdirectory(workloads/network)
+add_subdirectory(workloads/probe)
 add_subdirectory(workloads/solve)
 add_subdirectory(workloads/tasep)
 
 add_executable(yoke app/commands.cpp app/main.cpp)
-target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_life yoke_network yoke_solve
-  yoke_tasep CLI11::CLI11)
+target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_life yoke_network yoke_probe
+  yoke_solve yoke_tasep CLI11::CLI11)

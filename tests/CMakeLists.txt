@@ -20,17 +20,18 @@ add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   physics/terrain_test.cpp physics/walker_test.cpp
   workloads/evolve/drive_test.cpp workloads/evolve/evolution_test.cpp
   workloads/evolve/rollout_test.cpp workloads/life/scenes_test.cpp workloads/life/world_test.cpp
-  workloads/network/readers_test.cpp workloads/tasep/physics_test.cpp
+  workloads/network/readers_test.cpp workloads/solve/frames_test.cpp
+  workloads/solve/solver_test.cpp workloads/tasep/physics_test.cpp
   workloads/tasep/rates_file_test.cpp workloads/tasep/sweep_test.cpp)
 target_link_libraries(yoke_tests PRIVATE yoke_test_interface yoke_evolve yoke_hough yoke_life
-  yoke_network yoke_tasep box2d::box2d rapidcheck)
+  yoke_network yoke_solve yoke_tasep box2d::box2d rapidcheck)
 
 add_test(NAME library COMMAND yoke_tests)
 set_tests_properties(library PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
 # The distribution's interpreter comes first: it is the one that sees the distribution's h5py.
 find_program(YOKE_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(suite commands failures hough learning life network report same_bits tasep)
+foreach(suite commands failures hough learning life network probe report same_bits solve tasep)
   add_test(NAME ${suite} COMMAND ${YOKE_PYTHON} -B -m unittest -v test_${suite}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/app)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT YOKE=$<TARGET_FILE:yoke>)

@@ -14,6 +14,7 @@
 #include "yoke/workloads/hough.hpp"
 #include "yoke/workloads/life.hpp"
 #include "yoke/workloads/network.hpp"
+#include "yoke/workloads/probe.hpp"
 #include "yoke/workloads/solve.hpp"
 #include "yoke/workloads/tasep.hpp"
 
@@ -23,7 +24,8 @@ namespace {
 run::WorkloadTypes workloads() {
   return {
       {"evolve", evolve::plan},   {"hough", hough::plan}, {"life", life::plan},
-      {"network", network::plan}, {"solve", solve::plan}, {"tasep", tasep::plan},
+      {"network", network::plan}, {"probe", probe::plan}, {"solve", solve::plan},
+      {"tasep", tasep::plan},
   };
 }
 

@@ -1,153 +1,16 @@
-#include <algorithm>
-#include <mutex>
-
-#include "cell.hpp"
-#include "yoke/core/threads.hpp"
-#include "yoke/neural/slots.hpp"
+#include "team_step.hpp"
 
 namespace yoke::neural {
 namespace {
 
-constexpr int max_team_size = 256;
 constexpr int teams_of_launch = 512;
 
-// Reads past the nearest cache: the host, or a kernel on another stream, wrote the value while
-// that cache may have held an older one.
-template <class T>
-YOKE_INLINE T latest(T const& value) {
-  return *static_cast<T const volatile*>(&value);
-}
-
-// Loads `rows` weights before it uses the first. The kernel is bound by memory, and needs that
-// many loads in flight to fill the bus.
-template <int rows>
-YOKE_INLINE void add_rows(float const*& weight, int columns, float const*& value, float& sum) {
-  float loaded[rows];
-  for (int i = 0; i < rows; ++i) loaded[i] = weight[i * columns];
-  for (int i = 0; i < rows; ++i) sum = fmaf(loaded[i], value[i], sum);
-  weight += rows * columns;
-  value += rows;
-}
-
-YOKE_INLINE float column_sum(float const* weight, int columns, float const* value, int rows,
-                             float sum) {
-  for (; rows >= 32; rows -= 32) add_rows<32>(weight, columns, value, sum);
-  for (; rows >= 8; rows -= 8) add_rows<8>(weight, columns, value, sum);
-  for (; rows >= 1; rows -= 1) add_rows<1>(weight, columns, value, sum);
-  return sum;
-}
-
-// A team's share of scratch memory, in floats from its start.
-struct Scratch {
-  explicit Scratch(Shape const& shape)
-      : feature(Slots::header_words + shape.inputs),
-        drive(feature + shape.features()),
-        echo(drive + shape.columns()),
-        lane(echo + shape.columns()),
-        bytes(static_cast<int>(sizeof(float)) * (lane + shape.outputs * readout_lanes)) {}
-
-  int feature, drive, echo, lane, bytes;  // The request comes first.
-};
-
-// A team steps one slot's network, with a thread to a column so that loads coalesce.
 struct Think {
-  Networks networks;
-  Slots slots;
-  Scratch layout;
+  TeamStep step;
   std::uint16_t chosen[teams_of_launch];  // In the launch itself, which saves a trip over the bus.
 
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
-    Shape const shape = networks.shape;
-    int const slot = chosen[team.league_rank()];
-    int const thread = team.team_rank();
-    int const threads = team.team_size();
-    auto* const scratch = static_cast<float*>(team.team_shmem().get_shmem(layout.bytes));
-    float* const feature = scratch + layout.feature;
-    float* const drive = scratch + layout.drive;
-    float* const echo = scratch + layout.echo;
-    float* const lane = scratch + layout.lane;
-
-    for (int i = thread; i < layout.feature; i += threads) {
-      scratch[i] = latest(slots.requests(slot, i));
-    }
-    team.team_barrier();
-    float const* const genome = &networks.genomes(math::bit_cast<int>(scratch[0]), 0);
-    int const tally = math::bit_cast<int>(scratch[1]);
-    bool const fresh = math::bit_cast<int>(scratch[2]) == 0;
-
-    for (int i = thread; i < shape.features(); i += threads) {
-      if (i < shape.inputs) {
-        float const observation = scratch[Slots::header_words + i];
-        feature[i] = normalised(observation, networks.mean(i), networks.scale(i));
-        if (tally != Request::no_tally) add_to_tally(tally, i, observation, fresh);
-      } else {
-        feature[i] = fresh ? 0.0F : latest(slots.state(slot, i - shape.inputs));
-      }
-    }
-    team.team_barrier();
-
-    int const columns = shape.columns();
-    for (int column = thread; column < columns; column += threads) {
-      if (shape.cell == Cell::sparse) {
-        drive[column] = linked_sum(shape, genome, column, feature);
-        echo[column] = 0;
-        continue;
-      }
-      drive[column] = column_sum(genome + shape.input_weights() + column, columns, feature,
-                                 shape.inputs, genome[column]);
-      echo[column] = column_sum(genome + shape.recurrent_weights() + column, columns,
-                                feature + shape.inputs, shape.hidden, 0.0F);
-    }
-    team.team_barrier();
-
-    for (int unit = thread; unit < shape.hidden; unit += threads) {
-      float& output = feature[shape.inputs + unit];
-      output = update_unit(slot, unit, drive + unit, echo + unit, output, fresh);
-    }
-    Kokkos::memory_fence();  // The slot's next kernel may start as soon as the answer is seen.
-    team.team_barrier();
-
-    for (int i = thread; i < shape.outputs * readout_lanes; i += threads) {
-      float const* const weight = genome + shape.readout() + i / readout_lanes * shape.features();
-      float sum = 0;
-      for (int j = i % readout_lanes; j < shape.features(); j += readout_lanes) {
-        sum = fmaf(weight[j], feature[j], sum);
-      }
-      lane[i] = sum;
-    }
-    team.team_barrier();
-
-    for (int output = thread; output < shape.outputs; output += threads) {
-      *static_cast<float volatile*>(&slots.answers(slot, output)) =
-          action_from(lane + output * readout_lanes, genome[shape.readout_bias() + output]);
-    }
-    team.team_barrier();  // A team on the host reuses its scratch for the next slot.
-  }
-
-  KOKKOS_INLINE_FUNCTION void add_to_tally(int tally, int input, double value, bool fresh) const {
-    double& sum = networks.tallies(tally, input);
-    double& squares = networks.tallies(tally, networks.shape.inputs + input);
-    double const old_sum = fresh ? 0.0 : latest(sum);
-    double const old_squares = fresh ? 0.0 : latest(squares);
-    sum = old_sum + value;
-    squares = old_squares + value * value;
-  }
-
-  KOKKOS_INLINE_FUNCTION float update_unit(int slot, int unit, float const* drive,
-                                           float const* echo, float output, bool fresh) const {
-    int const hidden = networks.shape.hidden;
-    float memory = 0;
-    if (networks.shape.cell == Cell::lstm) {
-      if (!fresh) memory = latest(slots.state(slot, hidden + unit));
-      output = next_output<Cell::lstm>(drive, echo, hidden, output, memory);
-      slots.state(slot, hidden + unit) = memory;
-    } else if (networks.shape.cell == Cell::gru) {
-      output = next_output<Cell::gru>(drive, echo, hidden, output, memory);
-    } else {
-      output = next_output<Cell::rnn>(drive, echo, hidden, output, memory);
-    }
-    slots.state(slot, unit) = output;
-    return output;
+    step.in_place(team, step.scratch_of(team), chosen[team.league_rank()]);
   }
 };
 
@@ -155,24 +18,12 @@ struct Think {
 
 void think(Exec const& exec, Networks const& networks, Slots const& slots, int const* chosen,
            int count, int team_size) {
-  if (team_size == 0) {
-    team_size =
-        device_is_host ? 1 : std::clamp(round_up(networks.shape.columns(), 32), 64, max_team_size);
-  }
-  Think kernel{networks, slots, Scratch(networks.shape), {}};
-  // Registers for four teams to a multiprocessor: 512 slots are then one wave on an H100. Asking
-  // for four teams outright would fail on a card with too little scratch for them.
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<4 * max_team_size, 1>>;
-  // Kokkos fills a table, unguarded, at a kernel's first launch. It also makes threads launch in
-  // turn, by a mutex on which they would sleep for longer than a launch takes.
-  static SpinLock launching;
-  std::lock_guard const turn(launching);
+  if (team_size == 0) team_size = team_size_for(networks.shape);
+  Think kernel{{networks, slots}, {}};
   for (int first = 0; first < count; first += teams_of_launch) {
     int const teams = std::min(teams_of_launch, count - first);
     std::copy_n(chosen + first, teams, kernel.chosen);
-    auto const policy =
-        Policy(exec, teams, team_size).set_scratch_size(0, Kokkos::PerTeam(kernel.layout.bytes));
-    Kokkos::parallel_for("yoke::neural::think", by_argument(policy), kernel);
+    launch_teams("yoke::neural::think", exec, teams, team_size, kernel);
   }
 }
 

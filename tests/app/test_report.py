@@ -96,12 +96,27 @@ class Report(ProgramTest):
         self.assertIn("too short to be stationary", seen["text"])
         self.assertEqual(self.shapes("inputs/tasep.toml", "tasep.sites=1")["counts"][0], 3)
 
+    def test_it_shows_the_residual_the_field_and_the_overlap(self):
+        seen = self.shapes("inputs/solve.toml", "solve.grid=40", "solve.save_every=5")
+        self.assertEqual(seen["counts"][0], 1)
+        for words in ("log10 residual", "Overlap", "converged"):
+            self.assertIn(words, seen["text"])
+
+    def test_it_shows_the_probes_advice_tables_and_plots(self):
+        seen = self.shapes(
+            "inputs/probe.toml", "probe.samples=1", "probe.megabytes=1", "probe.sums=9"
+        )
+        for words in (*self.results["advice"], "unrolled by 16", "log2 microseconds"):
+            self.assertIn(words, seen["text"])
+
     def test_it_plays_the_start_and_the_end_of_a_world(self):
         self.run_deck("run", *settings("life.steps=900"), deck=ROOT / "inputs/life.toml")
         page = (self.folder / "run/report.html").read_text()
         seen = self.browse(page, LAST.replace('"replay"', '"world-1"'))
         self.assertEqual((seen["errors"], seen["curves"]), ([], [11] * 6))
-        self.assertEqual(len({seen[moment]["picture"] for moment in ("start", "playing", "end")}), 3)
+        self.assertEqual(
+            len({seen[moment]["picture"] for moment in ("start", "playing", "end")}), 3
+        )
         self.assertRegex(seen["start"]["caption"], r"^step 0 and \d")
         self.assertRegex(seen["end"]["caption"], r"and 900$")
         for words in ("Population", "Energy", "Brain size", "collisions", "networks"):

@@ -17,6 +17,16 @@ class SameBits(ProgramTest):
             self.assertEqual(len(digests), 1)
         self.assertNotIn(self.digest(*search, *settings("seed=4")), digests)
 
+    def test_the_route_to_the_device_changes_nothing(self):
+        routes = [(to, by) for to in ("mapped", "pinned", "pageable") for by in ("step", "graph")]
+        digests = {
+            self.digest(*settings(f"evolve.transfer={to}", f"evolve.launch={by}"), threads=4)
+            for to, by in [*routes, ("mapped", "persistent")]
+        }
+        self.assertEqual(len(digests), 1)
+        impossible = settings("evolve.transfer=pinned", "evolve.launch=persistent")
+        self.assertIn('"mapped"', self.yoke("check", "deck.toml", *impossible, status=2).stderr)
+
     @needs_other_build
     def test_another_build_agrees_and_shares_checkpoints(self):
         for search, cell, hidden in zip(

@@ -6,6 +6,8 @@
 #include <numeric>
 
 #include "support/samples.hpp"
+#include "yoke/neural/courier.hpp"
+#include "yoke/neural/resident.hpp"
 
 namespace yoke::neural {
 namespace {
@@ -38,13 +40,13 @@ class Bench {
   }
 
   // Two episodes, so that the second must clear what the first left.
-  void expect_the_hosts_bits(int team_size) {
+  template <class Answer>
+  void expect_the_hosts_bits_from(Answer const& answer_all) {
     SCOPED_TRACE(test::describe(networks_.shape));
     for (int const step : {0, 1, 0, 1, 2}) {
       auto const expected = post(step);
       std::shuffle(order_.begin(), order_.end(), random_);
-      think(exec_, networks_, slots_, order_.data(), static_cast<int>(order_.size()), team_size);
-      exec_.fence();  // The answers are read next.
+      answer_all(static_cast<int>(order_.size()));
       for (int const slot : order_) {
         float const* const answer = slots_.answer(slot);
         ASSERT_NE(answer, nullptr);
@@ -54,7 +56,48 @@ class Bench {
     EXPECT_EQ(to_host(exec_, networks_.tallies), sums_);
   }
 
+  void expect_the_hosts_bits(int team_size) {
+    expect_the_hosts_bits_from([&](int count) {
+      think(exec_, networks_, slots_, order_.data(), count, team_size);
+      exec_.fence();  // The answers are read next.
+    });
+  }
+
+  // In two unequal cohorts, so that the second finds what the first left in the parcel.
+  void expect_the_hosts_bits_by(Route route) {
+    Courier courier(slots_, route);
+    courier.use(networks_);
+    expect_the_hosts_bits_from([&](int count) {
+      courier.send(order_.data(), count - 2);
+      wait_until([&] { return courier.ready(); });
+      courier.send(&order_[count - 2], 2);
+      courier.settle();
+    });
+  }
+
+  // With `lapses`, the kernel is left to leave by itself between steps.
+  void expect_the_hosts_bits_from_a_resident(bool lapses) {
+    Resident resident(slots_);
+    resident.use(networks_);
+    int steps = 0;
+    expect_the_hosts_bits_from([&](int /*count*/) {
+      for (int const slot : order_) resident.ring(slot);
+      wait_until([&] {
+        resident.attend();
+        return std::all_of(order_.begin(), order_.end(),
+                           [&](int slot) { return slots_.answer(slot) != nullptr; });
+      });
+      if (lapses) Kokkos::fence();
+      if (++steps % 3 == 2) resident.dismiss();
+    });
+  }
+
  private:
+  template <class Condition>
+  static void wait_until(Condition const& met) {
+    for (Backoff backoff; !met() && backoff.seconds() < 20;) backoff.pause();
+  }
+
   std::vector<std::vector<float>> post(int step) {
     int const inputs = networks_.shape.inputs;
     if (step == 0) std::fill(sums_.begin(), sums_.end(), 0);
@@ -97,6 +140,20 @@ TEST(Slots, TheTeamsSizeChangesNothing) {
 
 TEST(Slots, MoreSlotsThanOneLaunchHolds) {
   Bench({Cell::rnn, 3, 2, 1}, 1100).expect_the_hosts_bits(0);
+}
+
+TEST(Slots, EveryRouteGivesTheHostsBits) {
+  for (Transfer const transfer : {Transfer::mapped, Transfer::pinned, Transfer::pageable}) {
+    for (Launch const launch : {Launch::step, Launch::graph}) {
+      Bench({Cell::lstm, 24, 43, 4}, 7).expect_the_hosts_bits_by({transfer, launch});
+      Bench({Cell::rnn, 77, 5, 40}, 600).expect_the_hosts_bits_by({transfer, launch});
+    }
+  }
+}
+
+TEST(Slots, APersistentKernelGivesTheHostsBitsAndLeavesByItself) {
+  Bench({Cell::lstm, 24, 43, 4}, 7).expect_the_hosts_bits_from_a_resident(true);
+  Bench({Cell::gru, 24, 9, 4}, 3000).expect_the_hosts_bits_from_a_resident(false);
 }
 
 TEST(Slots, TheLargestNetwork) {

@@ -44,6 +44,15 @@ void generation(benchmark::State& state, Setting const& setting) {
   measure(state, scene, [&] { return scene.generation(); });
 }
 
+// The arguments count as neural::transfer_names and neural::launch_names do.
+void route(benchmark::State& state) {
+  Schedule schedule;
+  schedule.route = {static_cast<neural::Transfer>(state.range(1)),
+                    static_cast<neural::Launch>(state.range(2))};
+  Scene scene(walking, static_cast<int>(state.range(0)), schedule);
+  measure(state, scene, [&] { return scene.generation(); });
+}
+
 void physics_alone(benchmark::State& state, Setting const& setting) {
   Scene scene(setting, static_cast<int>(state.range(0)), {});
   Tape tape(scene.episodes());
@@ -79,11 +88,20 @@ void schedules(Benchmark* family, int hidden) {
   }
 }
 
+void routes(Benchmark* family) {
+  whole_generations(family->ArgNames({"hidden", "transfer", "launch"}));
+  family->Args({256, 0, 0});
+  if (transfer::device_shares_host_memory()) return;
+  family->Args({256, 0, 1})->ArgsProduct({{256}, {1, 2}, {0, 1}});
+  family->ArgsProduct({{32, 256, 1024}, {0}, {2}})->ArgsProduct({{32, 1024}, {0}, {0}});
+}
+
 void slot_counts(Benchmark* family) {
   whole_generations(
       family->ArgNames({"hidden", "slots_per_thread"})->ArgsProduct({{256}, {8, 32}}));
 }
 
+BENCHMARK(route)->Apply(routes);
 BENCHMARK_CAPTURE(physics_alone, walking, walking)->Apply(slot_counts);
 BENCHMARK_CAPTURE(physics_alone, newborn, newborn)->Apply(slot_counts);
 BENCHMARK_CAPTURE(generation, walking, walking)->Apply([](auto* all) { schedules(all, 32); });

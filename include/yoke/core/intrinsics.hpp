@@ -28,6 +28,20 @@ KOKKOS_FORCEINLINE_FUNCTION int add_in_team(int* counter, int amount) {
 #endif
 }
 
+// Adds 1 to a counter, and returns it as it was. The lanes of a warp that are here together, which
+// must name the same counter, find each other by ballot and share one atomic.
+KOKKOS_FORCEINLINE_FUNCTION int claim_together(int* counter) {
+#ifdef __CUDA_ARCH__
+  unsigned const here = __ballot_sync(__activemask(), 1);
+  unsigned const lane = (threadIdx.y * blockDim.x + threadIdx.x) % warp_size;
+  int const before = __popc(here & ((1U << lane) - 1));
+  int const first = before == 0 ? atomicAdd(counter, __popc(here)) : 0;
+  return __shfl_sync(here, first, __ffs(here) - 1) + before;
+#else
+  return Kokkos::atomic_fetch_add(counter, 1);
+#endif
+}
+
 // Reads what will not be needed again soon, and should leave the caches first.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T streamed(T const* value) {

@@ -7,6 +7,17 @@
 
 namespace yoke {
 
+// By the clock of the processor that calls it.
+YOKE_INLINE std::int64_t device_nanoseconds() {
+#ifdef __CUDA_ARCH__
+  std::int64_t now = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+#else
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+#endif
+}
+
 // Shares out a stream's time among phases, by the device's own clock, so that the host need not
 // wait between kernels. It lives in device memory. Phase 0 is for the time between runs of work.
 struct PhaseClock {
@@ -24,12 +35,7 @@ struct PhaseStart {
 
   YOKE_INLINE void operator()() const {
     if (clock == nullptr) return;
-    std::int64_t now = 0;
-#ifdef __CUDA_ARCH__
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-#else
-    now = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-#endif
+    std::int64_t const now = device_nanoseconds();
     clock->nanoseconds[clock->current] += now - clock->since;
     clock->since = now;
     clock->current = phase;

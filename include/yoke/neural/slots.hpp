@@ -28,7 +28,7 @@ struct Request {
 class Slots {
  public:
   static constexpr int max_count = 1 << 16;
-  static constexpr int header_words = 4;  // A Request, padded; the observation follows.
+  static constexpr int header_words = 4;  // A Request and a bell; the observation follows.
 
   Slots(Exec const& exec, Shape const& shape, int count);
 

@@ -13,8 +13,8 @@ enum class Kernels { in_turn, overlap };
 // Kernels that are recorded once, with their arguments, and then launched as one.
 class Graph {
  public:
-  // `queue` must only launch kernels on the stream, by_argument(). What it refers to must outlive
-  // this.
+  // `queue` must only launch kernels on the stream, by_argument(), or copy on it if they run in
+  // turn. What it refers to must outlive this.
   Graph(Stream const& stream, std::function<void()> const& queue, Kernels kernels);
 
   void launch() const { launch_(); }

@@ -53,6 +53,15 @@ void read_evolve(io::Deck& deck, Config& config) {
   config.schedule.slots =
       count(deck, "evolve.slots", Schedule::automatic, {Schedule::automatic, Schedule::max_slots},
             "Episodes under way at once; -1: choose. Changes no result.", OnResume::free);
+  neural::Route& route = config.schedule.route;
+  route.transfer = static_cast<neural::Transfer>(deck.choice(
+      "evolve.transfer", static_cast<int>(route.transfer),
+      {neural::transfer_names.begin(), neural::transfer_names.end()},
+      "The host memory through which a GPU is asked. Changes no result.", OnResume::free));
+  route.launch = static_cast<neural::Launch>(
+      deck.choice("evolve.launch", static_cast<int>(route.launch),
+                  {neural::launch_names.begin(), neural::launch_names.end()},
+                  "How a GPU's networks are started. Changes no result.", OnResume::free));
 }
 
 void read_controller(io::Deck& deck, Config& config) {
@@ -142,6 +151,8 @@ void check_together(io::Deck const& deck, Config const& config) {
   if (config.algorithm == Algorithm::ga && config.ga.elites >= config.population) {
     deck.refuse("ga.elites", fmt::format("under evolve.population, {}", config.population));
   }
+  if (!config.schedule.route.possible())
+    deck.refuse("evolve.transfer", "\"mapped\", which a persistent kernel polls");
   if (config.schedule.slots == 0) deck.refuse("evolve.slots", "1 or more, or -1 to choose");
   if (config.schedule.cohorts == 0 && !transfer::device_shares_host_memory()) {
     deck.refuse("evolve.cohorts", "1 or more, or -1 to choose, where networks run on a GPU");

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "yoke/io/deck.hpp"
+#include "yoke/neural/route.hpp"
 #include "yoke/neural/shape.hpp"
 #include "yoke/physics/walker.hpp"
 #include "yoke/search/settings.hpp"
@@ -16,8 +17,9 @@ struct Schedule {
   static constexpr int automatic = -1;
   static constexpr int max_slots = 1 << 16;
 
-  int cohorts = automatic;  // 0: the thread that steps a world also runs its network.
-  int slots = automatic;    // Episodes under way at once.
+  int cohorts = automatic;   // 0: the thread that steps a world also runs its network.
+  int slots = automatic;     // Episodes under way at once.
+  neural::Route route = {};  // To a GPU.
 };
 
 // `yoke init evolve` explains the fields.

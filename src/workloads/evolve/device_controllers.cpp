@@ -12,14 +12,32 @@ static_assert(Schedule::max_slots <= neural::Slots::max_count);
 
 DeviceControllers::DeviceControllers(Exec const& exec, neural::Shape const& shape,
                                      Schedule const& schedule)
-    : slots_(exec, shape, schedule.slots), lanes_(schedule.cohorts) {}
+    : slots_(exec, shape, schedule.slots) {
+  neural::Route const route = device_is_host ? neural::Route() : schedule.route;
+  if (route.launch == neural::Launch::persistent) {
+    resident_.emplace(slots_);
+    return;
+  }
+  for (int i = 0; i < schedule.cohorts; ++i) lanes_.emplace_back(slots_, route);
+}
+
+void DeviceControllers::use(neural::Networks const& networks) {
+  networks_ = networks;
+  for (Lane& lane : lanes_) lane.courier.use(networks);
+  if (resident_) resident_->use(networks);
+}
 
 void DeviceControllers::ask(Question const* questions, int count, int live) {
   for (int i = 0; i < count; ++i) {
     auto const& [slot, genome, tally, step] = questions[i];
     slots_.post(slot, {genome, tally, step});
-    if (lanes_.empty()) neural::think_here(networks_, slots_, slot);
+    if (resident_) {
+      resident_->ring(slot);
+    } else if (lanes_.empty()) {
+      neural::think_here(networks_, slots_, slot);
+    }
   }
+  if (resident_) resident_->attend();
   if (lanes_.empty()) return;
 
   std::unique_lock gathering(gathering_);
@@ -31,22 +49,26 @@ void DeviceControllers::ask(Question const* questions, int count, int live) {
   int const full = std::max(live / static_cast<int>(lanes_.size()), 1);
   if (gathered < full) return;
   Lane& lane = next_lane();
-  if (std::unique_lock const held(lane.lock, std::try_to_lock); held) launch(lane, full);
+  std::unique_lock const held(lane.lock, std::try_to_lock);
+  if (held && lane.courier.ready()) launch(lane, full);
 }
 
 void DeviceControllers::hurry(double seconds) {
+  if (resident_) resident_->attend();
   if (lanes_.empty()) return;
   if (gathered_count_.load(std::memory_order_relaxed) > 0) {
     // While every stream is busy a launch would only queue, so the cohort may as well grow.
     Lane& lane = next_lane();
     std::unique_lock const held(lane.lock, std::try_to_lock);
-    if (held && lane.stream.idle()) launch(lane, 1);
+    if (held && lane.courier.idle()) launch(lane, 1);
   }
   if constexpr (device_is_host) think_for_some();
   constexpr double suspicious_seconds = 0.5;
-  if (seconds < suspicious_seconds) return;
-  for (Lane const& lane : lanes_) {
-    [[maybe_unused]] bool const idle = lane.stream.idle();  // Throws if the device has failed.
+  if (lanes_.front().courier.is_direct() && seconds < suspicious_seconds) return;
+  for (Lane& lane : lanes_) {
+    std::unique_lock const held(lane.lock, std::try_to_lock);
+    // Hands out copied answers, and throws if the device has failed.
+    [[maybe_unused]] bool const idle = held && lane.courier.idle();
   }
 }
 
@@ -61,11 +83,7 @@ void DeviceControllers::launch(Lane& lane, int at_least) {
     ++launches_;
     if (device_is_host) released_.insert(released_.end(), lane.cohort.begin(), lane.cohort.end());
   }
-  if constexpr (!device_is_host) {
-    neural::think(lane.stream.exec(), networks_, slots_, lane.cohort.data(),
-                  static_cast<int>(lane.cohort.size()));
-    transfer::check_launches();
-  }
+  if (!device_is_host) lane.courier.send(lane.cohort.data(), static_cast<int>(lane.cohort.size()));
 }
 
 void DeviceControllers::think_for_some() {
@@ -81,7 +99,8 @@ void DeviceControllers::settle() {
   gathered_.clear();
   released_.clear();
   gathered_count_ = 0;
-  for (Lane const& lane : lanes_) lane.stream.exec().fence();  // The search runs next.
+  for (Lane& lane : lanes_) lane.courier.settle();
+  if (resident_) resident_->dismiss();
 }
 
 }  // namespace yoke::evolve

@@ -7,20 +7,21 @@
 #include "config.hpp"
 #include "controllers.hpp"
 #include "yoke/core/threads.hpp"
-#include "yoke/neural/slots.hpp"
-#include "yoke/transfer/stream.hpp"
+#include "yoke/neural/courier.hpp"
+#include "yoke/neural/resident.hpp"
 
 namespace yoke::evolve {
 
 // Gathers questions into cohorts, and sends each to the next of as many streams. A cohort is
 // whichever slots asked first, so a slow thread holds up no other. Where the device is the host,
-// the threads that wait for answers share a cohort out among themselves.
+// the threads that wait for answers share a cohort out among themselves. A persistent kernel
+// needs no cohorts.
 class DeviceControllers final : public Controllers {
  public:
   DeviceControllers(Exec const& exec, neural::Shape const& shape, Schedule const& schedule);
 
   // Only between rollouts, and once the device has finished writing them.
-  void use(neural::Networks const& networks) { networks_ = networks; }
+  void use(neural::Networks const& networks);
 
   [[nodiscard]] int slots() const override { return slots_.state.extent_int(0); }
   [[nodiscard]] float* observation(int slot) override { return slots_.observation(slot); }
@@ -31,8 +32,10 @@ class DeviceControllers final : public Controllers {
 
  private:
   struct Lane {
-    SpinLock lock;  // Held from taking a cohort until it is launched.
-    transfer::Stream stream;
+    Lane(neural::Slots const& slots, neural::Route route) : courier(slots, route) {}
+
+    SpinLock lock;  // Over the rest.
+    neural::Courier courier;
     std::vector<int> cohort;
   };
 
@@ -43,6 +46,7 @@ class DeviceControllers final : public Controllers {
   neural::Networks networks_;
   neural::Slots slots_;
   std::deque<Lane> lanes_;
+  std::optional<neural::Resident> resident_;
 
   alignas(64) SpinLock gathering_;  // Over the rest, which may be read without it.
   std::vector<int> gathered_;

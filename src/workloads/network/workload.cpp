@@ -85,12 +85,9 @@ class Run final : public run::Workload {
     checkpoint.note("step", static_cast<double>(step_));
     checkpoint.note("files", files_digest());
     checkpoint.note("stepping_seconds", outcome_.stepping_seconds);
-    auto const write = [&](char const* name, auto const& values) {
-      checkpoint.write({name, {{"value", values.size()}}}, values);
-    };
-    write("history", history_.values);
-    write("state", network_->values());
-    write("outputs", outcome_.outputs);
+    checkpoint.write_values("history", history_.values);
+    checkpoint.write_values("state", network_->values());
+    checkpoint.write_values("outputs", outcome_.outputs);
   }
 
   void load(io::Hdf5Reader const& checkpoint) override {

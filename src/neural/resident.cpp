@@ -1,0 +1,99 @@
+#include "yoke/neural/resident.hpp"
+
+#include "team_step.hpp"
+#include "yoke/core/phase_clock.hpp"
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::neural {
+namespace {
+
+// A bell is rung by changing it between 1 and 2.
+constexpr int bell_word = Slots::header_words - 1;
+constexpr float dismissal = -1;
+
+// A team serves every league_size()-th slot, in turn.
+struct Serve {
+  static constexpr int none = -1;
+
+  TeamStep step;
+  float* heard;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
+    float* const scratch = step.scratch_of(team);
+    std::int64_t const deadline =
+        device_nanoseconds() + static_cast<std::int64_t>(1e9 * Resident::lease_seconds);
+    for (int slot = team.league_rank();;) {
+      if (team.team_rank() == 0) slot = next_rung(team, slot, deadline);
+      team.team_broadcast(slot, 0);
+      if (slot == none) return;
+      step.in_place(team, scratch, slot);
+    }
+  }
+
+  KOKKOS_INLINE_FUNCTION int next_rung(Team const& team, int slot, std::int64_t deadline) const {
+    while (device_nanoseconds() < deadline) {
+      slot += team.league_size();
+      if (slot >= step.slots.state.extent_int(0)) slot = team.league_rank();
+      float const bell = latest(step.slots.requests(slot, bell_word));
+      if (bell == dismissal) break;
+      if (bell == heard[slot]) continue;
+      heard[slot] = bell;
+      return slot;
+    }
+    return none;
+  }
+};
+
+// So few that all run at once. One that had to wait would answer only after the others' lease.
+int resident_teams(Serve const& kernel, int team_size) {
+  if (device_is_host) return 1;
+  constexpr int reserved_bytes = 2048;  // By Kokkos and the driver.
+  int const by_scratch = team_scratch_bytes / (kernel.step.layout.bytes + reserved_bytes);
+  return transfer::multiprocessors() *
+         std::clamp(by_scratch, 1, least_resident_threads / team_size);
+}
+
+}  // namespace
+
+Resident::Resident(Slots slots)
+    : slots_(std::move(slots)),
+      heard_(labelled(stream_.exec(), "yoke::neural::heard"), slots_.state.extent(0)) {}
+
+Resident::~Resident() {
+  set_bells(dismissal);
+  stream_.exec().fence();  // Freeing the views would wait out the lease.
+  set_bells(0);
+}
+
+void Resident::ring(int slot) const {
+  float volatile& bell = slots_.requests(slot, bell_word);
+  std::atomic_thread_fence(std::memory_order_release);
+  bell = bell == 1 ? 2 : 1;
+}
+
+void Resident::attend() {
+  if (clock_.seconds() < lease_end_) return;
+  std::unique_lock const held(starting_, std::try_to_lock);
+  if (!held || !stream_.idle()) return;
+  lease_end_ = clock_.seconds() + lease_seconds;
+  Serve const kernel{{networks_, slots_}, heard_.data()};
+  int const team_size = team_size_for(networks_.shape);
+  int const teams = std::min(slots_.state.extent_int(0), resident_teams(kernel, team_size));
+  launch_teams("yoke::neural::serve", stream_.exec(), teams, team_size, kernel);
+  transfer::check_launches();
+}
+
+void Resident::dismiss() {
+  set_bells(dismissal);
+  Kokkos::deep_copy(stream_.exec(), heard_, 0.0F);
+  stream_.exec().fence();  // The kernel must see the dismissal before it is withdrawn.
+  set_bells(0);
+  lease_end_ = 0;
+}
+
+void Resident::set_bells(float value) const {
+  for (int slot = 0; slot < slots_.state.extent_int(0); ++slot)
+    *static_cast<float volatile*>(&slots_.requests(slot, bell_word)) = value;
+}
+
+}  // namespace yoke::neural

@@ -1,0 +1,80 @@
+#include "bench.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "yoke/core/error.hpp"
+#include "yoke/core/stop.hpp"
+#include "yoke/core/stopwatch.hpp"
+#include "yoke/transfer/device.hpp"
+
+namespace yoke::probe {
+namespace {
+
+constexpr double sample_seconds = 1e-3;  // Long beside the clock's own cost.
+constexpr double patience_seconds = 0.3;
+constexpr int least_samples = 3;
+
+// In the order of their length.
+std::vector<double> take_samples(std::function<void()> const& run, int most) {
+  run();  // It loads the kernel and touches the pages.
+  int runs = 0;
+  for (Stopwatch const warming; warming.seconds() < sample_seconds; ++runs) run();
+  std::vector<double> samples;
+  Stopwatch const spent;
+  for (int i = 0; i < most && (i < least_samples || spent.seconds() < patience_seconds); ++i) {
+    if (stop_signal() != 0) throw Interrupted();
+    Stopwatch const clock;
+    for (int done = 0; done < runs; ++done) run();
+    samples.push_back(clock.seconds() / runs);
+  }
+  std::sort(samples.begin(), samples.end());
+  return samples;
+}
+
+}  // namespace
+
+Reading const* fastest(Readings const& readings, std::string const& task, double size) {
+  Reading const* best = nullptr;
+  for (Reading const& reading : readings) {
+    if (!reading.measured() || reading.what.task != task) continue;
+    if (size != 0 && reading.what.size != size) continue;
+    if (best == nullptr || reading.median < best->median) best = &reading;
+  }
+  return best;
+}
+
+double rate_of(Ceiling ceiling, Readings const& readings) {
+  double rate = ceiling == Ceiling::kernel ? 1 : 0;
+  for (Reading const& reading : readings) {
+    if (reading.section == sections[0].name && reading.what.ceiling == ceiling &&
+        reading.measured())
+      rate = std::max(rate, reading.rate());
+  }
+  return rate;
+}
+
+bool Bench::has_device_for(Case const& what) {
+  if (transfer::device_shares_host_memory()) readings.push_back({section_, what});
+  return !transfer::device_shares_host_memory();
+}
+
+void Bench::measure(Case const& what, std::function<void()> const& run,
+                    std::function<bool()> const& right) {
+  std::vector<double> const samples = take_samples(run, config.samples);
+  if (!right()) {
+    throw std::runtime_error(fmt::format("the probe \"{}, {}\" gave a wrong result on this machine",
+                                         what.task, what.way));
+  }
+  std::size_t const last = samples.size() - 1;
+  readings.push_back(
+      {section_, what, samples[last / 2], samples[last / 4], samples[last - last / 4]});
+}
+
+void Bench::divide_last(double count) {
+  Reading& last = readings.back();
+  for (double* const seconds : {&last.median, &last.low, &last.high}) *seconds /= count;
+}
+
+}  // namespace yoke::probe
