@@ -44,7 +44,7 @@ Courier::Courier(Slots slots, Route route) : slots_(std::move(slots)), route_(ro
     pinned_ = Vector<float, PinnedSpace>("yoke::neural::parcel", layout_.end);
   }
   parcel_ = pageable_.empty() ? pinned_.data() : pageable_.data();
-  if (!is_direct())
+  if (!is_direct() || route.launch == Launch::graph)
     copy_ = DeviceVector<float>(labelled(stream_.exec(), "yoke::neural::parcel_copy"), layout_.end);
 }
 
@@ -86,14 +86,15 @@ void Courier::settle() {
 
 void Courier::queue(int teams) const {
   Exec const& exec = stream_.exec();
-  ThinkListed kernel{{networks_, slots_}, parcel_, nullptr, nullptr};
+  // The list is always copied: all warps read its count, which over the bus takes milliseconds.
+  ThinkListed kernel{{networks_, slots_}, copy_.data(), nullptr, nullptr};
   if (!is_direct()) {
-    kernel.list = copy_.data();
     kernel.requests = copy_.data() + layout_.requests;
     kernel.answers = copy_.data() + layout_.answers;
-    copy_words<DeviceSpace, HostSpace>(exec, copy_.data(), parcel_,
-                                       layout_.requests + teams * slots_.requests.extent(1));
   }
+  copy_words<DeviceSpace, HostSpace>(
+      exec, copy_.data(), parcel_,
+      layout_.requests + (is_direct() ? 0 : teams * slots_.requests.extent(1)));
   launch_teams("yoke::neural::think_listed", exec, teams, team_size_for(networks_.shape), kernel);
   if (is_direct()) return;
   copy_words<HostSpace, DeviceSpace>(exec, parcel_ + layout_.answers, kernel.answers,
