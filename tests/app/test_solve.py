@@ -151,7 +151,9 @@ class Solve(ProgramTest):
                 "solve.grid=400", "solve.save_every=1", f"solve.max_iterations={frames}"
             )
             command = [YOKE, "run", "deck.toml", "--force", *words]
-            with subprocess.Popen(command, cwd=self.folder, stdout=DEVNULL, stderr=DEVNULL) as process:
+            with subprocess.Popen(
+                command, cwd=self.folder, stdout=DEVNULL, stderr=DEVNULL
+            ) as process:
                 return os.wait4(process.pid, 0)[2].ru_maxrss
 
         self.assertLess(peak_kilobytes(300) - peak_kilobytes(30), 10_000)  # Of 350,000 written.

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int side = 1225;
 constexpr std::size_t rows = std::size_t{side} * side;
-constexpr int frames = 48;
+constexpr int frames = 128;
 
 struct Scratch {
   Scratch() { create_directories(path); }
@@ -87,7 +87,7 @@ void per_frame(benchmark::internal::Benchmark* family) {
 // The disk sets the pace, both are alike, and the solver does.
 void intervals(benchmark::internal::Benchmark* family) {
   per_frame(family->ArgName("save_every")->Arg(1));
-  transfer::device_shares_host_memory() ? family->Arg(4) : family->Arg(128)->Arg(384);
+  transfer::device_shares_host_memory() ? family->Arg(4) : family->Arg(128)->Arg(256);
 }
 
 BENCHMARK_CAPTURE(solve_write, one_file, true)->Apply(per_frame);

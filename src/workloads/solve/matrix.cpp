@@ -8,7 +8,7 @@ namespace {
 // A GPU's thread is slow along a long row, which Kokkos Kernels shares among several.
 bool suits_library(System const& system) {
   if (device_is_host || system.grid > 0) return false;
-  constexpr int long_mean_row = 16;
+  constexpr int long_mean_row = 10;
   constexpr int long_row = 256;
   auto const& starts = system.matrix.starts;
   return system.entries() > std::int64_t{long_mean_row} * system.rows() ||
