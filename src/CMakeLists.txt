@@ -5,19 +5,25 @@ yoke_module(transfer SOURCES transfer/host.cpp transfer/pipeline.cpp transfer/ri
   transfer/${YOKE_BACKEND}.cpp PUBLIC yoke_runtime PRIVATE yoke_kokkos)
 
 yoke_module(io
-  SOURCES io/checkpoint.cpp io/csv.cpp io/deck.cpp io/deck_parsing.cpp io/files.cpp
-    io/frame_store.cpp io/hdf5.cpp io/image.cpp io/image_header.cpp io/matrix.cpp
-    io/matrix_market.cpp io/stb.cpp io/table.cpp io/text.cpp io/words.cpp
+  SOURCES io/checkpoint.cpp io/csv.cpp io/deck.cpp io/deck_parsing.cpp io/deck_tables.cpp
+    io/files.cpp io/frame_store.cpp io/hdf5.cpp io/image.cpp io/image_header.cpp
+    io/matrix.cpp io/matrix_market.cpp io/lines.cpp io/live_input.cpp io/process.cpp io/stb.cpp
+    io/table.cpp io/text.cpp io/words.cpp
   PUBLIC yoke_core PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
 target_include_directories(yoke_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 # Its JPEG writer shifts negative numbers, which would stop the debug build.
 set_property(SOURCE io/stb.cpp PROPERTY COMPILE_OPTIONS -w -fno-sanitize=shift-base)
 
 yoke_module(physics
-  SOURCES physics/biped.cpp physics/lockstep.cpp physics/terrain.cpp physics/walker.cpp
-  PUBLIC yoke_core PRIVATE box2d::box2d)
+  SOURCES physics/anatomy.cpp physics/creature_deck.cpp physics/creature_files.cpp
+    physics/creature_task.cpp physics/drawing.cpp physics/figure.cpp physics/lockstep.cpp
+    physics/parts_deck.cpp physics/skeleton.cpp physics/terrain.cpp physics/variation.cpp
+  PUBLIC yoke_io PRIVATE box2d::box2d)
+foreach(creature car cartpole hardcore hopper quadruped walker worm)
+  yoke_embed(physics ${PROJECT_SOURCE_DIR}/inputs/creatures/${creature}.toml)
+endforeach()
 # The library's own b2_version says 2.4.0 in 2.4.1.
-set_property(SOURCE physics/walker.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE physics/creature_task.cpp PROPERTY COMPILE_DEFINITIONS
   YOKE_BOX2D_VERSION="${box2d_VERSION}")
 get_target_property(box2d_headers box2d::box2d INTERFACE_INCLUDE_DIRECTORIES)
 if(EXISTS "${box2d_headers}/box2d/b2_yoke.h")
@@ -26,8 +32,8 @@ endif()
 
 yoke_module(policy SOURCES neural/policy.cpp neural/shape.cpp PUBLIC yoke_core)
 yoke_module(neural
-  SOURCES neural/courier.cpp neural/normaliser.cpp neural/resident.cpp neural/slots.cpp
-    neural/teams.cpp
+  SOURCES neural/courier.cpp neural/normaliser.cpp neural/resident.cpp neural/series.cpp
+    neural/slots.cpp neural/teams.cpp
   PUBLIC yoke_policy yoke_transfer yoke_kokkos)
 
 add_subdirectory(neural/sparse)
@@ -36,7 +42,9 @@ yoke_module(brains SOURCES neural/brains.cpp PUBLIC yoke_runtime yoke_kokkos)
 yoke_module(collision SOURCES collision/cells.cpp collision/grid.cpp
   PUBLIC yoke_runtime yoke_kokkos)
 
-yoke_module(search SOURCES search/es.cpp search/ga.cpp search/genes.cpp search/rank.cpp
+yoke_module(search
+  SOURCES search/archive.cpp search/cma.cpp search/es.cpp search/ga.cpp search/genes.cpp
+    search/rank.cpp
   PUBLIC yoke_runtime yoke_kokkos)
 
 yoke_module(run
@@ -62,6 +70,6 @@ add_subdirectory(workloads/probe)
 add_subdirectory(workloads/solve)
 add_subdirectory(workloads/tasep)
 
-add_executable(yoke app/commands.cpp app/main.cpp)
+add_executable(yoke app/commands.cpp app/main.cpp app/policy_commands.cpp)
 target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_life yoke_network yoke_probe
   yoke_solve yoke_tasep CLI11::CLI11)

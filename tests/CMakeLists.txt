@@ -8,8 +8,8 @@ target_link_libraries(yoke_test_interface INTERFACE GTest::gmock)
 # Apart, because under CUDA these files go through nvcc.
 add_library(yoke_kernel_tests OBJECT collision/grid_test.cpp core/same_bits_test.cpp
   neural/brains_test.cpp neural/normaliser_test.cpp neural/slots_test.cpp
-  neural/sparse/spmv_test.cpp search/es_test.cpp search/ga_test.cpp search/rank_test.cpp
-  transfer/ring_test.cpp
+  neural/sparse/spmv_test.cpp search/archive_test.cpp search/cma_test.cpp search/es_test.cpp
+  search/ga_test.cpp search/rank_test.cpp transfer/ring_test.cpp
   workloads/hough/lines_test.cpp workloads/hough/shapes_test.cpp)
 target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_brains yoke_collision
   yoke_hough_kernels yoke_neural yoke_search yoke_sparse Kokkos::kokkoskernels)
@@ -17,9 +17,10 @@ target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_brains 
 add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   core/math_test.cpp core/random_test.cpp io/checkpoint_test.cpp io/deck_test.cpp
   io/image_test.cpp neural/policy_test.cpp neural/sparse/network_test.cpp
-  physics/terrain_test.cpp physics/walker_test.cpp
+  physics/creature_test.cpp physics/terrain_test.cpp physics/walker_test.cpp
   workloads/evolve/drive_test.cpp workloads/evolve/evolution_test.cpp
-  workloads/evolve/rollout_test.cpp workloads/life/scenes_test.cpp workloads/life/world_test.cpp
+  workloads/evolve/rollout_test.cpp workloads/evolve/score_test.cpp
+  workloads/life/scenes_test.cpp workloads/life/world_test.cpp
   workloads/network/readers_test.cpp workloads/solve/frames_test.cpp
   workloads/solve/solver_test.cpp workloads/tasep/physics_test.cpp
   workloads/tasep/rates_file_test.cpp workloads/tasep/sweep_test.cpp)
@@ -31,7 +32,8 @@ set_tests_properties(library PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
 # The distribution's interpreter comes first: it is the one that sees the distribution's h5py.
 find_program(YOKE_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(suite commands failures hough learning life network probe report same_bits solve tasep)
+foreach(suite commands creatures external failures hough learning life live network probe recorded
+    report same_bits searches solve tasep)
   add_test(NAME ${suite} COMMAND ${YOKE_PYTHON} -B -m unittest -v test_${suite}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/app)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT YOKE=$<TARGET_FILE:yoke>)

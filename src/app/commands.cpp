@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <iostream>
-
 #include "yoke/core/runtime.hpp"
 #include "yoke/core/threads.hpp"
-#include "yoke/physics/walker.hpp"
+#include "yoke/physics/creature.hpp"
 #include "yoke/run/compare.hpp"
 #include "yoke/run/job.hpp"
 #include "yoke/run/provenance.hpp"
@@ -29,13 +27,13 @@ run::WorkloadTypes workloads() {
   };
 }
 
+}  // namespace
+
 io::Deck read_deck(DeckOptions const& options) {
   auto deck = io::Deck::from_file(options.path);
   for (auto const& assignment : options.assignments) deck.set(assignment);
   return deck;
 }
-
-}  // namespace
 
 std::string workload_names() {
   std::string names;
@@ -49,15 +47,17 @@ void run(DeckOptions const& options, std::string const& folder, run::Existing ex
                existing);
 }
 
-void check(DeckOptions const& options) {
+void check(DeckOptions const& options, std::string const& picture) {
   run::Job const job(read_deck(options), workloads());
   job.require_runnable();
+  if (!picture.empty()) io::replace_text(picture, evolve::drawing(read_deck(options), job.seed));
   fmt::print("{}\n# Memory needed: {}\n", job.deck.resolved(), job.memory());
 }
 
-void init(std::string const& workload) {
+void init(std::string const& workload, std::vector<std::string> const& assignments) {
   io::Deck deck;
   deck.set("workload=" + workload, "init");
+  for (auto const& assignment : assignments) deck.set(assignment);
   fmt::print("{}", run::Job(deck, workloads()).deck.resolved_with_help());
 }
 
@@ -65,11 +65,6 @@ bool compare(std::string const& first, std::string const& second) {
   auto const comparison = run::compare(first, second);
   fmt::print("{}", comparison.text);
   return comparison.agree;
-}
-
-void drive(std::string const& policy) {
-  std::ios::sync_with_stdio(false);
-  evolve::drive(evolve::read_policy(policy), std::cin, std::cout);
 }
 
 void info() {

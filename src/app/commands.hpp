@@ -12,13 +12,13 @@ struct DeckOptions {
   std::vector<std::string> assignments;
 };
 
+io::Deck read_deck(DeckOptions const& options);
 std::string workload_names();
 
 void run(DeckOptions const& options, std::string const& folder, run::Existing existing);
-void check(DeckOptions const& options);
-void init(std::string const& workload);
+void check(DeckOptions const& options, std::string const& picture);
+void init(std::string const& workload, std::vector<std::string> const& assignments);
 bool compare(std::string const& first, std::string const& second);
-void drive(std::string const& policy);
 void info();
 
 }  // namespace yoke::app

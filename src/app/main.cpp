@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <new>
 
-#include "commands.hpp"
+#include "policy_commands.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
 #include "yoke/core/threads.hpp"
@@ -15,10 +15,53 @@ using namespace yoke;
 
 enum Status { done = 0, failed = 1, bad_input = 2, signalled = 128 };
 
+void add_assignments(CLI::App& command, std::vector<std::string>& assignments) {
+  command.add_option("--set", assignments, "key=value, over the deck's; may be repeated")
+      ->allow_extra_args(false);
+}
+
 void add_deck_options(CLI::App& command, app::DeckOptions& options) {
   command.add_option("deck", options.path, "A TOML file")->required();
-  command.add_option("--set", options.assignments, "key=value, over the deck's; may be repeated")
+  add_assignments(command, options.assignments);
+}
+
+struct DriveArguments {
+  std::vector<std::string> policies;
+  io::LiveInput input;
+  evolve::DriveOptions options;
+};
+
+CLI::App* add_drive(CLI::App& cli, DriveArguments& given) {
+  auto* const drive =
+      cli.add_subcommand("drive", "Answer lines of observations with lines of actions");
+  drive
+      ->add_option("policy", given.policies,
+                   "A run's policy.json; the actions of several are averaged")
+      ->required();
+  auto* const input =
+      drive->add_option("--input", given.input.path,
+                        "A file, a named pipe or a serial device; by default standard input");
+  drive->add_flag("--follow", given.input.follow, "At the end of the input, wait for more")
+      ->needs(input);
+  drive->add_option("--baud", given.input.baud, "Of a serial device");
+  drive
+      ->add_option("--columns", given.options.columns,
+                   "A name or a number for each input, parted by commas")
+      ->delimiter(',')
       ->allow_extra_args(false);
+  drive->add_option("--record", given.options.record,
+                    "A new file, which as --input gives the same actions again");
+  drive
+      ->add_option_function<std::string>(
+          "--on-error", [&](std::string const& word) { given.options.hold = word == "hold"; },
+          "At a broken line: stop (the default), or hold the last action")
+      ->transform(CLI::IsMember({"stop", "hold"}, CLI::ignore_case));
+  drive
+      ->add_option("--deadline", given.options.deadline_microseconds,
+                   "Microseconds; slower steps are counted")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  return drive;
 }
 
 int dispatch(int argc, char** argv) {
@@ -38,20 +81,44 @@ int dispatch(int argc, char** argv) {
   auto* const check =
       cli.add_subcommand("check", "Validate a deck; print it resolved, and its memory");
   add_deck_options(*check, deck);
+  std::string picture;
+  check->add_option("--draw", picture, "An SVG file, for a picture of the creature");
 
   std::string workload;
   auto* const init = cli.add_subcommand("init", "Print a commented deck with every key's default");
   init->add_option("workload", workload, app::workload_names())->required();
+  add_assignments(*init, deck.assignments);
 
   std::vector<std::string> folders;
   auto* const compare =
       cli.add_subcommand("compare", "Say whether two runs agree, and their speeds");
   compare->add_option("folders", folders, "Two runs' folders")->required()->expected(2);
 
+  DriveArguments driving;
+  auto* const drive = add_drive(cli, driving);
+
   std::string policy;
-  auto* const drive =
-      cli.add_subcommand("drive", "Answer lines of observations with lines of actions");
-  drive->add_option("policy", policy, "A run's policy.json")->required();
+  std::string name = "policy";
+  auto* const to_c = cli.add_subcommand("export", "Print a policy as a C header");
+  to_c->add_option("policy", policy, "A run's policy.json")->required();
+  to_c->add_option("--name", name, "What its identifiers start with")->capture_default_str();
+
+  std::vector<std::string> changes;
+  auto* const evaluate =
+      cli.add_subcommand("evaluate", "Score a policy on a deck's task, and on changes of it");
+  evaluate->add_option("policy", policy, "A run's policy.json")->required();
+  add_deck_options(*evaluate, deck);
+  evaluate
+      ->add_option("--case", changes,
+                   "key=value;... to try in place of the usual changes; may be repeated")
+      ->allow_extra_args(false);
+  evaluate->add_option_function<std::string>(
+      "--episodes",
+      [&](std::string const& count) {
+        deck.assignments.push_back("evolve.test_episodes=" + count);
+      },
+      "For each case; by default evolve.test_episodes");
+  auto* const json = evaluate->add_flag("--json", "Print JSON, and no table");
 
   auto* const info = cli.add_subcommand("info", "Print the backend, device, threads and versions");
 
@@ -68,13 +135,17 @@ int dispatch(int argc, char** argv) {
              : *force ? run::Existing::replace
                       : run::Existing::refuse);
   } else if (*check) {
-    app::check(deck);
+    app::check(deck, picture);
   } else if (*init) {
-    app::init(workload);
+    app::init(workload, deck.assignments);
   } else if (*compare) {
     return app::compare(folders[0], folders[1]) ? done : failed;
   } else if (*drive) {
-    app::drive(policy);
+    app::drive(driving.policies, driving.input, driving.options);
+  } else if (*to_c) {
+    app::export_policy(policy, name);
+  } else if (*evaluate) {
+    app::evaluate(policy, deck, changes, json->count() > 0);
   } else if (*info) {
     app::info();
   } else {

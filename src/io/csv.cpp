@@ -12,13 +12,6 @@
 namespace yoke::io {
 namespace {
 
-std::optional<double> parse(std::string const& cell) {
-  if (auto const number = parse_number(cell)) return number;
-  std::string with_point = cell;
-  std::replace(with_point.begin(), with_point.end(), ',', '.');
-  return parse_number(with_point);
-}
-
 bool is_comment(std::string_view start) { return start[0] == '#' && !is_spreadsheet_error(start); }
 
 // From the last row of data, which cannot be a title. Beside another separator, commas are decimal.
@@ -40,12 +33,19 @@ char separator_of(std::string_view text) {
 
 }  // namespace
 
+std::optional<double> parse_cell(std::string const& cell) {
+  if (auto const number = parse_number(cell)) return number;
+  std::string with_point = cell;
+  std::replace(with_point.begin(), with_point.end(), ',', '.');
+  return parse_number(with_point);
+}
+
 std::string csv_heading(std::string_view cell) {
   return lower_case(trim(cell.substr(0, cell.find_first_of("([")), " #"));
 }
 
 bool looks_numeric(std::string const& cell) {
-  return parse(cell) ||
+  return parse_cell(cell) ||
          (cell.find_first_of("0123456789.") < 2 && cell.find(' ') == std::string::npos);
 }
 
@@ -162,7 +162,7 @@ double CsvReader::number(std::size_t column) const {
     refuse(excerpt(cell) +
            " could have a decimal comma or a mark of thousands: write a point, or no mark");
   }
-  auto const value = parse(cell);
+  auto const value = parse_cell(cell);
   if (!value) refuse(fmt::format("{} in column {} is not a number", excerpt(cell), column + 1));
   return *value;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "yoke/core/error.hpp"
 #include "yoke/io/text.hpp"
@@ -35,6 +36,16 @@ std::string word(Deck::Given const& given) {
 template <class T>
 bool within(std::optional<T> value, Limits<T> limits) {
   return value && *value >= limits.low && *value <= limits.high;
+}
+
+std::optional<std::vector<double>> numbers_of(Deck::Given const& given, Limits<double> limits) {
+  if (!given.list) return {};
+  std::vector<double> numbers;
+  for (Deck::Given const& item : *given.list) {
+    if (!within(real_number(item), limits)) return {};
+    numbers.push_back(*real_number(item));
+  }
+  return numbers;
 }
 
 template <class T>
@@ -70,6 +81,17 @@ double Deck::real(std::string const& key, double preset, Limits<double> limits,
   return *value;
 }
 
+int Deck::count(std::string const& key, int preset, Limits<std::int64_t> limits,
+                std::string const& help, OnResume resume) {
+  return static_cast<int>(integer(key, preset, limits, help, resume));
+}
+
+// The preset goes through its shortest digits, so that the deck shows 0.1 and not 0.100000001.
+float Deck::single(std::string const& key, float preset, Limits<double> limits,
+                   std::string const& help) {
+  return static_cast<float>(real(key, std::stod(fmt::format("{}", preset)), limits, help));
+}
+
 bool Deck::flag(std::string const& key, bool preset, std::string const& help, OnResume resume) {
   std::string const allowed = "true or false";
   std::string const value = given(key) != nullptr ? word(*given(key)) : fmt::to_string(preset);
@@ -85,12 +107,13 @@ int Deck::choice(std::string const& key, std::optional<int> preset,
   if (given(key) == nullptr && !preset) {
     std::string hint;
     for (auto const& [other, entry] : given_) {
-      if (nearest(name_of(other), {name_of(key)}, 2)) {
+      bool const near = table_of(key).empty() || table_of(key) == table_of(other);
+      if (near && nearest(name_of(other), {name_of(key)}, 2)) {
         hint = fmt::format(" ({} has {})", entry.origin, excerpt(other));
       }
     }
-    throw InputError(
-        fmt::format("{}: {} is missing{}; it must be {}", origin_, key, hint, allowed));
+    throw InputError(fmt::format("{}: {} is missing{}; it must be {}",
+                                 origin_of(key.substr(0, key.rfind('.'))), key, hint, allowed));
   }
   std::string const value = given(key) != nullptr ? word(*given(key)) : options.at(*preset);
   auto const chosen = std::find(options.begin(), options.end(), value);
@@ -117,6 +140,42 @@ std::vector<double> Deck::reals(std::string const& key, double preset, Limits<do
   std::string const text = fmt::to_string(fmt::join(values, ", "));
   declared_.push_back(
       {key, values.size() == 1 ? text : '[' + text + ']', help, allowed, OnResume::fixed});
+  return values;
+}
+
+std::vector<double> Deck::tuple(std::string const& key, std::size_t count,
+                                std::vector<double> const& preset, Limits<double> limits,
+                                std::string const& help) {
+  std::string const allowed =
+      fmt::format("a list of {}, each {}{}", count, describe("a number", limits),
+                  preset.empty() ? ", or []" : "");
+  std::vector<double> values = preset;
+  if (Given const* const entry = given(key)) {
+    auto const found = numbers_of(*entry, limits);
+    if (!found || (found->size() != count && found->size() != preset.size())) refuse(key, allowed);
+    values = *found;
+  }
+  declared_.push_back(
+      {key, fmt::format("[{}]", fmt::join(values, ", ")), help, allowed, OnResume::fixed});
+  return values;
+}
+
+std::vector<std::array<double, 2>> Deck::pairs(std::string const& key, Limits<double> limits,
+                                               std::string const& help) {
+  std::string const allowed = "a list of [x, y], each " + describe("a number", limits);
+  std::vector<std::array<double, 2>> values;
+  std::vector<std::string> texts;
+  if (Given const* const entry = given(key)) {
+    if (!entry->list) refuse(key, allowed);
+    for (Given const& item : *entry->list) {
+      auto const pair = numbers_of(item, limits);
+      if (!pair || pair->size() != 2) refuse(key, allowed);
+      values.push_back({pair->front(), pair->back()});
+      texts.push_back(fmt::format("[{}]", fmt::join(*pair, ", ")));
+    }
+  }
+  declared_.push_back(
+      {key, fmt::format("[{}]", fmt::join(texts, ", ")), help, allowed, OnResume::fixed});
   return values;
 }
 
@@ -194,8 +253,15 @@ void Deck::refuse(std::string const& key, std::string const& allowed) const {
     throw InputError(
         fmt::format("{}: {} is {}; it must be {}", entry->origin, key, entry->text, allowed));
   }
-  throw InputError(fmt::format("{}: {} is {} by default; it must be {}", origin_, key,
+  throw InputError(fmt::format("{}: {} is {} by default; it must be {}",
+                               origin_of(key.substr(0, key.rfind('.'))), key,
                                declared(key) != nullptr ? declared(key)->value : "unfit", allowed));
+}
+
+void Deck::restate(std::string const& key, std::string const& value) {
+  for (Declared& entry : declared_) {
+    if (entry.key == key) entry.value = value;
+  }
 }
 
 std::string Deck::resolved() const { return print(false); }
@@ -209,11 +275,12 @@ std::string Deck::print(bool with_help) const {
     if (std::find(tables.begin(), tables.end(), table) == tables.end()) tables.push_back(table);
   }
   std::string text;
+  std::set<std::string> explained;  // Tables of one kind share their keys' help.
   for (auto const& table : tables) {
     if (!table.empty()) text += fmt::format("\n[{}]\n", trim(table, "."));
     for (auto const& entry : declared_) {
       if (table_of(entry.key) != table) continue;
-      if (with_help) {
+      if (with_help && explained.insert(name_of(entry.key) + entry.help).second) {
         text += fmt::format("# {}\n# Takes {}.{}\n", entry.help, entry.allowed,
                             entry.resume == OnResume::free ? " May change at --resume." : "");
       }
@@ -230,7 +297,22 @@ std::optional<std::string> Deck::conflict_with(Deck const& earlier) const {
       return fmt::format("{} was {} and is now {}", entry.key, old->value, entry.value);
     }
   }
-  return std::nullopt;
+  // A table that the user names has come, gone or moved.
+  auto const named_tables = [](Deck const& deck) {
+    std::vector<std::string> tables;
+    for (auto const& entry : deck.declared_) {
+      std::string const table(trim(table_of(entry.key), "."));
+      if (table.find('.') != std::string::npos && (tables.empty() || tables.back() != table))
+        tables.push_back(table);
+    }
+    tables.emplace_back("nothing");
+    return tables;
+  };
+  auto const now = named_tables(*this);
+  auto const before = named_tables(earlier);
+  auto const [one, other] = std::mismatch(now.begin(), now.end(), before.begin(), before.end());
+  if (one == now.end()) return std::nullopt;
+  return fmt::format("the deck had {} where it now has {}", *other, *one);
 }
 
 Deck::Given const* Deck::given(std::string const& key) const {

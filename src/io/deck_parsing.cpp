@@ -28,6 +28,7 @@ Deck::Given given_by(toml::node const& node, std::string origin) {
     } else if constexpr (toml::is_array<Item>) {
       given.list.emplace();
       for (toml::node const& entry : item) given.list->push_back(given_by(entry, given.origin));
+      if (item.is_array_of_tables()) given.text = "a list of tables";
     }
   });
   return given;
@@ -65,6 +66,7 @@ Deck::Deck(std::string const& text, std::string origin) : origin_(std::move(orig
                                  number, excerpt(trim(lines[number - 1])), error.description()));
   }
   std::vector<std::pair<std::string, toml::table const*>> tables = {{"", &root}};
+  std::multimap<toml::source_position, std::string> headings;
   while (!tables.empty()) {
     auto const [prefix, table] = tables.back();
     tables.pop_back();
@@ -72,6 +74,7 @@ Deck::Deck(std::string const& text, std::string origin) : origin_(std::move(orig
       std::string const key = prefix + lower_case(name.str());
       if (node.is_table()) {
         tables.emplace_back(key + ".", node.as_table());
+        headings.emplace(node.source().begin, key);
         continue;
       }
       std::string const place = fmt::format("{}:{}", origin_, node.source().begin.line);
@@ -82,6 +85,8 @@ Deck::Deck(std::string const& text, std::string origin) : origin_(std::move(orig
       }
     }
   }
+  for (auto const& [position, table] : headings)
+    headings_.push_back({table, fmt::format("{}:{}", origin_, position.line)});
 }
 
 Deck Deck::from_file(Path const& path) {
@@ -103,7 +108,10 @@ void Deck::set(std::string const& assignment, std::string const& origin) {
     parsed.clear();
   }
   if (parsed.size() != 1) parsed.insert_or_assign("value", text);
-  Given& entry = given_[lower_case(trim(assignment.substr(0, equals)))];
+  std::string const key = lower_case(trim(assignment.substr(0, equals)));
+  if (key.find('.') != std::string::npos)
+    headings_.push_back({key.substr(0, key.rfind('.')), origin});
+  Given& entry = given_[key];
   entry = given_by(*parsed.get("value"), origin);
   entry.from_set = true;
 }
@@ -127,6 +135,23 @@ std::vector<Path> Deck::paths(std::string const& key, std::size_t most, std::str
       quoted.size() == 1 ? quoted[0] : fmt::format("[\n  {}\n]", fmt::join(quoted, ",\n  "));
   declared_.push_back({key, value, help, allowed, OnResume::free});
   return keys_only_ ? std::vector<Path>() : found;
+}
+
+void Deck::restate_path(std::string const& key, Path const& path) {
+  restate(key, literal(path.string()));
+}
+
+std::string Deck::name(std::string const& key, std::string const& help) {
+  std::string const allowed = "a name in quotes";
+  std::string value;
+  if (Given const* const entry = given(key)) {
+    auto const* const text = std::get_if<std::string>(&entry->value);
+    if (text == nullptr && !std::holds_alternative<std::int64_t>(entry->value))
+      refuse(key, allowed);
+    value = text != nullptr ? lower_case(trim(*text)) : entry->text;
+  }
+  declared_.push_back({key, literal(value), help, allowed, OnResume::fixed});
+  return value;
 }
 
 std::vector<std::string> Deck::words(std::string const& key, std::string const& help) {

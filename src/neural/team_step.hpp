@@ -48,6 +48,11 @@ struct Scratch {
   int feature, drive, echo, lane, bytes;  // The request comes first.
 };
 
+// A request and its answer, for a kernel that keeps them in scratch memory too.
+inline int mailbox_bytes(Shape const& shape) {
+  return static_cast<int>(sizeof(float)) * (Slots::header_words + shape.inputs + shape.outputs);
+}
+
 // A team steps one slot's network, with a thread to a column so that loads coalesce.
 struct TeamStep {
   Networks networks;

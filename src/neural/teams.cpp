@@ -16,6 +16,10 @@ struct Think {
 
 }  // namespace
 
+bool fits_a_team(Shape const& shape) {
+  return Scratch(shape).bytes + mailbox_bytes(shape) <= team_scratch_bytes;
+}
+
 void think(Exec const& exec, Networks const& networks, Slots const& slots, int const* chosen,
            int count, int team_size) {
   if (team_size == 0) team_size = team_size_for(networks.shape);

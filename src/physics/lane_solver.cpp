@@ -68,8 +68,9 @@ struct JointState : b2RevoluteJoint {
   }
 };
 
-void load(b2VelocityConstraintPoint const& point, int lane, lanes::Footing::Spot& spot) {
-  set(spot.arm, lane, point.rB);
+void load(b2VelocityConstraintPoint const& point, bool mirrored, int lane,
+          lanes::Footing::Spot& spot) {
+  set(spot.arm, lane, mirrored ? point.rA : point.rB);
   spot.normal_mass[lane] = point.normalMass;
   spot.tangent_mass[lane] = point.tangentMass;
   spot.bounce[lane] = point.velocityBias;
@@ -77,16 +78,19 @@ void load(b2VelocityConstraintPoint const& point, int lane, lanes::Footing::Spot
   spot.tangent_impulse[lane] = point.tangentImpulse;
 }
 
+// Where the ground is Box2D's second body, the normal turns round, which rounds nothing.
 void load(b2ContactVelocityConstraint const& contact, int lane, lanes::Footing& footing) {
+  bool const mirrored = contact.invMassA != 0;
+  b2Vec2 const normal = mirrored ? -contact.normal : contact.normal;
   footing.touches[lane] = -1;
-  set(footing.normal, lane, contact.normal);
-  set(footing.tangent, lane, {contact.normal.y, -contact.normal.x});
+  set(footing.normal, lane, normal);
+  set(footing.tangent, lane, {normal.y, -normal.x});
   footing.friction[lane] = contact.friction;
-  load(contact.points[0], lane, footing.first);
+  load(contact.points[0], mirrored, lane, footing.first);
   if (contact.pointCount == 1) return;
   footing.touches_twice[lane] = -1;
   footing.any_twice = true;
-  load(contact.points[1], lane, footing.second);
+  load(contact.points[1], mirrored, lane, footing.second);
   set(footing.compliance[0], lane, {contact.K.ex.x, contact.K.ey.x});
   set(footing.compliance[1], lane, {contact.K.ex.y, contact.K.ey.y});
   set(footing.mass[0], lane, {contact.normalMass.ex.x, contact.normalMass.ey.x});
@@ -128,8 +132,10 @@ bool sort_contacts(b2Island const& source, b2ContactSolver& contacts, int bodies
   island.contact_count.fill(0);
   for (int i = 0; i < contacts.m_count; ++i) {
     auto& contact = contacts.m_velocityConstraints[i];
-    int const body = number_of(island, bodies, contact.indexB);
-    if (source.m_bodies[contact.indexA]->GetType() != b2_staticBody || contact.tangentSpeed != 0 ||
+    bool const mirrored = contact.invMassA != 0;
+    int const body = number_of(island, bodies, mirrored ? contact.indexA : contact.indexB);
+    int const ground = mirrored ? contact.indexB : contact.indexA;
+    if (source.m_bodies[ground]->GetType() != b2_staticBody || contact.tangentSpeed != 0 ||
         body == bodies || island.contact_count[body] == LaneSolver::max_contacts_of_body) {
       return false;
     }

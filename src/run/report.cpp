@@ -51,6 +51,7 @@ std::string render_report(Json const& summary, Findings const& findings, io::Tab
                {"phases", Json::array()}};
   for (Plot const& plot : findings.plots) {
     data["plots"].push_back({{"title", plot.title}, {"x", plot.x}, {"series", plot.series}});
+    if (!plot.band.empty()) data["plots"].back()["error"] = data["history"][plot.band];
   }
   for (Phase const& phase : findings.phases) {
     data["phases"].push_back({{"name", phase.name}, {"seconds", phase.seconds}});

@@ -90,14 +90,15 @@ function edgesAround(centres, first, last) {
   return [first ?? 2 * centres[0] - start, ...inner, last ?? 2 * centres.at(-1) - end];
 }
 
-// Values by row and column as colours, with the first row at the bottom. Returns a layer to draw
-// on, and the maps from the axes' values to its pixels.
+// Values by row and column as colours, with the first row at the bottom; null is grey. Returns a
+// layer to draw on, and the maps from the axes' values to its pixels.
 function drawMap(parent, {id, values, x, y, width = 920, onclick}) {
   const [left, top, inner, tall] = [84, 10, width - 110, 340];
-  const low = values.reduce((a, b) => Math.min(a, b));
-  const high = values.reduce((a, b) => Math.max(a, b));
+  const low = values.reduce((a, b) => Math.min(a, b ?? a), Infinity);
+  const high = values.reduce((a, b) => Math.max(a, b ?? a), -Infinity);
   const ramp = [[28, 24, 70], [44, 100, 150], [40, 165, 140], [150, 210, 80], [250, 235, 110]];
   const colour = (value) => {
+    if (value === null) return [236, 239, 242];
     const place = (ramp.length - 1) * (value - low) / (high - low || 1);
     const stop = Math.min(Math.floor(place), ramp.length - 2);
     return ramp[stop].map((part, i) => Math.round(part + (place - stop) * (ramp[stop + 1][i] - part)));
@@ -133,13 +134,14 @@ function drawMap(parent, {id, values, x, y, width = 920, onclick}) {
   return {svg, ...at};
 }
 
-// A button and a slider that play frames in a loop. draw(index) returns the caption.
-function addPlayer(parent, frames, frameSeconds, draw) {
+// A button and a slider that play frames in a loop. draw(index) returns the caption. A page's
+// second player needs a prefix for its ids.
+function addPlayer(parent, frames, frameSeconds, draw, prefix = "") {
   const controls = add(parent, "div", {class: "controls"});
-  const button = add(controls, "button", {id: "play"});
+  const button = add(controls, "button", {id: `${prefix}play`});
   const slider = add(controls, "input",
-    {id: "frame", type: "range", min: 0, max: frames - 1, value: 0, "aria-label": "time"});
-  const caption = add(controls, "output", {id: "caption"});
+    {id: `${prefix}frame`, type: "range", min: 0, max: frames - 1, value: 0, "aria-label": "time"});
+  const caption = add(controls, "output", {id: `${prefix}caption`});
   let request = null;
 
   function show(index) {
@@ -168,8 +170,18 @@ function addPlayer(parent, frames, frameSeconds, draw) {
     pause();
     show(Number(slider.value));
   };
-  play();
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) pause();
+
+  function rewind(count) {
+    pause();
+    frames = count;
+    slider.max = count - 1;
+    slider.value = 0;
+    play();
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) pause();
+  }
+
+  rewind(frames);
+  return {rewind};
 }
 
 function drawPhases() {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "genes.hpp"
@@ -137,7 +138,9 @@ class GeneticAlgorithm final : public Search {
         parents_(labelled(exec, "yoke::search::parents"), problem.population, 2) {
     // With one ancestor, a hidden unit means the same in both parents of a child.
     fill_with_ancestor(exec, genomes_, problem);
-    mutate(exec, genomes_, spread_, settings, {seed_, 0});
+    GaSettings first = settings;
+    first.elites = std::clamp<int>(problem.founders.size(), settings.elites, problem.population);
+    mutate(exec, genomes_, spread_, first, {seed_, 0});
   }
 
   [[nodiscard]] DeviceMatrix<float const> genomes() const override { return genomes_; }

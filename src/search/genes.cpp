@@ -4,6 +4,21 @@
 #include <cmath>
 
 namespace yoke::search {
+namespace {
+
+void fill_with_founders(Exec const& exec, DeviceMatrix<float> const& genomes,
+                        Problem const& problem) {
+  fill_from_host(exec, genomes, [&](float* next) {
+    for (std::size_t i = 0; i < genomes.extent(0); ++i, next += genomes.extent(1)) {
+      auto const& founder = problem.founders[i % problem.founders.size()];
+      if (founder.size() != problem.step_spread.size())
+        throw std::invalid_argument("give a founder as many genes as the problem has");
+      std::fill(std::copy(founder.begin(), founder.end(), next), next + genomes.extent(1), 0.0F);
+    }
+  });
+}
+
+}  // namespace
 
 DeviceVector<float> padded(Exec const& exec, std::string const& label, std::vector<float> values) {
   values.resize(padded_genes(static_cast<int>(values.size())));
@@ -15,6 +30,7 @@ void fill_with_ancestor(Exec const& exec, DeviceMatrix<float> const& genomes,
   if (problem.initial_spread.size() != problem.step_spread.size()) {
     throw std::invalid_argument("give every gene an initial spread and a step spread");
   }
+  if (!problem.founders.empty()) return fill_with_founders(exec, genomes, problem);
   auto const spread = padded(exec, "yoke::search::initial_spread", problem.initial_spread);
   RandomId const id{problem.seed, Purpose::initial_genes};
   for_tiles(

@@ -35,7 +35,7 @@ KOKKOS_INLINE_FUNCTION RandomSequence link_luck(std::uint64_t seed, int generati
 // `values` on the device, padded like a genome.
 DeviceVector<float> padded(Exec const& exec, std::string const& label, std::vector<float> values);
 
-// Sets every row to the common ancestor.
+// Sets every row to the common ancestor, or to the founders in turn.
 void fill_with_ancestor(Exec const& exec, DeviceMatrix<float> const& genomes,
                         Problem const& problem);
 

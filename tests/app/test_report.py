@@ -50,6 +50,22 @@ add(document.body, "pre", {id: "seen"}, JSON.stringify({
 </script>"""
 
 
+ARCHIVE = """<script>
+const look = () => ["elite", "elite-replay"].map((id) => document.getElementById(id))
+  .map((part) => part.toDataURL?.() ?? part.textContent);
+const map = document.getElementById("archive");
+const box = map.getBoundingClientRect();
+const looks = [box.left + 5, box.right - 5].map((clientX) => {
+  map.dispatchEvent(new MouseEvent("click", {clientX, clientY: box.bottom - 5}));
+  const slider = document.getElementById("elite-frame");
+  slider.value = 15;
+  slider.dispatchEvent(new Event("input"));
+  return look();
+});
+add(document.body, "pre", {id: "seen"}, JSON.stringify({errors, looks}));
+</script>"""
+
+
 @unittest.skipUnless(shutil.which("chromium"), "needs Chromium")
 class Report(ProgramTest):
     def browse(self, page, script=LAST):
@@ -77,6 +93,19 @@ class Report(ProgramTest):
 
         self.assertEqual(seen["curves"], [7] * 5)
         for words in (summary["digest"], "Where the time went", "physics", "test_fitness"):
+            self.assertIn(words, seen["text"])
+
+    def test_a_click_on_the_archive_plays_that_cells_elite(self):
+        short = settings("evolve.generations=8", "evolve.population=32", "task.steps=60")
+        self.run_deck("run", *short, deck=ROOT / "inputs/walker-elites.toml")
+        seen = self.browse((self.folder / "run/report.html").read_text(), ARCHIVE)
+        self.assertEqual(seen["errors"], [])
+        for left, right in zip(*seen["looks"]):
+            self.assertNotEqual(left, right)
+
+    def test_it_shows_predictions_and_the_band_of_repeats(self):
+        seen = self.shapes("inputs/recorded.toml", "evolve.generations=3", "evolve.repeats=2")
+        for words in ("Held out: level", "95% band"):
             self.assertIn(words, seen["text"])
 
     def shapes(self, deck, *assignments):

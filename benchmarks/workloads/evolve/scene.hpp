@@ -25,16 +25,15 @@ class Scene {
   std::vector<Outcome> play(Controllers& controllers);
 
   [[nodiscard]] Controllers& controllers() const { return population_->controllers(); }
-  [[nodiscard]] physics::Task const& task() const { return *task_; }
-  [[nodiscard]] int episodes() const { return config_.population; }
+  [[nodiscard]] physics::Task const& task() const { return setup_.task(); }
+  [[nodiscard]] int episodes() const { return setup_.config.population; }
 
   RolloutTime time;
 
  private:
   void start_from(neural::Policy const& linear);
 
-  Config config_;
-  std::unique_ptr<physics::Task> task_;
+  Setup setup_;
   std::unique_ptr<Population> population_;
   std::vector<Trial> trials_;
 };

@@ -23,6 +23,9 @@ class CsvReader {
   // Makes the row the header.
   void take_header();
 
+  // As they are written.
+  [[nodiscard]] std::vector<std::string> const& header() const { return header_; }
+
   // The column whose heading is `name` in any case, with or without a unit in brackets.
   [[nodiscard]] std::optional<std::size_t> column(std::string const& name) const;
 
@@ -62,6 +65,9 @@ class CsvReader {
   char separator_;
   std::vector<std::string> header_, cells_;
 };
+
+// A number with a decimal point or comma.
+std::optional<double> parse_cell(std::string const& cell);
 
 // A heading in lower case, without a unit in brackets.
 std::string csv_heading(std::string_view cell);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -39,6 +40,11 @@ class Deck {
                        std::string const& help, OnResume resume = OnResume::fixed);
   double real(std::string const& key, double preset, Limits<double> limits, std::string const& help,
               OnResume resume = OnResume::fixed);
+  // These two are integer() and real() for smaller types.
+  int count(std::string const& key, int preset, Limits<std::int64_t> limits,
+            std::string const& help, OnResume resume = OnResume::fixed);
+  float single(std::string const& key, float preset, Limits<double> limits,
+               std::string const& help);
   bool flag(std::string const& key, bool preset, std::string const& help,
             OnResume resume = OnResume::fixed);
 
@@ -69,6 +75,42 @@ class Deck {
   // Texts or whole numbers, as texts: one or a list; none by default.
   std::vector<std::string> words(std::string const& key, std::string const& help);
 
+  // A list of exactly `count` numbers. Where the preset is empty, so may the list be.
+  std::vector<double> tuple(std::string const& key, std::size_t count,
+                            std::vector<double> const& preset, Limits<double> limits,
+                            std::string const& help);
+
+  // A list of [x, y]; none by default.
+  std::vector<std::array<double, 2>> pairs(std::string const& key, Limits<double> limits,
+                                           std::string const& help);
+
+  // A word of the user's, in lower case; empty by default.
+  std::string name(std::string const& key, std::string const& help);
+
+  // The names of up to `most` tables under `table`, in the order in which they are written.
+  [[nodiscard]] std::vector<std::string> tables(std::string const& table, std::size_t most) const;
+
+  // Takes what `base` says and this deck does not. Its tables come first, and may only be `tables`.
+  void inherit(Deck const& base, std::vector<std::string> const& tables);
+
+  // Whether the file, as against set(), has a key in or under the table.
+  [[nodiscard]] bool file_has(std::string const& table) const;
+  [[nodiscard]] bool was_set(std::string const& key) const {
+    return has(key) && given(key)->from_set;
+  }
+
+  // Drops what the file has in or under the table.
+  void forget(std::string const& table);
+
+  // Makes resolved() show another value for a declared key: one that is TOML, or a path.
+  void restate(std::string const& key, std::string const& value);
+  void restate_path(std::string const& key, Path const& path);
+
+  // Where the key's relative paths start.
+  [[nodiscard]] Path folder_of(std::string const& key) const {
+    return std::filesystem::absolute((was_set(key) ? Path() : folder_) / ".").lexically_normal();
+  }
+
   // For a deck that is only compared with another. Its files may be gone, so paths() gives none.
   void read_keys_only() { keys_only_ = true; }
   [[nodiscard]] bool keys_only() const { return keys_only_; }
@@ -86,6 +128,8 @@ class Deck {
 
   // For a value that is in range but does not fit the others.
   [[noreturn]] void refuse(std::string const& key, std::string const& allowed) const;
+
+  [[noreturn]] void refuse_table(std::string const& table, std::string const& complaint) const;
 
   // Every declared key with its value, as TOML.
   [[nodiscard]] std::string resolved() const;
@@ -109,6 +153,11 @@ class Deck {
     OnResume resume;
   };
 
+  struct Heading {
+    std::string table, origin;
+  };
+
+  [[nodiscard]] std::string const& origin_of(std::string const& table) const;
   [[nodiscard]] Given const* given(std::string const& key) const;
   [[nodiscard]] Declared const* declared(std::string const& key) const;
   [[nodiscard]] std::string nearest_key(std::string const& unknown) const;
@@ -118,6 +167,7 @@ class Deck {
   Path folder_;
   bool keys_only_ = false;
   std::map<std::string, Given> given_;
+  std::vector<Heading> headings_;  // In the order in which they are written.
   std::vector<Declared> declared_;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <string>
 #include <vector>
 
 #include "yoke/neural/shape.hpp"
@@ -25,6 +27,17 @@ struct Policy {
   std::vector<float> mean;
   std::vector<float> scale;
 
+  // Each of these may be empty.
+  std::vector<std::string> input_names = {}, output_names = {};
+  std::vector<float> output_centre = {}, output_range = {};  // For in_own_units().
+  std::vector<float> body = {};                              // The genes that shape the creature.
+
+  // An action as the user's data have it.
+  [[nodiscard]] float in_own_units(int output, float action) const {
+    return output_range.empty() ? action
+                                : std::fma(output_range[output], action, output_centre[output]);
+  }
+
   // Whether each of a sparse cell's sources is a feature's number, or -1.
   [[nodiscard]] bool has_sound_links() const;
 };
@@ -35,6 +48,8 @@ class Controller {
   explicit Controller(Policy policy);
 
   [[nodiscard]] Shape const& shape() const { return policy_.shape; }
+
+  [[nodiscard]] Policy const& policy() const { return policy_; }
 
   // Forgets the episode so far.
   void reset();

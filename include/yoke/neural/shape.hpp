@@ -51,6 +51,10 @@ struct Shape {
   [[nodiscard]] YOKE_INLINE int genes() const { return readout_bias() + outputs; }
 };
 
+// Whether a GPU's team has the scratch memory for a step. Both builds ask, so that a deck suits
+// both.
+bool fits_a_team(Shape const& shape);
+
 // The standard deviation of each gene in a new network. The readout starts at zero, and at a
 // `scale` of 1 the units see a drive of unit variance and their echoes fade.
 std::vector<float> initial_spread(Shape const& shape, float scale);

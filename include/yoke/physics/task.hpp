@@ -34,6 +34,7 @@ struct Scenery {
   std::vector<Point> ground;
   std::vector<std::vector<Point>> bodies;  // An outline each, in the body's own frame.
   double step_seconds = 0;
+  std::vector<std::vector<Point>> obstacles = {};
 };
 
 // One creature in a world of its own. Any thread may use it, one at a time.
@@ -52,6 +53,17 @@ class Episode {
   Ending ending = Ending::none;
 };
 
+// What a task's values are called, and what they stand for. Any list may be empty.
+struct Labels {
+  std::vector<std::string> observations, actions;
+
+  // In the user's units, an action is centre + range * action.
+  std::vector<float> action_centre, action_range;
+
+  // Where these are known beforehand, a run gathers no statistics of its own.
+  std::vector<float> observation_mean, observation_deviation;
+};
+
 // A source of episodes. Many threads call it at once.
 class Task {
  public:
@@ -68,6 +80,20 @@ class Task {
 
   // The same `id` and the same actions give the same episode.
   [[nodiscard]] virtual std::unique_ptr<Episode> start(RandomId const& id, Mode mode) const = 0;
+
+  // Genes after the controller's, which shape the creature. The search starts them at 0.
+  [[nodiscard]] virtual int body_genes() const { return 0; }
+
+  // start(), with body_genes() values or null.
+  [[nodiscard]] virtual std::unique_ptr<Episode> start_shaped(RandomId const& id, Mode mode,
+                                                              float const* /*genes*/) const {
+    return start(id, mode);
+  }
+
+  // How many validation or test episodes to play, where the user asks for `asked`.
+  [[nodiscard]] virtual int judging_episodes(Purpose /*purpose*/, int asked) const { return asked; }
+
+  [[nodiscard]] virtual Labels labels() const { return {}; }
 
   // Advances `count` episodes that start() made and that have not ended. `action` has a row of
   // actions() values for each. How episodes are batched changes none of them.

@@ -11,6 +11,7 @@ struct Plot {
   std::string title;
   std::string x;
   std::vector<std::string> series;
+  std::string band = {};  // The column that holds the half-width of a band about the first.
 };
 
 struct Phase {

@@ -26,6 +26,9 @@ struct Problem {
   std::vector<float> initial_spread;  // (gene): the common ancestor is normal, about zero.
   std::vector<float> step_spread;     // (gene)
   Links links = {};  // The ancestor's are drawn. Only the genetic algorithm changes them.
+
+  // Genomes to start from in place of the ancestor, best first. A search takes as many as it holds.
+  std::vector<std::vector<float>> founders = {};
 };
 
 // A population on the device, and the rule that makes the next one. Higher fitness is better.
@@ -46,8 +49,9 @@ class Search {
   // Makes `generation` (1, 2, ...) from the fitness of the one before.
   virtual void advance(DeviceVector<double const> const& fitness, int generation) = 0;
 
-  // The rows that a checkpoint needs. After filling them, call restore().
+  // The rows and the numbers that a checkpoint needs. After filling them, call restore().
   [[nodiscard]] virtual DeviceMatrix<float> state() const = 0;
+  [[nodiscard]] virtual DeviceVector<double> scalars() const { return {}; }
   virtual void restore(int generation) = 0;
 };
 
@@ -58,6 +62,21 @@ std::unique_ptr<Search> make_es(Exec const& exec, Problem const& problem,
 // Elites, then children by selection, crossover and mutation. Holds two generations.
 std::unique_ptr<Search> make_ga(Exec const& exec, Problem const& problem,
                                 GaSettings const& settings);
+
+// CMA-ES with a diagonal covariance (Ros and Hansen 2008). The first row of its state is the mean.
+std::unique_ptr<Search> make_cma(Exec const& exec, Problem const& problem,
+                                 CmaSettings const& settings);
+
+// MAP-Elites: the best genome of each cell stays, and breeds. state() has a row for each cell, and
+// scalars() its fitness, or minus infinity while it is empty.
+class Archive : public Search {
+ public:
+  // (individual). Before advance(), fill it with the cell of each, or with -1 for none.
+  [[nodiscard]] virtual DeviceVector<int> cells() const = 0;
+};
+
+std::unique_ptr<Archive> make_archive(Exec const& exec, Problem const& problem,
+                                      ArchiveSettings const& settings);
 
 // Fills `order` with indices, best first. Ties go to the lower index, and NaN comes last.
 void rank(Exec const& exec, DeviceVector<double const> const& fitness,

@@ -26,4 +26,15 @@ struct GaSettings {
   float prune_share = 0.25F;  // Of those draws: the link is left out.
 };
 
+struct CmaSettings {
+  float sigma = 0.1F;  // Of the first steps, in units of each gene's step spread.
+};
+
+struct ArchiveSettings {
+  int cells = 1;
+  float sigma = 0.05F;      // Of a mutation, in units of each gene's step spread.
+  float line_sigma = 0.2F;  // Of a step along the line to a second elite, in units of its length.
+  int warm_up = 0;          // Generations whose elites only breed, and do not stay.
+};
+
 }  // namespace yoke::search

@@ -23,6 +23,9 @@ class DeviceControllers final : public Controllers {
   // Only between rollouts, and once the device has finished writing them.
   void use(neural::Networks const& networks);
 
+  [[nodiscard]] neural::Networks const& networks() const { return networks_; }
+  [[nodiscard]] neural::Slots const& device_slots() const { return slots_; }
+
   [[nodiscard]] int slots() const override { return slots_.state.extent_int(0); }
   [[nodiscard]] float* observation(int slot) override { return slots_.observation(slot); }
   void ask(Question const* questions, int count, int live) override;

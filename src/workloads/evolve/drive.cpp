@@ -1,91 +1,167 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <cstdlib>
-#include <istream>
-#include <ostream>
+#include <fstream>
 
+#include "sensor_lines.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/io/text.hpp"
+#include "yoke/core/stopwatch.hpp"
 #include "yoke/workloads/evolve.hpp"
 
 namespace yoke::evolve {
 namespace {
 
-constexpr std::size_t max_line_bytes = 1 << 20;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-constexpr std::string_view padding = " \t\r\"";
-
-// Commas separate, unless semicolons or bare tabs do: then a comma is a decimal mark.
-char separator_of(std::string_view line) {
-  auto const has = [&](char const* text) { return line.find(text) != std::string_view::npos; };
-  if (has(";")) return ';';
-  if (has("\t") && !has(",\t")) return '\t';
-  return has(",") ? ',' : ' ';
-}
-
-// Spreadsheets pad short rows with empty cells, and people align columns with spaces.
-std::vector<std::string_view> cells_of(std::string_view line) {
-  line = io::trim(line, " \r");
-  char const separator = separator_of(io::trim(line));
-  std::vector<std::string_view> cells;
-  for (std::string_view const part : io::split(line, {&separator, 1})) {
-    std::string_view const cell = io::trim(part, padding);
-    if (!cell.empty() || separator != ' ') cells.push_back(cell);
+// Bins of equal ratio from a nanosecond up, so that memory does not grow with the steps.
+class Latencies {
+ public:
+  void add(double microseconds) {
+    double const bin = std::ceil(bins_per_octave * std::log2(std::max(1e3 * microseconds, 1.0)));
+    ++counts_.at(std::min(static_cast<std::size_t>(bin), counts_.size() - 1));
+    ++total_;
   }
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
-}
 
-[[noreturn]] void refuse(std::int64_t line, std::string const& cause) {
-  throw InputError(fmt::format("input line {}: {}", line, cause));
-}
+  [[nodiscard]] double quantile(double share) const {
+    double left = share * total_;
+    int bin = 0;
+    while ((left -= counts_.at(bin)) > 0) ++bin;
+    return 1e-3 * std::exp2(1.0 * bin / bins_per_octave);
+  }
 
-void read_numbers(std::vector<std::string_view> const& cells, std::int64_t line,
-                  std::vector<float>& numbers) {
-  std::string const allowed =
-      fmt::format("a line is {} numbers, or the word reset", numbers.size());
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    std::string text(cells[i]);
-    std::replace(text.begin(), text.end(), ',', '.');
-    char* end = nullptr;
-    float const value = std::strtof(text.c_str(), &end);
-    if (text.empty() || end != text.c_str() + text.size() || !std::isfinite(value)) {
-      refuse(line, fmt::format("value {} is {}, not a finite number; {}", i + 1,
-                               io::excerpt(cells[i]), allowed));
+ private:
+  static constexpr int bins_per_octave = 32;
+  std::array<double, 40 * bins_per_octave> counts_{};
+  double total_ = 0;
+};
+
+// Policies that see the same observations, each with its own state.
+class Committee {
+ public:
+  explicit Committee(std::vector<neural::Policy> policies) : action_(policies.at(0).shape.outputs) {
+    for (neural::Policy& policy : policies) members_.emplace_back(std::move(policy));
+    for (std::size_t i = 1; i < members_.size(); ++i) {
+      neural::Policy const& other = members_[i].policy();
+      auto const agree = [](auto const& a, auto const& b) {
+        return a.empty() || b.empty() || a == b;
+      };
+      if (other.shape.inputs != first().shape.inputs ||
+          other.shape.outputs != first().shape.outputs ||
+          !agree(other.input_names, first().input_names) ||
+          !agree(other.output_names, first().output_names)) {
+        throw InputError(
+            fmt::format("policy {} has other inputs or outputs than the first", i + 1));
+      }
     }
-    if (i < numbers.size()) numbers[i] = value;
+    reset();
   }
-  if (cells.size() != numbers.size()) {
-    refuse(line, fmt::format("found {} values; {}", cells.size(), allowed));
+
+  [[nodiscard]] neural::Policy const& first() const { return members_[0].policy(); }
+  [[nodiscard]] std::vector<float> const& action() const { return action_; }
+
+  void reset() {
+    for (neural::Controller& member : members_) member.reset();
+    for (int i = 0; i < first().shape.outputs; ++i) action_[i] = first().in_own_units(i, 0);
   }
+
+  void act(std::vector<float> const& observation) {
+    std::fill(action_.begin(), action_.end(), -0.0F);  // Added to this, a zero keeps its sign.
+    for (neural::Controller& member : members_) {
+      auto const& own = member.act(observation);
+      for (int i = 0; i < first().shape.outputs; ++i)
+        action_[i] += member.policy().in_own_units(i, own[i]);
+    }
+    for (float& sum : action_) sum /= static_cast<float>(members_.size());
+  }
+
+ private:
+  std::vector<neural::Controller> members_;
+  std::vector<float> action_;
+};
+
+// In the fewest digits that read back to the same floats.
+std::string line_of(std::vector<float> const& values) {
+  return fmt::format("{}\n", fmt::join(values, ","));
 }
+
+// Each line is flushed, so that the file is whole however the run ends.
+class Record {
+ public:
+  explicit Record(io::Path path) : path_(std::move(path)) {
+    if (path_.empty()) return;
+    if (is_regular_file(path_))
+      throw InputError(path_.string() + " exists already, and a record replaces nothing");
+    file_.open(path_);
+    write(fmt::format("{}{}\n", record_mark, record_format));
+  }
+
+  void add(SensorLines::Kind kind, std::vector<float> const& observation) {
+    using Kind = SensorLines::Kind;
+    if (!path_.empty())
+      write(kind == Kind::observation ? line_of(observation)
+            : kind == Kind::reset     ? "reset\n"
+                                      : "hold\n");
+  }
+
+ private:
+  void write(std::string const& text) {
+    if (!(file_ << text << std::flush))
+      throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
+  }
+
+  io::Path path_;
+  std::ofstream file_;
+};
 
 }  // namespace
 
-void drive(neural::Policy policy, std::istream& observations, std::ostream& actions) {
-  neural::Controller controller(std::move(policy));
-  std::vector<float> observation(controller.shape().inputs);
-  std::vector<char> buffer(max_line_bytes + 1);
-  std::int64_t number = 1;
-  for (; observations.getline(buffer.data(), max_line_bytes + 1); ++number) {
-    std::string_view line(buffer.data(), observations.gcount() - (observations.eof() ? 0 : 1));
-    if (line.rfind(byte_order_mark, 0) == 0) line.remove_prefix(byte_order_mark.size());
-    auto const cells = cells_of(line);
-    if (cells.empty()) continue;
-    if (cells.size() == 1 && io::lower_case(cells[0]) == "reset") {
-      controller.reset();
-      continue;
+DriveReport drive(std::vector<neural::Policy> policies, io::ByteSource observations,
+                  std::ostream& actions, std::ostream& complaints, DriveOptions const& options) {
+  using Kind = SensorLines::Kind;
+  Committee committee(std::move(policies));
+  SensorLines sensors(committee.first().shape.inputs, committee.first().input_names,
+                      options.columns);
+  Record record(options.record);
+  io::LineReader lines(std::move(observations));
+  Latencies latencies;
+  DriveReport report;
+  try {
+    while (auto const line = lines.next()) {
+      Stopwatch const clock;
+      Kind const kind = sensors.read(*line, lines.number());
+      if (kind == Kind::nothing) continue;
+      if (kind == Kind::broken && !options.hold) throw InputError(sensors.complaint());
+      if (kind == Kind::observation) committee.act(sensors.observation());
+      if (kind == Kind::reset) {
+        committee.reset();
+      } else {
+        if (!(actions << line_of(committee.action()) << std::flush))
+          throw std::runtime_error("cannot write the actions");
+        double const microseconds = 1e6 * clock.seconds();
+        latencies.add(microseconds);
+        report.missed += microseconds > options.deadline_microseconds ? 1 : 0;
+        ++report.steps;
+      }
+      record.add(kind, sensors.observation());
+      if (kind != Kind::broken) continue;
+      ++report.broken;
+      complaints << sensors.complaint() + "; holding the last action\n";
     }
-    read_numbers(cells, number, observation);
-    actions << fmt::format("{}\n", fmt::join(controller.act(observation), ",")) << std::flush;
-    if (!actions) throw std::runtime_error("cannot write the actions");
+    sensors.end();
+  } catch (Interrupted const&) {
+    report.interrupted = true;
   }
-  if (observations.bad()) refuse(number, "cannot be read");
-  if (!observations.eof()) {
-    refuse(number, fmt::format("longer than the limit of {} bytes", max_line_bytes));
-  }
+  report.median_microseconds = latencies.quantile(0.5);
+  report.p99_microseconds = latencies.quantile(0.99);
+  return report;
+}
+
+void drive(neural::Policy policy, std::istream& observations, std::ostream& actions) {
+  auto const byte_by_byte = [&](char* into, std::size_t /*most*/) -> std::size_t {
+    if (observations.read(into, 1).bad()) throw InputError("the input cannot be read");
+    return observations.gcount();
+  };
+  drive({std::move(policy)}, byte_by_byte, actions, actions, {});
 }
 
 }  // namespace yoke::evolve

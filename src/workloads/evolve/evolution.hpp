@@ -1,15 +1,11 @@
 #pragma once
 
-#include "config.hpp"
+#include "setup.hpp"
 #include "yoke/run/workload.hpp"
 
 namespace yoke::evolve {
 
-// The deck's schedule, with a choice for whatever it leaves open.
-Schedule choose_schedule(Config const& config, physics::Task const& task);
-
-// A step of this workload is a generation.
-std::unique_ptr<run::Workload> make_evolution(Config const& config,
-                                              std::shared_ptr<physics::Task const> task);
+// A step of this workload is a generation of one of its seeds.
+std::unique_ptr<run::Workload> make_evolution(Setup const& setup);
 
 }  // namespace yoke::evolve

@@ -1,55 +1,49 @@
-#include <algorithm>
-
 #include "evolution.hpp"
 #include "population.hpp"
 #include "rollout.hpp"
-#include "yoke/core/threads.hpp"
-#include "yoke/transfer/device.hpp"
+#include "yoke/physics/creature.hpp"
 #include "yoke/workloads/evolve.hpp"
 
 namespace yoke::evolve {
 namespace {
 
-int longest_rollout(Config const& config) {
-  return std::max(config.training_episodes() + config.validation_episodes, config.test_episodes);
-}
-
-int slots_per_thread(Config const& config, physics::Task const& task, int cohorts) {
-  // A batch for each cohort: the thread steps the others while one is with the device.
-  if (cohorts > 0) return task.preferred_batch() * std::max(cohorts, 4);
-  // A core keeps as many genomes as its own cache holds, or else a single one.
-  constexpr double cache_bytes = 1e6;
-  double const genome_bytes = 1.0 * config.shape(task).genes() * sizeof(float);
-  return task.preferred_batch() * genome_bytes <= cache_bytes ? task.preferred_batch() : 1;
+run::Plan plan_setup(Setup setup) {
+  Config const& config = setup.config;
+  constexpr double stored_gene_bytes = 64;  // A champion as JSON, in a tree and as text.
+  constexpr double episode_bytes = 2.0 * (sizeof(Trial) + sizeof(Outcome));
+  double const worlds = setup.source.recording ? 0 : config.schedule.slots * physics::world_bytes;
+  double const archive = 1.0 * config.archive.cells * sizeof(float);
+  return {worlds + longest_rollout(setup) * episode_bytes +
+              (stored_gene_bytes + archive) * config.repeats * setup.genes(),
+          config.repeats * population_bytes(setup),
+          "evolve.population, controller.hidden, evolve.episodes, evolve.slots, evolve.repeats or "
+          "a descriptor's cells",
+          [setup = std::move(setup)] { return make_evolution(setup); }};
 }
 
 }  // namespace
 
-Schedule choose_schedule(Config const& config, physics::Task const& task) {
-  Schedule schedule = config.schedule;
-  if (schedule.cohorts == Schedule::automatic) {
-    schedule.cohorts = transfer::device_shares_host_memory() ? 0 : 4;
-  }
-  if (schedule.slots == Schedule::automatic) {
-    schedule.slots = host_threads() * slots_per_thread(config, task, schedule.cohorts);
-  }
-  schedule.slots = std::min({schedule.slots, longest_rollout(config), Schedule::max_slots});
-  return schedule;
-}
-
 run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   Config const config = read_config(deck, seed);
-  std::shared_ptr<physics::Task const> const task = physics::make_walker(config.walker);
-  Schedule const schedule = choose_schedule(config, *task);
-  neural::Shape const shape = config.shape(*task);
+  SourceKeys const keys = read_source(deck);
+  deck.refuse_unknown_keys();
+  check_together(deck, config);
+  if (deck.keys_only() || !keys.missing.empty()) return {0, 0, {}, {}, keys.missing};
+  return plan_setup(make_setup(deck, config, keys.open(nullptr)));
+}
 
-  constexpr double stored_gene_bytes = 64;  // The champion as JSON, in a tree and as text.
-  constexpr double episode_bytes = 2.0 * (sizeof(Trial) + sizeof(Outcome));
-  return {schedule.slots * physics::world_bytes + longest_rollout(config) * episode_bytes +
-              shape.genes() * stored_gene_bytes,
-          population_bytes(config, shape, schedule),
-          "evolve.population, controller.hidden, evolve.episodes or evolve.slots",
-          [=] { return make_evolution(config, task); }};
+run::Plan plan_task(io::Deck& deck, std::uint64_t seed, std::shared_ptr<physics::Task const> task) {
+  Config const config = read_config(deck, seed);
+  deck.refuse_unknown_keys();
+  check_together(deck, config);
+  if (deck.keys_only()) return {};
+  return plan_setup(make_setup(deck, config, {std::move(task)}));
+}
+
+std::string drawing(io::Deck deck, std::uint64_t seed) {
+  deck.choice("workload", {}, {"evolve"}, {});
+  deck.choice("task.kind", 0, {"box2d"}, {});
+  return physics::drawing(physics::read_creature(deck), {seed, Purpose::test_episode});
 }
 
 }  // namespace yoke::evolve

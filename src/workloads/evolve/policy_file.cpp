@@ -62,6 +62,14 @@ class PolicyReader {
     append({"mean", {}, policy.shape.inputs}, policy.mean);
     append({"scale", {}, policy.shape.inputs}, policy.scale);
     for (Block const& block : blocks(policy.shape)) append(block, policy.genome);
+    if (format >= 2) {
+      append({"output_centre", {}, policy.shape.outputs}, policy.output_centre);
+      append({"output_range", {}, policy.shape.outputs}, policy.output_range);
+    }
+    if (root_.contains("body"))
+      append({"body", {}, static_cast<int>(root_["body"].size())}, policy.body);
+    policy.input_names = names("input_names", policy.shape.inputs);
+    policy.output_names = names("output_names", policy.shape.outputs);
     if (!policy.has_sound_links()) {
       refuse("sources", fmt::format("whole numbers from -1 to {}", policy.shape.features() - 1));
     }
@@ -88,6 +96,16 @@ class PolicyReader {
     auto const* const found = std::find(names.begin(), names.end(), root_["cell"]);
     if (found == names.end()) refuse("cell", fmt::to_string(fmt::join(names, " or ")));
     return static_cast<neural::Cell>(found - names.begin());
+  }
+
+  std::vector<std::string> names(char const* key, std::size_t count) {
+    Json const& list = root_[key];
+    if (list.is_null()) return {};
+    if (!list.is_array() || list.size() != count ||
+        !std::all_of(list.begin(), list.end(), [](Json const& name) { return name.is_string(); })) {
+      refuse(key, fmt::format("a list of {} texts", count));
+    }
+    return list;
   }
 
   void append(Block const& block, std::vector<float>& values) {
@@ -121,14 +139,23 @@ std::string policy_text(neural::Policy const& policy) {
   neural::Shape const& shape = policy.shape;
   std::vector<std::string> lines;
   auto const add = [&](char const* key, Json const& value) {
-    lines.push_back(fmt::format("  \"{}\": {}", key, value.dump()));
+    lines.push_back(fmt::format("  \"{}\": {}", key,
+                                value.dump(-1, ' ', false, Json::error_handler_t::replace)));
   };
-  add("format", policy_format);
+  auto const add_any = [&](char const* key, auto const& list) {
+    if (!list.empty()) add(key, list);
+  };
+  add("format", policy.output_range.empty() ? 1 : policy_format);
   add("cell", neural::cell_names.at(static_cast<int>(shape.cell)));
   add("inputs", shape.inputs);
   add("hidden", shape.hidden);
   add("outputs", shape.outputs);
   if (shape.cell == neural::Cell::sparse) add("fan_in", shape.fan_in);
+  add_any("input_names", policy.input_names);
+  add_any("output_names", policy.output_names);
+  add_any("output_centre", policy.output_centre);
+  add_any("output_range", policy.output_range);
+  add_any("body", policy.body);
   add("mean", policy.mean);
   add("scale", policy.scale);
   auto gene = policy.genome.begin();

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "yoke/neural/policy.hpp"
-#include "yoke/physics/task.hpp"
-#include "yoke/run/workload.hpp"
+#include "verdict.hpp"
 
 namespace yoke::evolve {
 
-// Plays a judging episode of `steps` steps again, on this thread, and gives the report its film.
-void add_replay(run::Findings& findings, physics::Task const& task, neural::Policy const& policy,
-                RandomId const& id, int steps);
+// Plays the median test episode and some elites again, on this thread, for the report's films.
+run::Json replay_scene(Setup const& setup, Verdict const& verdict);
+
+// Draws that scene.
+char const* replay_script();
 
 }  // namespace yoke::evolve

@@ -77,7 +77,8 @@ class Player {
 
  private:
   [[nodiscard]] std::unique_ptr<physics::Episode> start(int trial) const {
-    return board_.task.start(board_.trials[trial].id, board_.trials[trial].mode);
+    Trial const& played = board_.trials[trial];
+    return board_.task.start_shaped(played.id, played.mode, played.body);
   }
 
   // Replaces an episode that has ended. False if there is none to take its place.
@@ -186,19 +187,29 @@ class Player {
 
 }  // namespace
 
+std::vector<Trial> judging_trials(physics::Task const& task, std::uint64_t seed, Purpose purpose,
+                                  int asked, int genome, float const* body) {
+  std::vector<Trial> trials(task.judging_episodes(purpose, asked));
+  for (std::uint32_t i = 0; i < trials.size(); ++i)
+    trials[i] = {genome, {seed, purpose, 0, i}, physics::Mode::judging, Question::no_tally, body};
+  return trials;
+}
+
 std::vector<Outcome> roll_out(physics::Task const& task, Controllers& controllers,
                               std::vector<Trial> const& trials, RolloutTime& time) {
   Stopwatch const clock;
   Board board(task, controllers, trials);
+  std::exception_ptr failure;
   on_host_threads([&](int thread, int threads) {
     try {
       Player(board, threads).play(thread);
     } catch (...) {
-      board.failed = true;  // The others would wait for this thread's episodes.
-      throw;
+      // The others would wait for this thread's episodes.
+      if (!board.failed.exchange(true)) failure = std::current_exception();
     }
   });
-  controllers.settle();
+  controllers.settle();  // After a failure too, since a checkpoint may follow.
+  if (failure) std::rethrow_exception(failure);
   time.physics += board.time.physics;
   time.networks += board.time.networks;
   time.waiting += clock.seconds() - board.time.physics - board.time.networks;

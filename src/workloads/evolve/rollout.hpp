@@ -13,7 +13,12 @@ struct Trial {
   RandomId id;
   physics::Mode mode = physics::Mode::judging;
   int tally = Question::no_tally;
+  float const* body = nullptr;  // The genome's body genes.
 };
+
+// Validation or test episodes, always the same for a seed.
+std::vector<Trial> judging_trials(physics::Task const& task, std::uint64_t seed, Purpose purpose,
+                                  int asked, int genome, float const* body);
 
 struct Outcome {
   double reward = 0;

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <ostream>
 
+#include "predictions.hpp"
 #include "replay.hpp"
 #include "score.hpp"
 #include "yoke/core/digest.hpp"
@@ -15,20 +16,17 @@
 namespace yoke::evolve {
 namespace {
 
-// The report shows a typical episode, not a lucky one.
-int median_episode(std::vector<double> const& rewards) {
-  std::vector<int> order(rewards.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](int a, int b) { return rewards[a] < rewards[b]; });
-  return order[order.size() / 2];
+neural::Policy with_labels(neural::Policy policy, physics::Labels const& labels) {
+  policy.input_names = labels.observations;
+  policy.output_names = labels.actions;
+  policy.output_centre = labels.action_centre;
+  policy.output_range = labels.action_range;
+  return policy;
 }
 
-}  // namespace
-
-run::Findings present(Verdict const& verdict, io::Table const& history, physics::Task const& task,
-                      io::Hdf5Writer& arrays) {
-  neural::Policy const& champion = verdict.champion;
+// Returns the digest of the seed's results.
+std::string write_arrays(Setup const& setup, Verdict const& verdict, std::string const& prefix,
+                         io::Hdf5Writer& arrays) {
   std::vector<double> rewards;
   std::vector<int> lengths;
   for (Outcome const& outcome : verdict.outcomes) {
@@ -36,52 +34,158 @@ run::Findings present(Verdict const& verdict, io::Table const& history, physics:
     lengths.push_back(outcome.steps);
   }
   Digest digest;
-  digest.add(history.values);
-  auto const keep = [&](char const* name, char const* axis, char const* units, auto const& values) {
-    arrays.write({name, {{axis, values.size()}}, units}, values);
+  digest.add(verdict.history.values);
+  auto const keep = [&](char const* name, std::vector<io::Axis> axes, char const* units,
+                        auto const& values) {
+    if (values.empty()) return;
+    if (axes.size() == 1) axes[0].size = values.size();
+    arrays.write({prefix + name, axes, units}, values);
     digest.add(values);
   };
-  keep("champion_genome", "gene", "1", champion.genome);
-  keep("champion_mean", "input", "1", champion.mean);
-  keep("champion_scale", "input", "1", champion.scale);
-  keep("test_reward", "episode", "reward", rewards);
-  keep("test_steps", "episode", "1", lengths);
+  neural::Policy const& champion = verdict.champion;
+  keep("champion_genome", {{"gene", 0}}, "1", champion.genome);
+  keep("champion_mean", {{"input", 0}}, "1", champion.mean);
+  keep("champion_scale", {{"input", 0}}, "1", champion.scale);
+  keep("champion_body", {{"gene", 0}}, "1", champion.body);
+  keep("test_reward", {{"episode", 0}}, "reward", rewards);
+  keep("test_steps", {{"episode", 0}}, "1", lengths);
 
+  std::vector<io::Axis> axes;
+  for (NamedDescriptor const& descriptor : setup.config.descriptors)
+    axes.push_back({descriptor.name, static_cast<std::size_t>(descriptor.cells)});
+  keep("archive_fitness", axes, "reward", verdict.elites.fitness);
+  axes.push_back({"gene", static_cast<std::size_t>(setup.genes())});
+  keep("archive_genomes", axes, "1", verdict.elites.genomes);
+  keep("archive_mean", {{"input", 0}}, "1", verdict.elites.mean);
+  keep("archive_scale", {{"input", 0}}, "1", verdict.elites.scale);
+  return digest.hex();
+}
+
+void add_totals(run::Findings& findings, std::vector<Verdict> const& verdicts) {
+  double broken = 0;
+  double steps = 0;
+  std::size_t generations = 0;
+  findings.phases = {{"physics", 0}, {"networks", 0}, {"search", 0}, {"waiting", 0}};
+  for (Verdict const& verdict : verdicts) {
+    broken += verdict.broken;
+    steps += verdict.steps;
+    generations = std::max(generations, verdict.history.rows());
+    auto const& [rollouts, search] = verdict.time;
+    auto phase = findings.phases.begin();
+    for (double const seconds : {rollouts.physics, rollouts.networks, search, rollouts.waiting})
+      (phase++)->seconds += seconds;
+  }
+  double seconds = 0;
+  for (run::Phase const& phase : findings.phases) seconds += phase.seconds;
+  findings.results.update({{"broken_episodes", static_cast<std::int64_t>(broken)},
+                           {"generations", generations},
+                           {"steps", static_cast<std::int64_t>(steps)},
+                           {"steps_per_second", steps / seconds}});
+}
+
+run::Json scores_of(Verdict const& verdict) {
   Score const test(verdict.outcomes);
-  auto const& [rollouts, search] = verdict.time;
-  double const steps = verdict.earlier_steps + test.steps;
-  double const seconds = rollouts.physics + rollouts.networks + rollouts.waiting + search;
+  return {{"best_fitness", verdict.best_fitness},
+          {"test_fitness", test.mean},
+          {"test_error", test.error},
+          {"fall_rate", test.fall_rate}};
+}
 
-  run::Findings findings;
+void present_one(run::Findings& findings, Setup const& setup, Verdict const& verdict,
+                 io::Hdf5Writer& arrays) {
+  Score const test(verdict.outcomes);
+  findings.digest = write_arrays(setup, verdict, "", arrays);
+  findings.results = scores_of(verdict);
+  findings.headline =
+      fmt::format("The champion scores {} ± {} on {} ", score_text(test.mean),
+                  score_text(test.error, test.mean), verdict.outcomes.size()) +
+      (setup.source.recording
+           ? "held-out windows, where 1 is perfect and the training mean gets about 0."
+           : fmt::format("test episodes and falls in {:.0f}% of them.", 100 * test.fall_rate));
+  findings.plots = {
+      {"Fitness",
+       "generation",
+       {"best_fitness", "validation_fitness", "top_training_fitness", "mean_training_fitness"}}};
+}
+
+void present_repeats(run::Findings& findings, Setup const& setup,
+                     std::vector<Verdict> const& verdicts, io::Hdf5Writer& arrays) {
+  Digest digest;
+  run::Json repeats = run::Json::array();
+  for (Verdict const& verdict : verdicts) {
+    std::size_t const number = repeats.size() + 1;
+    std::string const prefix = fmt::format("repeat{}_", number);
+    std::string const own = write_arrays(setup, verdict, prefix, arrays);
+    digest.add(own.data(), own.size());
+    arrays.write(
+        {prefix + "history",
+         {{"generation", verdict.history.rows()}, {"column", verdict.history.columns.size()}}},
+        verdict.history.values);
+    repeats.push_back(
+        {{"seed", verdict.seed}, {"digest", own}, {"generations", verdict.history.rows()}});
+    repeats.back().update(scores_of(verdict));
+    findings.files[fmt::format("policy-{}.json", number)] =
+        [policy = with_labels(verdict.champion, setup.task().labels())](std::ostream& file) {
+          file << policy_text(policy);
+        };
+  }
+  auto const across = [&](char const* key) {
+    std::vector<double> values;
+    for (auto const& repeat : repeats) values.push_back(repeat[key]);
+    return Estimate(values);
+  };
+  Estimate const test = across("test_fitness");
   findings.digest = digest.hex();
-  findings.headline = fmt::format(
-      "The champion scores {:.1f} ± {:.1f} on {} test episodes and falls in {:.0f}% of them.",
-      test.mean, test.error, rewards.size(), 100 * test.fall_rate);
-  findings.results = {
-      {"best_fitness", verdict.best_fitness},
-      {"test_fitness", test.mean},
-      {"test_error", test.error},
-      {"fall_rate", test.fall_rate},
-      {"broken_episodes", static_cast<std::int64_t>(verdict.earlier_broken) + test.broken},
-      {"generations", history.rows()},
-      {"steps", static_cast<std::int64_t>(steps)},
-      {"steps_per_second", steps / seconds}};
+  findings.results = {{"best_fitness", across("best_fitness").mean},
+                      {"test_fitness", test.mean},
+                      {"test_error", test.error},
+                      {"test_band", test.band},
+                      {"fall_rate", across("fall_rate").mean},
+                      {"repeats", repeats}};
+  findings.headline =
+      fmt::format("The champions of {} seeds score {} ± {} in their tests (mean and 95% interval).",
+                  verdicts.size(), score_text(test.mean), score_text(test.band, test.mean));
+  findings.plots = {{"Mean over the seeds, with its 95% band",
+                     "generation",
+                     {"best_fitness", "validation_fitness", "mean_training_fitness"},
+                     "best_fitness_band"}};
+}
+
+}  // namespace
+
+run::Findings present(Setup const& setup, std::vector<Verdict> const& verdicts,
+                      io::Hdf5Writer& arrays) {
+  Verdict const& best = *std::max_element(
+      verdicts.begin(), verdicts.end(),
+      [](auto const& a, auto const& b) { return a.best_fitness < b.best_fitness; });
+  neural::Policy const champion = with_labels(best.champion, setup.task().labels());
+  run::Findings findings;
+  if (verdicts.size() == 1) {
+    present_one(findings, setup, best, arrays);
+  } else {
+    present_repeats(findings, setup, verdicts, arrays);
+    findings.results["champion_seed"] = best.seed;
+  }
+  add_totals(findings, verdicts);
   if (neural::Shape const& shape = champion.shape; shape.cell == neural::Cell::sparse) {
     auto const sources = champion.genome.begin() + shape.link_sources();
     findings.results["links"] = shape.links() - std::count(sources, sources + shape.links(), -1);
   }
-  findings.phases = {{"physics", rollouts.physics},
-                     {"networks", rollouts.networks},
-                     {"search", search},
-                     {"waiting", rollouts.waiting}};
+  if (auto const& cells = best.elites.fitness; !cells.empty()) {
+    findings.results["filled_cells"] = std::count_if(
+        cells.begin(), cells.end(), [](double fitness) { return std::isfinite(fitness); });
+    findings.plots.push_back({"Cells of the archive", "generation", {"filled_cells"}});
+  }
   findings.files["policy.json"] = [champion](std::ostream& file) { file << policy_text(champion); };
-  findings.plots = {
-      {"Fitness",
-       "generation",
-       {"best_fitness", "validation_fitness", "top_training_fitness", "mean_training_fitness"}},
-      {"Falls in training", "generation", {"training_fall_rate"}}};
-  int const shown = median_episode(rewards);
-  add_replay(findings, task, champion, verdict.trials[shown].id, lengths[shown]);
+
+  run::Json scene = replay_scene(setup, best);
+  if (setup.source.recording) {
+    scene["predictions"] = add_predictions(findings, *setup.source.recording, champion);
+  } else {
+    findings.plots.push_back({"Falls in training", "generation", {"training_fall_rate"}});
+  }
+  findings.script = replay_script();
+  findings.scene = [scene = std::move(scene)] { return scene; };
   return findings;
 }
 

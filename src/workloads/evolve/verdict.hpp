@@ -1,7 +1,6 @@
 #pragma once
 
-#include "rollout.hpp"
-#include "yoke/neural/policy.hpp"
+#include "population.hpp"
 #include "yoke/run/workload.hpp"
 
 namespace yoke::evolve {
@@ -11,19 +10,21 @@ struct RunTime {
   double search = 0;  // s
 };
 
-// A run's champion, and its test.
+// A seed's champion, and its test.
 struct Verdict {
+  std::uint64_t seed = 0;
+  io::Table history;
   neural::Policy champion;
   double best_fitness = 0;  // In validation.
-  std::vector<Trial> trials;
   std::vector<Outcome> outcomes;
-  double earlier_steps = 0;   // Before the test.
-  double earlier_broken = 0;  // Episodes, before the test.
+  Elites elites;
+  double steps = 0;   // Of the whole run.
+  double broken = 0;  // Episodes, of the whole run.
   RunTime time;
 };
 
 // Writes the arrays of results.h5, and gives the rest of what the run's folder shows.
-run::Findings present(Verdict const& verdict, io::Table const& history, physics::Task const& task,
+run::Findings present(Setup const& setup, std::vector<Verdict> const& verdicts,
                       io::Hdf5Writer& arrays);
 
 }  // namespace yoke::evolve

@@ -14,6 +14,23 @@ neural::Policy small_policy() {
   return test::random_policy(random, {neural::Cell::gru, 2, 3, 1});
 }
 
+// With the inputs tilt and speed. The text arrives in pieces of three bytes.
+std::string driven_with(DriveOptions const& options, std::string_view input,
+                        DriveReport* report = nullptr) {
+  neural::Policy policy = small_policy();
+  policy.input_names = {"tilt", "Speed (m/s)"};
+  auto const pieces = [&](char* into, std::size_t most) {
+    std::size_t const count = input.copy(into, std::min<std::size_t>(most, 3));
+    input.remove_prefix(count);
+    return count;
+  };
+  std::ostringstream actions;
+  std::ostringstream complaints;
+  DriveReport const made = drive({policy}, pieces, actions, complaints, options);
+  if (report != nullptr) *report = made;
+  return actions.str();
+}
+
 std::string driven(std::string const& input) {
   std::istringstream observations(input);
   std::ostringstream actions;
@@ -59,6 +76,59 @@ TEST(Drive, NamesTheLineAndTheCause) {
   EXPECT_THAT(driving(std::string(2 << 20, '1')), is_refused_with("longer than the limit"));
 }
 
+TEST(Drive, AHeaderPicksTheColumnsByName) {
+  std::string const expected = driven("0.5,-1\n0.25,2\n");
+  for (char const* input :
+       {"Logger 7, run of 3 May\r\rtime,SPEED,note,Tilt [rad]\rs,m/s,,rad\r10:00,-1,\"a; b, "
+        "c\",0.5\r10:01,2,,0.25\r",
+        "speed;tilt\n-1;0,5\nspeed;x;tilt\n2;;0,25\n", "# speed tilt\n-1 0.5\n# a remark\n2 0.25\n",
+        "a,b\n0.5,-1\n0.25,2\n"}) {
+    EXPECT_EQ(driven_with({}, input), expected) << input;
+  }
+  EXPECT_EQ(driven_with({{"B", "a"}, {}}, "a,b\n-1,0.5\n2,0.25\n"), expected);
+  EXPECT_EQ(driven_with({{"3", "1"}, {}}, "-1,x,0.5\n2,y,0.25\n"), expected);
+}
+
+TEST(Drive, RefusesAHeaderThatLeavesDoubt) {
+  auto const with = [](std::vector<std::string> const& columns, char const* input) {
+    return [=] { driven_with({columns, {}}, input); };
+  };
+  EXPECT_THAT(with({}, "sped,tilt\n1,2\n"), is_refused_with("line 1", "no column", "speed"));
+  EXPECT_THAT(with({}, "tilt,speed,tilt\n1,2,3\n"), is_refused_with("two columns", "tilt"));
+  EXPECT_THAT(with({"a", "b"}, "1,2\n"), is_refused_with("before a header"));
+  EXPECT_THAT(with({"a"}, ""), is_refused_with("names 1", "2 inputs"));
+  EXPECT_THAT(with({}, "hello\n"), is_refused_with("line 1", "hello"));
+  EXPECT_THAT(with({}, "# yoke drive record, format 2\n"), is_refused_with("newer"));
+}
+
+TEST(Drive, HoldsTheActionAndTheStateAtABrokenLineAndARecordReplaysThat) {
+  test::TemporaryFile const record;
+  DriveReport report;
+  std::string const held =
+      driven_with({{}, record.path, true, 1e-6},
+                  "speed,tilt\n-1,0.5\n7\n1,2,3,4\n2,0.25\nreset\n1,nan\n", &report);
+  std::string const first = driven("0.5,-1\n");
+  EXPECT_EQ(held, first + first + driven("0.5,-1\n0.25,2\n") + "0\n");
+  EXPECT_EQ(std::tuple(report.steps, report.broken, report.missed), std::tuple(5, 3, 5));
+  EXPECT_EQ(driven_with({}, io::read_text(record.path, 1000)), held);
+  EXPECT_THAT([&] { driven_with({{}, record.path}, ""); }, is_refused_with("exists already"));
+}
+
+TEST(PolicyFile, KeepsNamesUnitsAndBody) {
+  test::TemporaryFile const file;
+  neural::Policy policy = small_policy();
+  auto const extras = [](auto& one) {
+    return std::tie(one.input_names, one.output_names, one.output_centre, one.output_range,
+                    one.body);
+  };
+  extras(policy) =
+      std::tuple(std::vector<std::string>{"a \"b\"", "é"}, std::vector<std::string>{"c"},
+                 std::vector{0.1F}, std::vector{3.3F}, std::vector{1.0F, -2.0F});
+  io::write_text(file.path, policy_text(policy));
+  auto again = read_policy(file.path);
+  EXPECT_EQ(extras(again), extras(policy));
+}
+
 TEST(PolicyFile, ReadsBackToTheBit) {
   test::TemporaryFile const file;
   std::mt19937 random(8);
@@ -81,7 +151,7 @@ TEST(PolicyFile, NamesWhatIsWrongWithIt) {
     io::write_text(file.path, text.replace(text.find(from), from.size(), to));
     return [&] { read_policy(file.path); };
   };
-  EXPECT_THAT(reading_with("\"format\": 1", "\"format\": 2"), is_refused_with("format 2", "newer"));
+  EXPECT_THAT(reading_with("\"format\": 1", "\"format\": 3"), is_refused_with("format 3", "newer"));
   EXPECT_THAT(reading_with("\"hidden\": 3", "\"hidden\": 4"),
               is_refused_with("bias", "12 numbers"));
   EXPECT_THAT(reading_with("gru", "elman"), is_refused_with("cell", "rnn or gru or lstm"));

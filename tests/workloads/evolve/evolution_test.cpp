@@ -1,15 +1,14 @@
-#include "workloads/evolve/evolution.hpp"
-
 #include "steering.hpp"
 #include "support/files.hpp"
 #include "yoke/run/findings.hpp"
+#include "yoke/workloads/evolve.hpp"
 
 namespace yoke::evolve {
 namespace {
 
 std::unique_ptr<run::Workload> evolution(std::string const& text, Steering const& task = {}) {
   io::Deck deck(text, "deck");
-  return make_evolution(read_config(deck, 1), std::make_shared<Steering>(task));
+  return plan_task(deck, 1, std::make_shared<Steering>(task)).start();
 }
 
 run::Findings run_to_end(run::Workload& workload) {
@@ -42,7 +41,7 @@ TEST_P(Evolution, NaNScoresWorstIsCountedAndStopsNothing) {
   task.doomed_item = 1;
   auto const workload = evolution(deck(1), task);
   auto const results = run_to_end(*workload).results;
-  // Those who share the doomed luck: a pair in es, and everyone in ga.
+  // Those who share the doomed luck: a pair in es, and otherwise everyone.
   int const broken = GetParam() == "es" ? 2 : 32;
   EXPECT_EQ(results["broken_episodes"], broken);
   double const mean_training_fitness = workload->history().at(0, 5);
@@ -82,7 +81,7 @@ TEST_P(Evolution, ATargetOrAStepLimitEndsTheRunAtOnce) {
   EXPECT_GT(results["steps"], steps.back()) << "the last validation and the test count too";
 }
 
-INSTANTIATE_TEST_SUITE_P(, Evolution, testing::Values("es", "ga"),
+INSTANTIATE_TEST_SUITE_P(, Evolution, testing::Values("es", "ga", "cma"),
                          [](auto const& test) { return test.param; });
 
 }  // namespace

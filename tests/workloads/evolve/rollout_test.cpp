@@ -13,6 +13,8 @@
 namespace yoke::evolve {
 namespace {
 
+using neural::Launch;
+
 class Rollout : public testing::Test {
  protected:
   Rollout() {
@@ -25,7 +27,9 @@ class Rollout : public testing::Test {
 
   // Its champion's weights are all in use: it has been a mutant.
   [[nodiscard]] std::unique_ptr<Population> population(Schedule const& schedule) const {
-    auto made = make_population(config, config.shape(task), schedule);
+    evolve::Setup setup = {config, {std::make_shared<Steering>(task)}, {}};
+    setup.config.schedule = schedule;
+    auto made = make_population(setup, 1);
     made->advance({0, 1}, {0, 0}, 1);
     made->crown();
     return made;
@@ -50,10 +54,15 @@ class Rollout : public testing::Test {
 
 TEST_F(Rollout, EveryScheduleEqualsPlayingEachEpisodeAlone) {
   for (Trial& trial : trials) trial.genome = 0;
-  for (int const cohorts : {0, 1, 2, 7}) {
+  for (auto const& [cohorts, launch] : {std::pair(0, Launch::step),
+                                        {1, Launch::step},
+                                        {2, Launch::step},
+                                        {7, Launch::step},
+                                        {2, Launch::graph},
+                                        {1, Launch::persistent}}) {
     if (cohorts == 0 && !transfer::device_shares_host_memory()) continue;
     for (int const slots : {1, 5, 80}) {
-      auto const players = population({cohorts, slots});
+      auto const players = population({cohorts, slots, {neural::Transfer::mapped, launch}});
       auto const outcomes = roll_out(task, players->champion_controllers(), trials, time);
       for (std::size_t i = 0; i < trials.size(); ++i) {
         ASSERT_EQ(outcomes[i].reward, played_alone(players->champion(), trials[i]))

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "yoke/io/files.hpp"
+
+// Text that is still arriving.
+namespace yoke::io {
+
+// Waits for at least a byte, and returns how many it wrote: 0 at the end.
+using ByteSource = std::function<std::size_t(char* into, std::size_t most)>;
+
+struct LiveInput {
+  Path path;            // Empty: standard input.
+  bool follow = false;  // At the end of a file, wait for more.
+  int baud = 0;         // Of a serial device; 0: as it is set.
+};
+
+// A pipe, a file or a serial device. The source throws Interrupted after a request to stop.
+ByteSource open_live(LiveInput const& input);
+
+// Hands out each line as soon as its end has come, in constant memory. Lines end in LF, CR or both.
+class LineReader {
+ public:
+  static constexpr std::size_t longest = 1 << 20;
+
+  explicit LineReader(ByteSource source) : source_(std::move(source)), buffer_(longest + 1) {}
+
+  // Valid until the next call. A line past the limit is cut to one byte more than that.
+  std::optional<std::string_view> next();
+
+  [[nodiscard]] std::int64_t number() const { return number_; }
+
+ private:
+  ByteSource source_;
+  std::vector<char> buffer_;
+  std::size_t start_ = 0, searched_ = 0, end_ = 0;
+  bool after_return_ = false;
+  bool in_long_line_ = false;
+  std::int64_t number_ = 0;
+};
+
+}  // namespace yoke::io

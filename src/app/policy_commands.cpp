@@ -1,0 +1,82 @@
+#include "policy_commands.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+
+#include "yoke/core/error.hpp"
+#include "yoke/core/stop.hpp"
+
+namespace yoke::app {
+namespace {
+
+constexpr int evaluation_format = 1;
+
+// A second signal ends the program at once, should the first find it waiting to write.
+void stop_at_signals() {
+  struct sigaction action = {};
+  action.sa_handler = request_stop;
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (int const signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+void print_json(std::vector<evolve::Evaluation> const& evaluations) {
+  run::Json all = {{"format", evaluation_format}, {"cases", run::Json::array()}};
+  for (auto const& one : evaluations) {
+    all["cases"].push_back({{"change", one.change},
+                            {"episodes", one.episodes},
+                            {"mean", one.mean},
+                            {"band", one.band},
+                            {"fall_rate", one.fall_rate},
+                            {"broken_episodes", one.broken}});
+  }
+  fmt::print("{}\n", all.dump(2, ' ', false, run::Json::error_handler_t::replace));
+}
+
+void print_table(std::vector<evolve::Evaluation> const& evaluations) {
+  fmt::print("{:>10} {:>9} {:>10} {:>6} {:>9}  {}\n", "mean", "± 95%", "change", "falls",
+             "episodes", "case");
+  int const decimals = std::abs(evaluations[0].mean) <= 1 ? 4 : 2;
+  for (auto const& one : evaluations) {
+    fmt::print("{1:10.{0}f} {2:9.{0}f} {3:+10.{0}f} {4:5.0f}% {5:9}  {6}{7}\n", decimals, one.mean,
+               one.band, one.mean - evaluations[0].mean, 100 * one.fall_rate, one.episodes,
+               one.change.empty() ? "the deck as it stands" : one.change,
+               one.broken > 0 ? fmt::format(" ({} broken)", one.broken) : "");
+  }
+}
+
+}  // namespace
+
+void drive(std::vector<std::string> const& policies, io::LiveInput const& input,
+           evolve::DriveOptions const& options) {
+  std::ios::sync_with_stdio(false);
+  stop_at_signals();
+  std::vector<neural::Policy> read(policies.size());
+  std::transform(policies.begin(), policies.end(), read.begin(), evolve::read_policy);
+  auto const report =
+      evolve::drive(std::move(read), io::open_live(input), std::cout, std::cerr, options);
+  if (report.steps > 0) {
+    fmt::print(stderr,
+               "{} steps, {} of them broken. Latency: median {:.1f} us, 99th percentile {:.1f} us, "
+               "{} over the deadline of {} us.\n",
+               report.steps, report.broken, report.median_microseconds, report.p99_microseconds,
+               report.missed, options.deadline_microseconds);
+  }
+  if (report.interrupted) throw Interrupted();
+}
+
+void export_policy(std::string const& policy, std::string const& name) {
+  fmt::print("{}", evolve::policy_header(evolve::read_policy(policy), name));
+}
+
+void evaluate(std::string const& policy, DeckOptions const& deck,
+              std::vector<std::string> const& changes, bool as_json) {
+  stop_at_signals();
+  auto const evaluations = evolve::evaluate(evolve::read_policy(policy), read_deck(deck), changes);
+  as_json ? print_json(evaluations) : print_table(evaluations);
+}
+
+}  // namespace yoke::app

@@ -1,0 +1,146 @@
+#include "yoke/io/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+#include "yoke/core/error.hpp"
+#include "yoke/core/stop.hpp"
+#include "yoke/core/stopwatch.hpp"
+#include "yoke/io/text.hpp"
+
+namespace yoke::io {
+namespace {
+
+constexpr std::size_t longest_line = 64 << 20;
+constexpr std::size_t most_last_words = 2000;  // Bytes.
+
+// Our end does not block.
+void make_pipe(Descriptor& ours, Descriptor& theirs, bool we_write) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+  ours.reset(ends[we_write ? 1 : 0]);
+  theirs.reset(ends[we_write ? 0 : 1]);
+  fcntl(ours.get(), F_SETFL, O_NONBLOCK);
+}
+
+// False at the end of the stream.
+bool read_some(Descriptor const& from, std::string& text) {
+  std::array<char, 1 << 16> buffer;
+  ssize_t const count = read(from.get(), buffer.data(), buffer.size());
+  if (count > 0) text.append(buffer.data(), count);
+  return count != 0;
+}
+
+}  // namespace
+
+Process::Process(std::vector<std::string> command, Path const& folder)
+    : name_(excerpt(command.at(0))) {
+  std::signal(SIGPIPE, SIG_IGN);  // A write to a program that has died then fails like any other.
+  std::array<Descriptor, 3> theirs;
+  make_pipe(input_, theirs[0], true);
+  make_pipe(output_, theirs[1], false);
+  make_pipe(errors_, theirs[2], false);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, theirs.at(i).get(), i);
+  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t restored;
+  sigemptyset(&restored);
+  sigaddset(&restored, SIGPIPE);
+  posix_spawnattr_setsigdefault(&attributes, &restored);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  std::vector<char*> words(command.size() + 1);
+  for (std::size_t i = 0; i < command.size(); ++i) words[i] = command[i].data();
+  int const error = posix_spawnp(&id_, words[0], &actions, &attributes, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) {
+    throw InputError(fmt::format(
+        "cannot start {} in {}: {}. There is no shell: give each argument as an item of the list",
+        name_, folder.string(), std::strerror(error)));
+  }
+}
+
+Process::~Process() {
+  input_.reset();
+  output_.reset();
+  if (ends_within(1)) return;
+  kill(-id_, SIGKILL);
+  waitpid(id_, nullptr, 0);
+}
+
+std::string Process::exchange(std::string_view text, double seconds) {
+  Stopwatch const clock;
+  for (std::size_t searched = 0;;) {
+    if (!text.empty()) {
+      ssize_t const sent = write(input_.get(), text.data(), text.size());
+      if (sent < 0 && errno == EPIPE) fail(how_it_ended());
+      text.remove_prefix(std::max<ssize_t>(sent, 0));
+    }
+    if (std::size_t const end = unread_.find('\n', searched); end != std::string::npos) {
+      std::string line = unread_.substr(0, end);
+      if (!text.empty()) fail("answered before it had read the request: " + excerpt(line));
+      unread_.erase(0, end + 1);
+      return line;
+    }
+    searched = unread_.size();
+    if (searched > longest_line)
+      fail(fmt::format("wrote a line of over {}", format_bytes(longest_line)));
+    if (stop_signal() != 0) throw Interrupted();
+    if (clock.seconds() > seconds)
+      fail(fmt::format("gave no answer within {} s (does it flush its output?)", seconds));
+
+    std::array<pollfd, 3> watched = {{{output_.get(), POLLIN, 0},
+                                      {errors_.get(), POLLIN, 0},
+                                      {text.empty() ? -1 : input_.get(), POLLOUT, 0}}};
+    constexpr int slice_ms = 50;
+    poll(watched.data(), watched.size(), slice_ms);
+    if (watched[1].revents != 0) listen_to_errors();
+    if (watched[0].revents != 0 && !read_some(output_, unread_)) fail(how_it_ended());
+  }
+}
+
+void Process::listen_to_errors() {
+  if (errors_.get() >= 0 && !read_some(errors_, last_words_)) errors_.reset();
+  last_words_.erase(0, last_words_.size() - std::min(last_words_.size(), most_last_words));
+}
+
+bool Process::ends_within(double seconds) {
+  for (Stopwatch const clock; !ended_ && clock.seconds() < seconds;) {
+    ended_ = waitpid(id_, &status_, WNOHANG) != 0;
+    listen_to_errors();
+    if (!ended_) poll(nullptr, 0, 1);
+  }
+  return ended_;
+}
+
+std::string Process::how_it_ended() {
+  if (!ends_within(1)) return "closed its input or output";
+  return WIFSIGNALED(status_) ? fmt::format("was killed by signal {}", WTERMSIG(status_))
+                              : fmt::format("ended with status {}", WEXITSTATUS(status_));
+}
+
+void Process::fail(std::string const& complaint) {
+  listen_to_errors();
+  std::string words(trim(last_words_));
+  std::replace_if(
+      words.begin(), words.end(), [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; },
+      '?');
+  throw Halted(fmt::format("the program {} {}{}", name_, complaint,
+                           words.empty() ? "" : ". Its last words:\n" + words + "\n"));
+}
+
+}  // namespace yoke::io

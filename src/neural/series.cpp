@@ -1,0 +1,89 @@
+#include "yoke/neural/series.hpp"
+
+#include "team_step.hpp"
+
+namespace yoke::neural {
+namespace {
+
+struct Readings {
+  Series series;
+  DeviceVector<Reading const> readings;
+  DeviceVector<double> errors;
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double error_at(Index row, float const* action,
+                                                       int outputs) const {
+    return squared_error(action, &series.targets(row * outputs), series.weights.data(), outputs);
+  }
+};
+
+// A team posts its own requests, to a mailbox at the end of its scratch memory.
+struct ReadSeries {
+  TeamStep step;
+  Readings all;
+  int mailbox;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
+    Shape const shape = step.networks.shape;
+    float* const scratch = step.scratch_of(team);
+    float* const request = scratch + mailbox;
+    float* const action = request + Slots::header_words + shape.inputs;
+    bool const leader = team.team_rank() == 0;
+    for (int i = team.league_rank(); i < all.readings.extent_int(0); i += team.league_size()) {
+      Reading const reading = all.readings(i);
+      double error = 0;
+      for (Index row = reading.window.first; row < reading.window.end; ++row) {
+        if (leader) {
+          request[0] = math::bit_cast<float>(reading.genome);
+          request[1] = math::bit_cast<float>(reading.tally);
+          request[2] = math::bit_cast<float>(static_cast<int>(row - reading.window.first));
+          request[3] = 0;
+        }
+        for (int input = team.team_rank(); input < shape.inputs; input += team.team_size())
+          request[Slots::header_words + input] = all.series.inputs(row * shape.inputs + input);
+        team.team_barrier();
+        step(team, scratch, team.league_rank(), request, action);
+        if (leader && row >= reading.window.scored)
+          error += all.error_at(row, action, shape.outputs);
+      }
+      if (leader) all.errors(i) = error;
+    }
+  }
+};
+
+void read_on_cores(Networks const& networks, Slots const& slots, Readings const& all) {
+  Shape const& shape = networks.shape;
+  std::atomic<int> next{0};
+  on_host_threads([&](int slot, int /*threads*/) {
+    if (slot >= slots.state.extent_int(0)) return;
+    for (int i = next++; i < all.readings.extent_int(0); i = next++) {
+      auto const [genome, tally, window] = all.readings(i);
+      double error = 0;
+      for (Index row = window.first; row < window.end; ++row) {
+        std::copy_n(&all.series.inputs(row * shape.inputs), shape.inputs, slots.observation(slot));
+        slots.post(slot, {genome, tally, static_cast<int>(row - window.first)});
+        think_here(networks, slots, slot);
+        if (row >= window.scored) error += all.error_at(row, slots.answer(slot), shape.outputs);
+      }
+      all.errors(i) = error;
+    }
+  });
+}
+
+}  // namespace
+
+void read_series(Exec const& exec, Networks const& networks, Slots const& slots,
+                 Series const& series, DeviceVector<Reading const> const& readings,
+                 DeviceVector<double> const& errors) {
+  Readings const all = {series, readings, errors};
+  if (device_is_host) return read_on_cores(networks, slots, all);
+  Shape const& shape = networks.shape;
+  ReadSeries kernel{{networks, slots}, all, 0};
+  int& bytes = kernel.step.layout.bytes;
+  kernel.mailbox = bytes / static_cast<int>(sizeof(float));
+  bytes += mailbox_bytes(shape);
+  launch_teams("yoke::neural::read_series", exec,
+               std::min(slots.state.extent_int(0), readings.extent_int(0)), team_size_for(shape),
+               kernel);
+}
+
+}  // namespace yoke::neural

@@ -1,0 +1,181 @@
+#include "anatomy.hpp"
+
+#include <box2d/b2_common.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "geometry.hpp"
+
+namespace yoke::physics {
+namespace {
+
+constexpr double pi = 3.141592653589793;
+
+// Positive if anticlockwise.
+double signed_area(std::vector<Point> const& corners) {
+  double area = 0;
+  for (std::size_t i = 2; i < corners.size(); ++i)
+    area += 0.5 * cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
+  return area;
+}
+
+float lowest_y(Creature const& creature) {
+  float lowest = std::numeric_limits<float>::max();
+  for (Body const& body : creature.bodies) {
+    lowest = std::min(lowest, body.corners.empty() ? body.pose.position.y - body.radius : lowest);
+    for (Point const corner : body.corners) lowest = std::min(lowest, placed(corner, body.pose).y);
+  }
+  return lowest;
+}
+
+float reach_from(Body const& body, Point from) {
+  float reach = body.corners.empty() ? length(from) + body.radius : 0;
+  for (Point const corner : body.corners) reach = std::max(reach, length(corner - from));
+  return reach;
+}
+
+}  // namespace
+
+int Creature::observations() const {
+  int count = 0;
+  for (Sensor const& sensor : sensors) count += sensor.rays;
+  return count;
+}
+
+int Creature::motors() const {
+  return static_cast<int>(std::count_if(joints.begin(), joints.end(),
+                                        [](Joint const& joint) { return joint.has_motor(); }));
+}
+
+int Creature::body_genes() const {
+  int count = 0;
+  for (Body const& body : bodies) count += (body.grow_x ? 1 : 0) + (body.grow_y ? 1 : 0);
+  return count;
+}
+
+std::vector<Point> outline_of(Body const& body) {
+  if (!body.corners.empty()) return body.corners;
+  constexpr int sides = 24;
+  std::vector<Point> outline = {{0, 0}};
+  for (int i = 0; i <= sides; ++i)
+    outline.push_back(turned({body.radius, 0}, static_cast<float>(2 * pi * i / sides)));
+  return outline;
+}
+
+std::optional<std::string> flaw_of(std::vector<Point> const& corners) {
+  std::size_t const count = corners.size();
+  if (count < 3 || count > b2_maxPolygonVertices)
+    return fmt::format("has {} corners, where Box2D takes 3 to {}", count, b2_maxPolygonVertices);
+  // Box2D welds corners that are closer than half of this.
+  constexpr float least = b2_linearSlop;
+  float const sense = signed_area(corners) < 0 ? -1 : 1;
+  for (std::size_t i = 0; i < count; ++i) {
+    Point const side = corners[(i + 1) % count] - corners[i];
+    if (length(side) < least) {
+      return fmt::format("is degenerate: its corners {} and {} are under {} m apart", i + 1,
+                         (i + 1) % count + 1, least);
+    }
+    float deepest = 0;
+    for (Point const corner : corners) {
+      float const depth = sense * cross(side, corner - corners[i]) / length(side);
+      if (depth < -least / 100) {
+        return fmt::format(
+            "is concave or crosses itself, beside its corners {} and {}; join convex bodies "
+            "instead",
+            i + 1, (i + 1) % count + 1);
+      }
+      deepest = std::max(deepest, depth);
+    }
+    if (deepest < least) return fmt::format("is degenerate: it is under {} m thick", least);
+  }
+  // Box2D finds the inertia as a difference, in single precision.
+  float size = 0;
+  for (Point const corner : corners) size = std::max(size, length(corner - corners[0]));
+  if (length(corners[0]) > 30 * size)
+    return "lies over 30 times its size from its own origin; move it by its position instead";
+  return std::nullopt;
+}
+
+double area_of(Body const& body) {
+  return body.corners.empty() ? pi * body.radius * body.radius
+                              : std::abs(signed_area(body.corners));
+}
+
+Joint const* first_joint_of(Creature const& creature, int body) {
+  auto const found =
+      std::find_if(creature.joints.begin(), creature.joints.end(),
+                   [&](Joint const& joint) { return joint.child == body && joint.parent < body; });
+  return found == creature.joints.end() ? nullptr : &*found;
+}
+
+Point pivot_of(Creature const& creature, Joint const& joint) {
+  if (joint.parent == Joint::world) return joint.parent_anchor;
+  return placed(joint.parent_anchor, creature.bodies[joint.parent].pose);
+}
+
+Point snug_position(Creature const& creature, Joint const& joint) {
+  return pivot_of(creature, joint) -
+         turned(joint.child_anchor, creature.bodies[joint.child].pose.angle);
+}
+
+Creature grown(Creature const& creature, float const* genes) {
+  auto const factor = [&](std::optional<Interval> const& growth) {
+    if (!growth) return 1.0F;
+    float const gene = genes == nullptr ? 0 : *genes++;
+    return 0.5F * (growth->low + growth->high + (growth->high - growth->low) * math::tanh(gene));
+  };
+  Creature adult = creature;
+  for (int i = 0; i < static_cast<int>(adult.bodies.size()); ++i) {
+    Body& body = adult.bodies[i];
+    float const x = factor(body.grow_x);
+    float const y = body.corners.empty() ? x : factor(body.grow_y);
+    auto const stretch = [&](Point& point) { point = {x * point.x, y * point.y}; };
+    body.radius *= x;
+    std::for_each(body.corners.begin(), body.corners.end(), stretch);
+    for (Joint& joint : adult.joints) {
+      if (joint.parent == i) stretch(joint.parent_anchor);
+      if (joint.child == i) stretch(joint.child_anchor);
+    }
+    if (Joint const* const joint = first_joint_of(creature, i)) {
+      body.pose.position = body.pose.position - snug_position(creature, *joint) +
+                           snug_position(adult, *first_joint_of(adult, i));
+    }
+  }
+  if (std::none_of(adult.joints.begin(), adult.joints.end(),
+                   [](Joint const& joint) { return joint.parent == Joint::world; })) {
+    float const lift = lowest_y(creature) - lowest_y(adult);
+    for (Body& body : adult.bodies) body.pose.position.y += lift;
+  }
+  return adult;
+}
+
+std::vector<Extent> extents_of(Creature const& creature) {
+  struct Link {
+    std::size_t extent;
+    Point anchor;    // In the body's frame.
+    float distance;  // The anchor's furthest from the extent's origin.
+  };
+  std::vector<Link> links;
+  std::vector<Extent> extents;
+  for (int i = 0; i < static_cast<int>(creature.bodies.size()); ++i) {
+    Joint const* const joint = first_joint_of(creature, i);
+    Link link = {extents.size(), {0, 0}, 0};
+    if (joint != nullptr && joint->parent != Joint::world && joint->kind == Joint::Kind::revolute) {
+      Link const& above = links[joint->parent];
+      link = {above.extent, joint->child_anchor,
+              above.distance + length(joint->parent_anchor - above.anchor)};
+    } else {
+      extents.push_back({i, 0});
+    }
+    links.push_back(link);
+    // Joints give a little: a decimetre more, and then up to a whole one.
+    float const reach = link.distance + reach_from(creature.bodies[i], link.anchor);
+    extents[link.extent].reach =
+        std::max(extents[link.extent].reach, std::ceil(10 * reach + 1) / 10);
+  }
+  return extents;
+}
+
+}  // namespace yoke::physics

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "yoke/physics/creature.hpp"
+
+// What follows from a creature's shapes and joints, before there is a world.
+namespace yoke::physics {
+
+// A circle's has a notch, which shows it turn.
+std::vector<Point> outline_of(Body const& body);
+
+// Why Box2D could not take these corners as they are, or nothing.
+std::optional<std::string> flaw_of(std::vector<Point> const& corners);
+
+double area_of(Body const& body);
+
+// The joint that hangs the body on the world or on a body before it, or null.
+Joint const* first_joint_of(Creature const& creature, int body);
+
+// Where the joint's parent holds it, in the world.
+Point pivot_of(Creature const& creature, Joint const& joint);
+
+// The position of the joint's child at which the two anchors meet.
+Point snug_position(Creature const& creature, Joint const& joint);
+
+// With the sizes that the genes give, each the middle of its interval at 0. Limbs stay at their
+// joints, and a creature that is free of the world is lifted to stand as high as before.
+Creature grown(Creature const& creature, float const* genes);
+
+// No part of the bodies that hinge on `body` gets further than `reach` from its origin.
+struct Extent {
+  int body;
+  float reach;
+};
+
+// Together they cover all bodies.
+std::vector<Extent> extents_of(Creature const& creature);
+
+}  // namespace yoke::physics

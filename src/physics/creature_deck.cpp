@@ -1,0 +1,205 @@
+#include "creature_deck.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "yoke/io/text.hpp"
+#include "yoke/physics/variation.hpp"
+
+namespace yoke::physics {
+namespace {
+
+using Kind = Quantity::Kind;
+
+constexpr std::size_t most_sensors = 256;
+constexpr int most_observations = 512;
+constexpr std::size_t most_terms = 64;
+constexpr int million = 1'000'000;
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr io::Limits<double> moderate = {-1e9, 1e9};
+
+constexpr std::array<char const*, 16> quantity_names = {
+    "x",      "y",       "angle",   "vx",           "vy",   "spin",
+    "height", "contact", "touched", "last_contact", "rays", "position",
+    "speed",  "time",    "one",     "effort"};
+
+// `special` is the one of rays and effort that the key may take, if any.
+Quantity read_quantity(io::Deck& deck, std::string const& key, Creature const& creature,
+                       std::optional<Kind> special) {
+  std::string const word =
+      deck.name(key,
+                "BODY.x, y, angle, vx, vy, spin, height, contact, touched or last_contact; "
+                "JOINT.position or speed; time; one; a sensor's BODY.rays; a reward's effort.");
+  std::vector<std::string> known;
+  for (int number = 0; number < static_cast<int>(quantity_names.size()); ++number) {
+    auto const kind = static_cast<Kind>(number);
+    if ((kind == Kind::rays || kind == Kind::effort) && kind != special) continue;
+    auto const owners = kind <= Kind::rays    ? names_of(creature.bodies)
+                        : kind <= Kind::speed ? names_of(creature.joints)
+                                              : std::vector<std::string>(1);
+    for (int owner = 0; owner < static_cast<int>(owners.size()); ++owner) {
+      known.push_back(owners[owner] + (kind <= Kind::speed ? "." : "") + quantity_names.at(number));
+      if (known.back() == word) return {kind, owner};
+    }
+  }
+  deck.refuse(
+      key,
+      fmt::format("a quantity of this creature, such as \"{}\" ('yoke init evolve' lists them)",
+                  io::nearest(word, known).value_or("one")));
+}
+
+Sensor read_sensor(io::Deck& deck, std::string const& name, Creature const& creature) {
+  std::string const table = "sensor." + name;
+  Sensor sensor;
+  sensor.name = name;
+  sensor.reads = read_quantity(deck, table + ".reads", creature, Kind::rays);
+  sensor.scale =
+      deck.single(table + ".scale", 1, moderate, "It gives scale * reading / per + offset.");
+  sensor.per = deck.single(table + ".per", 1, {1e-9, 1e9}, "Divides the reading.");
+  sensor.offset = deck.single(table + ".offset", 0, moderate, "Is added last.");
+  if (sensor.reads.kind != Kind::rays) return sensor;
+  sensor.rays = deck.count(table + ".rays", 10, {1, 256},
+                           "Each reads the distance to the terrain, over the range.");
+  sensor.first_angle =
+      deck.single(table + ".first_angle", 0, {-7, 7}, "In radians, from straight down towards +x.");
+  sensor.ray_spacing = deck.single(table + ".spacing", 0.15F, {0, 7}, "Radians between rays.");
+  sensor.range = deck.single(table + ".range", 5, {0.01, 1000}, "In metres.");
+  sensor.turns = deck.flag(table + ".turns", false, "The rays turn with their body.");
+  return sensor;
+}
+
+RewardTerm read_reward(io::Deck& deck, std::string const& table, Creature const& creature) {
+  RewardTerm term;
+  term.reads = read_quantity(deck, table + ".reads", creature, Kind::effort);
+  term.weight =
+      deck.real(table + ".weight", 1, moderate, "The term is weight * form(reading - about).");
+  term.about = deck.real(table + ".about", 0, moderate, "The reading at which the term is 0.");
+  term.form = static_cast<RewardTerm::Form>(
+      deck.choice(table + ".form", 0, {"plain", "abs", "square"}, "Of the difference."));
+  term.change =
+      deck.flag(table + ".change", false, "A step earns the term's change, and not the term.");
+  return term;
+}
+
+EndCondition read_end(io::Deck& deck, std::string const& table, Creature const& creature) {
+  EndCondition end = {};
+  end.reads = read_quantity(deck, table + ".reads", creature, std::nullopt);
+  end.below = deck.single(table + ".below", -INFINITY, {-infinity, 1e9},
+                          "A reading below this ends the episode.");
+  end.above =
+      deck.single(table + ".above", INFINITY, {-1e9, infinity}, "A reading above this ends it.");
+  if (!deck.has(table + ".below") && !deck.has(table + ".above"))
+    deck.refuse_table(table, "must have the key below or above");
+  if (end.below > end.above)
+    deck.refuse(table + ".below", "under `above`, or every episode ends at once");
+  end.is_goal = deck.choice(table + ".as", 0, {"fall", "goal"},
+                            "A fall costs task.fall_penalty, in place of the step's reward.") == 1;
+  if (end.is_goal)
+    end.bonus = deck.real(table + ".bonus", 0, moderate, "The reward for reaching it.");
+  return end;
+}
+
+TerrainSettings read_terrain(io::Deck& deck) {
+  TerrainSettings terrain;
+  for (std::string const& given : deck.words(
+           "terrain.kind", "\"flat\", or any of \"rough\", \"steps\", \"pits\" and \"stumps\".")) {
+    std::string const kind = io::lower_case(io::trim(given));
+    bool* const flag = kind == "rough"    ? &terrain.rough
+                       : kind == "steps"  ? &terrain.steps
+                       : kind == "pits"   ? &terrain.pits
+                       : kind == "stumps" ? &terrain.stumps
+                                          : nullptr;
+    if (flag == nullptr && kind != "flat")
+      deck.refuse("terrain.kind",
+                  R"("flat", "rough", "steps", "pits" or "stumps", or a list of them)");
+    if (flag != nullptr) *flag = true;
+  }
+  terrain.points = deck.count("terrain.points", terrain.points, {2, 10'000},
+                              "Of the ground, which ends after them.");
+  terrain.level_points = deck.count("terrain.level_points", terrain.level_points, {1, 10'000},
+                                    "The first so many are level.");
+  terrain.spacing =
+      deck.single("terrain.spacing", terrain.spacing, {0.05, 100}, "Metres between points.");
+  terrain.start = deck.single("terrain.start", terrain.start, {-furthest, furthest},
+                              "The x of the first point.");
+  terrain.level = deck.single("terrain.level", terrain.level, {-furthest, furthest},
+                              "The y of the first point.");
+  terrain.friction =
+      deck.single("terrain.friction", terrain.friction, {0, 100}, "Of ground and obstacles.");
+  terrain.roughness =
+      deck.real("terrain.roughness", 1, {0, 100}, "Times the bumps of the walker's ground.");
+  terrain.obstacle_size =
+      deck.single("terrain.obstacle_size", 1, {0.1, 10},
+                  "The height of a step, in spacings. Stumps have 1 or 2 such, and pits 4.");
+  if (terrain.start + terrain.spacing * static_cast<double>(terrain.points - 1) > furthest)
+    deck.refuse("terrain.points", fmt::format("so few that the ground ends within {} m", furthest));
+  return terrain;
+}
+
+}  // namespace
+
+Creature read_creature(io::Deck& deck) {
+  inherit_creature(deck);
+  Creature creature;
+  creature.gravity =
+      deck.single("task.gravity", creature.gravity, {-1000, 1000}, "Downwards, in m/s^2.");
+  creature.step_seconds =
+      deck.single("task.step_seconds", creature.step_seconds, {1e-4, 1}, "The length of a step.");
+  creature.fall_penalty = deck.real("task.fall_penalty", creature.fall_penalty, {0, million},
+                                    "The cost of a fall in validation and tests.");
+  creature.mass_factor =
+      read_interval(deck, "vary.mass", 1, {0.01, 100}, "A factor on all masses.");
+  creature.friction_factor =
+      read_interval(deck, "vary.friction", 1, {0, 100}, "A factor on all friction.");
+  creature.terrain = read_terrain(deck);
+  read_bodies_and_joints(deck, creature);
+  for (std::string const& name : deck.tables("sensor", most_sensors)) {
+    Sensor const sensor = read_sensor(deck, name, creature);
+    if (deck.flag("sensor." + name + ".on", true, "Off, it is left out of the observations."))
+      creature.sensors.push_back(sensor);
+    if (creature.observations() > most_observations) {
+      deck.refuse_table("sensor." + name,
+                        fmt::format("is over the limit of {} observations", most_observations));
+    }
+  }
+  for (std::string const& name : deck.tables("reward", most_terms))
+    creature.rewards.push_back(read_reward(deck, "reward." + name, creature));
+  for (std::string const& name : deck.tables("end", most_terms))
+    creature.ends.push_back(read_end(deck, "end." + name, creature));
+
+  char const* const lack = creature.motors() == 0     ? "a joint whose strength is over 0"
+                           : creature.sensors.empty() ? "a table [sensor.NAME]"
+                           : creature.rewards.empty() ? "a table [reward.NAME]"
+                                                      : nullptr;
+  if (lack != nullptr)
+    deck.refuse_table("body." + creature.bodies[0].name,
+                      fmt::format("starts a creature that lacks {}", lack));
+  return creature;
+}
+
+WorldSettings read_world(io::Deck& deck) {
+  WorldSettings task;
+  task.steps = deck.count("task.steps", task.steps, {1, million}, "The longest episode.");
+  task.velocity_iterations =
+      deck.count("task.velocity_iterations", task.velocity_iterations, {1, 10'000},
+                 "Of Box2D's solver. Another count is another task.");
+  task.position_iterations = deck.count("task.position_iterations", task.position_iterations,
+                                        {1, 10'000}, "Of Box2D's solver.");
+  task.continuous = deck.flag("task.continuous", task.continuous, "Find collisions between steps.");
+  task.lockstep = deck.flag("task.lockstep", task.lockstep,
+                            "Solve several worlds at once in vector lanes. Changes no result.",
+                            io::OnResume::free);
+  task.training_fall_penalty =
+      deck.single("task.training_fall_penalty", 0, {0, million}, "The cost of a fall in training.");
+  task.stall_steps =
+      deck.count("task.stall_steps", 100, {0, million},
+                 "End a training episode after this many steps without progress; 0: never.");
+  task.stall_distance = deck.single("task.stall_distance", 0.5, {0, 1000},
+                                    "What counts as progress: metres along +x, of the first body.");
+  return task;
+}
+
+}  // namespace yoke::physics

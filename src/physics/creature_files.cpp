@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "creature_deck.hpp"
+
+namespace yoke::physics {
+namespace {
+
+struct Shipped {
+  char const* name;
+  char const* text;
+};
+
+constexpr std::array<Shipped, 7> shipped = {{
+    {
+        "walker",
+#include "walker.toml.inc"
+    },
+    {
+        "hardcore",
+#include "hardcore.toml.inc"
+    },
+    {
+        "hopper",
+#include "hopper.toml.inc"
+    },
+    {
+        "quadruped",
+#include "quadruped.toml.inc"
+    },
+    {
+        "worm",
+#include "worm.toml.inc"
+    },
+    {
+        "car",
+#include "car.toml.inc"
+    },
+    {
+        "cartpole",
+#include "cartpole.toml.inc"
+    },
+}};
+
+constexpr char const* key = "task.creature";
+constexpr std::array<char const*, 6> own_tables = {"body",   "joint", "sensor",
+                                                   "reward", "end",   "terrain"};
+constexpr std::size_t any_count = 1 << 20;
+
+// A creature's file may itself build on a shipped one.
+io::Deck const& with_its_own_base(io::Deck& base, bool is_file) {
+  if (!base.has(key)) return base;
+  std::vector<std::string> names(shipped.size());
+  std::transform(shipped.begin(), shipped.end(), names.begin(), [](auto one) { return one.name; });
+  if (is_file) base.choice(key, {}, names, {});
+  inherit_creature(base);
+  return base;
+}
+
+}  // namespace
+
+void inherit_creature(io::Deck& deck) {
+  std::vector<std::string> options;
+  for (Shipped const& creature : shipped) options.emplace_back(creature.name);
+  options.emplace_back("own");
+  bool const named = deck.has(key);
+  auto const setting = deck.setting(
+      key, options, {1, 0},
+      "A shipped creature, a file, or the deck's own. The deck's tables go over a file's.");
+  // The resolved deck spells the creature out, so that it needs no second file.
+  deck.restate(key, "\"own\"");
+  int const* const option = std::get_if<int>(&setting);
+  if (named ? option != nullptr && *option == shipped.size() : deck.file_has("body")) return;
+
+  if (deck.was_set(key) && deck.file_has("body")) {
+    for (char const* const table : own_tables) deck.forget(table);
+  }
+  io::Deck base = option != nullptr ? io::Deck(shipped.at(*option).text,
+                                               fmt::format("the shipped {}.toml", options[*option]))
+                                    : io::Deck::from_file(std::get<io::Path>(setting));
+  auto const bodies = with_its_own_base(base, option == nullptr).tables("body", any_count);
+  for (std::string const& body : deck.tables("body", any_count)) {
+    if (std::find(bodies.begin(), bodies.end(), body) != bodies.end()) continue;
+    deck.refuse_table("body." + body,
+                      "is no part of task.creature. Remove the deck's tables of a creature, or set "
+                      "task.creature to \"own\"");
+  }
+  std::vector<std::string> tables(own_tables.begin(), own_tables.end());
+  tables.insert(tables.end(), {"task", "vary"});
+  deck.inherit(base, tables);
+}
+
+}  // namespace yoke::physics

@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "anatomy.hpp"
+#include "creature_deck.hpp"
+#include "geometry.hpp"
+
+namespace yoke::physics {
+namespace {
+
+constexpr std::size_t most_bodies = 64;
+constexpr std::size_t most_joints = 64;
+constexpr io::Limits<double> anywhere = {-furthest, furthest};
+constexpr io::Limits<double> on_a_body = {-100, 100};
+constexpr io::Limits<double> masses = {1e-6, 1e6};
+
+Point point_of(std::vector<double> const& pair) {
+  return {static_cast<float>(pair[0]), static_cast<float>(pair[1])};
+}
+
+std::optional<Interval> read_bounds(io::Deck& deck, std::string const& key,
+                                    io::Limits<double> limits, std::string const& help) {
+  auto const ends = deck.tuple(key, 2, {}, limits, help);
+  if (ends.empty()) return std::nullopt;
+  if (ends[0] > ends[1]) deck.refuse(key, "[low, high], in that order");
+  return Interval{static_cast<float>(ends[0]), static_cast<float>(ends[1])};
+}
+
+// The key that is there tells the shape.
+void read_shape(io::Deck& deck, std::string const& table, Body& body) {
+  std::string const box = table + ".box";
+  std::string const radius = table + ".radius";
+  std::string const polygon = table + ".polygon";
+  deck.alternatives(box, radius);
+  deck.alternatives(box, polygon);
+  deck.alternatives(radius, polygon);
+  if (int{deck.has(box)} + int{deck.has(radius)} + int{deck.has(polygon)} != 1)
+    deck.refuse_table(table, "must have one of the keys box, radius and polygon");
+  std::string const grow_help = "Genes stretch it along its own {} by a factor in [low, high].";
+  body.grow_x = read_bounds(deck, table + ".grow_x", {0.1, 10}, fmt::format(grow_help, "x"));
+  if (deck.has(radius)) {
+    body.radius = deck.single(radius, 1, {0.005, 100}, "A circle's, in metres.");
+    return;
+  }
+  body.grow_y = read_bounds(deck, table + ".grow_y", {0.1, 10}, fmt::format(grow_help, "y"));
+  body.is_box = deck.has(box);
+  if (body.is_box) {
+    auto const [width, height] =
+        point_of(deck.tuple(box, 2, {1, 1}, {0.005, 200},
+                            "Width and height, in metres. Or give a radius or a polygon."));
+    body.corners = {{-width / 2, -height / 2},
+                    {width / 2, -height / 2},
+                    {width / 2, height / 2},
+                    {-width / 2, height / 2}};
+  } else {
+    for (auto const& [x, y] : deck.pairs(polygon, on_a_body, "3 to 8 convex corners, in metres."))
+      body.corners.push_back(point_of({x, y}));
+  }
+  auto const [narrowest, widest] = body.grow_x.value_or(Interval{1, 1});
+  auto const [shortest, tallest] = body.grow_y.value_or(Interval{1, 1});
+  for (Point const by : {Point{narrowest, shortest}, {narrowest, tallest}, {widest, shortest}}) {
+    std::vector<Point> corners = body.corners;
+    for (Point& corner : corners) corner = {by.x * corner.x, by.y * corner.y};
+    if (auto const flaw = flaw_of(corners))
+      deck.refuse(body.is_box ? box : polygon, "a sound shape, but it " + *flaw);
+  }
+}
+
+// Returns whether the deck gives the position.
+bool read_body(io::Deck& deck, std::string const& table, Body& body) {
+  read_shape(deck, table, body);
+  auto const position = deck.tuple(table + ".position", 2, {}, anywhere,
+                                   "At the start, in metres; []: where its first joint puts it.");
+  if (!position.empty()) body.pose.position = point_of(position);
+  body.pose.angle =
+      deck.single(table + ".angle", 0, {-100, 100}, "At the start, in radians, anticlockwise.");
+  deck.alternatives(table + ".mass", table + ".density");
+  if (deck.has(table + ".mass") && deck.has(table + ".density"))
+    deck.refuse_table(table, "has both a mass and a density; keep one");
+  body.density =
+      deck.has(table + ".mass")
+          ? static_cast<float>(deck.real(table + ".mass", 1, masses, "In kg, before any growth.") /
+                               area_of(body))
+          : deck.single(table + ".density", 1, masses, "In kg/m^2. Or give a mass.");
+  body.friction = deck.single(table + ".friction", body.friction, {0, 100},
+                              "A contact has the geometric mean of its two sides'.");
+  body.restitution = deck.single(table + ".restitution", 0, {0, 1}, "How much it bounces.");
+  body.push = deck.single(table + ".push", 0, {0, 1e6},
+                          "The most newtons of a random push along x, in the opening step.");
+  body.collides = deck.flag(table + ".collides", false,
+                            "With all bodies that are not jointed to it, and not just the ground.");
+  return !position.empty();
+}
+
+Joint read_joint(io::Deck& deck, std::string const& name, std::vector<std::string> bodies) {
+  std::string const table = "joint." + name;
+  Joint joint;
+  joint.name = name;
+  joint.kind =
+      static_cast<Joint::Kind>(deck.choice(table + ".kind", 0, {"revolute", "prismatic", "wheel"},
+                                           "A hinge, a slide, or a sprung wheel."));
+  joint.child = deck.choice(table + ".child", {}, bodies, "The body that it holds.");
+  bodies.insert(bodies.begin(), "world");
+  joint.parent = deck.choice(table + ".parent", {}, bodies, "What holds that body.") - 1;
+  if (joint.parent == joint.child) deck.refuse(table + ".parent", "another body than the child");
+  joint.parent_anchor = point_of(deck.tuple(table + ".parent_anchor", 2, {0, 0}, anywhere,
+                                            "Where it is, in the parent's frame."));
+  joint.child_anchor = point_of(deck.tuple(table + ".child_anchor", 2, {0, 0}, on_a_body,
+                                           "Where it is, in the child's frame."));
+  if (joint.kind != Joint::Kind::revolute) {
+    bool const wheel = joint.kind == Joint::Kind::wheel;
+    Point const axis =
+        point_of(deck.tuple(table + ".axis", 2, {wheel ? 0.0 : 1.0, wheel ? 1.0 : 0.0}, on_a_body,
+                            "Along which it slides, in the parent's frame."));
+    if (length(axis) < 1e-6) deck.refuse(table + ".axis", "a direction, and not zero");
+    joint.axis = {axis.x / length(axis), axis.y / length(axis)};
+  }
+  if (joint.kind == Joint::Kind::wheel) {
+    joint.frequency = deck.single(table + ".frequency", 4, {0, 1000},
+                                  "Of the spring with the wheel's mass, in Hz.");
+    joint.damping =
+        deck.single(table + ".damping", 0.7F, {0, 100}, "Of the spring, over the critical.");
+  }
+  joint.limits =
+      read_bounds(deck, table + ".limits", anywhere,
+                  "[low, high] from the start: radians of a hinge, or metres of travel.");
+  joint.strength =
+      deck.single(table + ".strength", 0, {0, 1e6},
+                  "The motor's most torque or force; 0: no motor. Each motor is an action.");
+  joint.speed = deck.single(table + ".speed", 4, {0, 1000}, "The motor's, in rad/s or m/s.");
+  joint.control = static_cast<Joint::Control>(
+      deck.choice(table + ".control", 0, {"torque", "speed"},
+                  "The action's sign is the direction, and its size the share of this."));
+  return joint;
+}
+
+}  // namespace
+
+void read_bodies_and_joints(io::Deck& deck, Creature& creature) {
+  std::vector<bool> positioned;
+  for (std::string const& name : deck.tables("body", most_bodies)) {
+    if (name == "world")
+      deck.refuse_table("body.world", "has a name that joints use for the world");
+    creature.bodies.emplace_back().name = name;
+    positioned.push_back(read_body(deck, "body." + name, creature.bodies.back()));
+  }
+  if (creature.bodies.empty()) deck.refuse("task.creature", "a creature with a table [body.NAME]");
+  for (std::string const& name : deck.tables("joint", most_joints))
+    creature.joints.push_back(read_joint(deck, name, names_of(creature.bodies)));
+
+  for (int i = 0; i < static_cast<int>(creature.bodies.size()); ++i) {
+    if (positioned[i]) continue;
+    Joint const* const joint = first_joint_of(creature, i);
+    if (joint == nullptr) {
+      deck.refuse_table(
+          "body." + creature.bodies[i].name,
+          "needs a position, or a joint whose parent is the world or a body above it");
+    }
+    creature.bodies[i].pose.position = snug_position(creature, *joint);
+  }
+}
+
+}  // namespace yoke::physics

@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <limits>
+
+#include "genes.hpp"
+
+namespace yoke::search {
+namespace {
+
+constexpr double vacant = -std::numeric_limits<double>::infinity();
+constexpr int nobody = std::numeric_limits<int>::max();
+
+struct Elites {
+  DeviceMatrix<float> genomes;  // (cell, gene)
+  DeviceVector<double> fitness;
+  DeviceVector<int> order;  // Of the cells, best first and vacant last.
+};
+
+// The best newcomer to a cell takes it, if it is better than the holder.
+void admit(Exec const& exec, Elites const& elites, DeviceMatrix<float const> const& genomes,
+           DeviceVector<double const> const& fitness, DeviceVector<int const> const& order,
+           DeviceVector<int const> const& cells, DeviceVector<int> const& best_place) {
+  int const population = order.extent_int(0);
+  Kokkos::deep_copy(exec, best_place, nobody);
+  Kokkos::parallel_for(
+      "yoke::search::claim_cells", Range(exec, 0, population), KOKKOS_LAMBDA(Index place) {
+        int const cell = cells(order(place));
+        if (cell >= 0 && fitness(order(place)) > elites.fitness(cell))
+          Kokkos::atomic_fetch_min(&best_place(cell), static_cast<int>(place));
+      });
+  for_tiles(
+      "yoke::search::admit", exec, population, genomes.extent_int(1),
+      KOKKOS_LAMBDA(int place, int first, int end) {
+        int const individual = order(place);
+        int const cell = cells(individual);
+        if (cell < 0 || best_place(cell) != place) return;
+        if (first == 0) elites.fitness(cell) = fitness(individual);
+        for (int gene = first; gene < end; ++gene)
+          elites.genomes(cell, gene) = genomes(individual, gene);
+      });
+}
+
+// While all cells are vacant, the first `founders` of them breed.
+void choose_parents(Exec const& exec, Elites const& elites, DeviceMatrix<int> const& parents,
+                    int founders, std::uint64_t seed, int generation) {
+  Kokkos::parallel_for(
+      "yoke::search::choose_elites", Range(exec, 0, parents.extent_int(0)),
+      KOKKOS_LAMBDA(Index child) {
+        int filled = 0;
+        for (int end = elites.order.extent_int(0); filled < end;) {
+          int const middle = filled + (end - filled) / 2;
+          if (elites.fitness(elites.order(middle)) > vacant) {
+            filled = middle + 1;
+          } else {
+            end = middle;
+          }
+        }
+        RandomSequence random(
+            identity(seed, Purpose::selection, generation, static_cast<int>(child)));
+        for (int i = 0; i < 2; ++i)
+          parents(child, i) = elites.order(random.below(filled > 0 ? filled : founders));
+      });
+}
+
+// Noise, and a step along the line between two elites (Vassiliades and Mouret 2018). The first
+// `copies` rows are the best elites themselves, and the last row is the very best.
+void breed(Exec const& exec, Elites const& elites, DeviceMatrix<int const> const& parents,
+           DeviceVector<float const> const& spread, DeviceMatrix<float> const& children, int copies,
+           ArchiveSettings const& settings, std::uint64_t seed, int generation) {
+  int const population = parents.extent_int(0);
+  for_tiles(
+      "yoke::search::breed", exec, population + 1, children.extent_int(1) / 4,
+      KOKKOS_LAMBDA(int child, int first, int end) {
+        float* const genome = &children(child, 0);
+        if (child < copies || child == population) {
+          float const* const elite = &elites.genomes(elites.order(child % population), 0);
+          for (int gene = 4 * first; gene < 4 * end; ++gene) genome[gene] = elite[gene];
+          return;
+        }
+        RandomId const id = identity(seed, Purpose::mutation, generation, child);
+        float const along = settings.line_sigma *
+                            normals(identity(seed, Purpose::mating_line, generation, child), 0)[0];
+        float const* const mother = &elites.genomes(parents(child, 0), 0);
+        float const* const father = &elites.genomes(parents(child, 1), 0);
+        float const* const width = spread.data();
+        YOKE_INDEPENDENT
+        for (int four = first; four < end; ++four) {
+          auto const noise = normals(id, four);
+          for (int i = 0; i < 4; ++i) {
+            int const gene = 4 * four + i;
+            float const between =
+                fmaf(width[gene] == 0 ? 0 : along, father[gene] - mother[gene], mother[gene]);
+            genome[gene] = fmaf(settings.sigma * width[gene], noise[i], between);
+          }
+        }
+      });
+}
+
+class MapElites final : public Archive {
+ public:
+  MapElites(Exec const& exec, Problem const& problem, ArchiveSettings const& settings)
+      : exec_(exec),
+        seed_(problem.seed),
+        settings_(settings),
+        founders_(std::clamp<int>(problem.founders.size(), 1, settings.cells)),
+        spread_(padded(exec, "yoke::search::step_spread", problem.step_spread)),
+        elites_{DeviceMatrix<float>(labelled(exec, "yoke::search::elites"), settings.cells,
+                                    spread_.size()),
+                copied(exec, "yoke::search::elite_fitness", std::vector(settings.cells, vacant)),
+                DeviceVector<int>(labelled(exec, "yoke::search::elite_order"), settings.cells)},
+        best_place_(labelled(exec, "yoke::search::best_place"), settings.cells),
+        genomes_(labelled(exec, "yoke::search::genomes"), problem.population + 1, spread_.size()),
+        cells_(labelled(exec, "yoke::search::cells"), problem.population),
+        order_(labelled(exec, "yoke::search::order"), problem.population),
+        parents_(labelled(exec, "yoke::search::parents"), problem.population, 2) {
+    fill_with_ancestor(exec, elites_.genomes, problem);
+    restore(0);
+  }
+
+  [[nodiscard]] DeviceMatrix<float const> genomes() const override { return genomes_; }
+  [[nodiscard]] int candidate() const override { return order_.extent_int(0); }
+  [[nodiscard]] int group(int /*individual*/) const override { return 0; }
+  [[nodiscard]] DeviceVector<int> cells() const override { return cells_; }
+
+  void advance(DeviceVector<double const> const& fitness, int generation) override {
+    if (generation - 1 <= settings_.warm_up) Kokkos::deep_copy(exec_, elites_.fitness, vacant);
+    rank(exec_, fitness, order_);
+    admit(exec_, elites_, genomes_, fitness, order_, cells_, best_place_);
+    restore(generation);
+  }
+
+  [[nodiscard]] DeviceMatrix<float> state() const override { return elites_.genomes; }
+  [[nodiscard]] DeviceVector<double> scalars() const override { return elites_.fitness; }
+
+  void restore(int generation) override {
+    rank(exec_, elites_.fitness, elites_.order);
+    choose_parents(exec_, elites_, parents_, founders_, seed_, generation);
+    breed(exec_, elites_, parents_, spread_, genomes_, generation == 0 ? founders_ : 0, settings_,
+          seed_, generation);
+  }
+
+ private:
+  Exec exec_;
+  std::uint64_t seed_;
+  ArchiveSettings settings_;
+  int founders_;
+  DeviceVector<float> spread_;
+  Elites elites_;
+  DeviceVector<int> best_place_;
+  DeviceMatrix<float> genomes_;
+  DeviceVector<int> cells_;
+  DeviceVector<int> order_;
+  DeviceMatrix<int> parents_;
+};
+
+}  // namespace
+
+std::unique_ptr<Archive> make_archive(Exec const& exec, Problem const& problem,
+                                      ArchiveSettings const& settings) {
+  if (problem.population < 1 || settings.cells < 1)
+    throw std::invalid_argument("an archive needs an individual and a cell");
+  return std::make_unique<MapElites>(exec, problem, settings);
+}
+
+}  // namespace yoke::search

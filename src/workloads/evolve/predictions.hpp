@@ -1,0 +1,14 @@
+#pragma once
+
+#include "recording.hpp"
+#include "yoke/neural/policy.hpp"
+#include "yoke/run/workload.hpp"
+
+namespace yoke::evolve {
+
+// Runs the policy through the whole recording without a reset, as `yoke drive` would. Adds
+// predictions.csv and test_rmse, both of the held-out rows, and returns curves for the report.
+run::Json add_predictions(run::Findings& findings, Recording const& recording,
+                          neural::Policy const& policy);
+
+}  // namespace yoke::evolve
