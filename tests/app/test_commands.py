@@ -62,12 +62,14 @@ class Commands(ProgramTest):
         self.assertIn("threads: 3\n", self.yoke("info", threads=3).stdout)
 
     def test_spins_are_short_unless_the_user_has_chosen(self):
+        plain = {name: value for name, value in os.environ.items() if "OMP_" not in name}
         for chosen, short in [
             ({}, True),
             ({"OMP_WAIT_POLICY": "active"}, False),
             ({"OMP_PROC_BIND": "true"}, False),
         ]:
-            with mock.patch.dict(os.environ, {"OMP_DISPLAY_ENV": "verbose", **chosen}):
+            variables = {**plain, "OMP_DISPLAY_ENV": "verbose", **chosen}
+            with mock.patch.dict(os.environ, variables, clear=True):
                 shown = self.yoke("run", "deck.toml", "--force").stderr
             self.assertEqual("GOMP_SPINCOUNT = '3000'" in shown, short)
 
