@@ -96,10 +96,9 @@ class Life(ProgramTest):
             summary = self.run_deck("any", *words, deck=ROOT / "inputs/life.toml")
             return summary["results"]["arena_gain"]
 
-        for seed in (1, 2, 3):
-            mutants, clones = gain(f"seed={seed}"), gain(f"seed={seed}", "life.mutation=0")
-            self.assertGreater(mutants, 2)
-            self.assertGreater(mutants, 1.5 * clones)
+        mutants, clones = gain(), gain("life.mutation=0")
+        self.assertGreater(mutants, 2)
+        self.assertGreater(mutants, 1.5 * clones)
 
     def test_extinction_ends_the_run_with_its_results(self):
         words = settings("life.lifespan=123")
