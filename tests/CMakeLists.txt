@@ -16,7 +16,7 @@ target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_brains 
 
 add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   core/math_test.cpp core/random_test.cpp io/checkpoint_test.cpp io/deck_test.cpp
-  io/image_test.cpp neural/policy_test.cpp neural/sparse/network_test.cpp
+  io/frame_store_test.cpp io/image_test.cpp neural/policy_test.cpp neural/sparse/network_test.cpp
   physics/creature_test.cpp physics/terrain_test.cpp physics/walker_test.cpp
   workloads/evolve/drive_test.cpp workloads/evolve/evolution_test.cpp
   workloads/evolve/rollout_test.cpp workloads/evolve/score_test.cpp

@@ -31,6 +31,7 @@ FrameStore::FrameStore(Path folder, Axis const& values, bool single_precision, s
       single_precision_(single_precision),
       frame_bytes_(values.size * (single_precision ? sizeof(float) : sizeof(double))),
       synced_(frames),
+      flushed_(frames),
       written_(frames) {
   for (Segment segment = next_segment(); segment.first < frames; segment = next_segment()) {
     Path const path = folder_ / segment_name(segments_.size());
@@ -109,13 +110,35 @@ void FrameStore::append(void const* bytes, std::size_t frames) {
     written_ += part.size() / frame_bytes_;
     rest.remove_prefix(part.size());
   }
+  flush_in_background();
+}
+
+// A drive's own cache, or a virtual machine's host, can hold gigabytes until it is asked to flush.
+// Asked only by sync(), it would keep the solver waiting for all of them.
+void FrameStore::flush_in_background() {
+  constexpr std::size_t least_bytes = 64 << 20;
+  if ((written_ - flushed_) * frame_bytes_ < least_bytes) return;
+  if (!flush_.valid() || flush_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    start_flush();
+}
+
+void FrameStore::start_flush() {
+  if (flush_.valid()) flush_.get();
+  std::vector<Path> paths;
+  std::lock_guard const lock(mutex_);
+  for (std::size_t i = 0; i < segments_.size() && segments_[i].first < written_; ++i) {
+    if (segments_[i].end > flushed_) paths.push_back(folder_ / segment_name(i));
+  }
+  flush_ = std::async(std::launch::async, [paths = std::move(paths)] {
+    for (Path const& path : paths) io::sync(path);
+  });
+  flushed_ = written_;
 }
 
 void FrameStore::sync() {
   if (synced_ == written_) return;
-  for (std::size_t i = 0; i < segments_.size() && segments_[i].first < written_; ++i) {
-    if (segments_[i].end > synced_) io::sync(folder_ / segment_name(i));
-  }
+  start_flush();
+  flush_.get();
   io::sync(folder_ / subfolder);
   io::sync(folder_);
   synced_ = written_;

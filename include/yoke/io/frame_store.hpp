@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <mutex>
 #include <vector>
 
@@ -41,6 +42,8 @@ class FrameStore {
   [[nodiscard]] Segment next_segment() const;
   [[nodiscard]] Array array(std::string const& name, std::size_t frames) const;
   void add_segment();
+  void flush_in_background();
+  void start_flush();
 
   Path folder_;
   Axis values_;
@@ -48,6 +51,8 @@ class FrameStore {
   std::size_t frame_bytes_;
   std::size_t affordable_ = 0;  // Frames in all, before the free space needs another look.
   std::size_t synced_;
+  std::size_t flushed_;             // Frames that are on the disk once `flush_` has ended.
+  std::shared_future<void> flush_;  // Shared, so that a failure is thrown every time.
 
   std::mutex mutex_;  // Over the rest.
   std::vector<Segment> segments_;
