@@ -98,7 +98,8 @@ class CoreLister final : public Lister<Real> {
   std::vector<int> sort_into_bands(Cells<Real> const& cells, Input<Real> const& input, int shift) {
     int const bands = ((cells.cell_count() - 1) >> shift) + 1;
     each_share(input.radii.size(), [&](Share& share, int first, int end) {
-      Cells<Real> const own = cells;  // The counts cannot alias a copy.
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): counts cannot alias a copy.
+      Cells<Real> const own = cells;
       share.next_in_band.assign(bands, 0);
       for (int index = first; index < end; ++index) {
         Offset<Real> const at = input.centre(index);
@@ -111,6 +112,7 @@ class CoreLister final : public Lister<Real> {
       starts.push_back(place);
     }
     each_share(input.radii.size(), [&](Share& share, int first, int end) {
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
       Cells<Real> const own = cells;
       for (int index = first; index < end; ++index) {
         Disc<Real> const disc = input.disc(index);

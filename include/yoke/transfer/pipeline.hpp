@@ -47,7 +47,7 @@ class Pipeline {
   };
 
   void await_fewer_than(std::size_t under_way);
-  Passage deliver(Slot const& slot) const;
+  [[nodiscard]] Passage deliver(Slot const& slot) const;
   void serve();
 
   Stream stream_, copies_;

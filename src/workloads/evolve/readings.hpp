@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -16,10 +17,10 @@ struct RecordingSettings {
 
   // The first rows of the stretches after the training one.
   [[nodiscard]] int validation_start(int rows) const {
-    return static_cast<int>(rows * (1 - validation - held_out) + 0.5);
+    return static_cast<int>(std::lround(rows * (1 - validation - held_out)));
   }
   [[nodiscard]] int held_out_start(int rows) const {
-    return static_cast<int>(rows * (1 - held_out) + 0.5);
+    return static_cast<int>(std::lround(rows * (1 - held_out)));
   }
 };
 

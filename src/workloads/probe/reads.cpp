@@ -97,7 +97,7 @@ KOKKOS_INLINE_FUNCTION void gather_share(Team const& team, Table const& table, i
 template <class Table>
 void gather(Exec const& exec, Values const& values, DeviceVector<int> const& places,
             Output const& out) {
-  Table const table = values;
+  Table const table = values;  // NOLINT(performance-unnecessary-copy-initialization): converts.
   Kokkos::parallel_for(
       "yoke::probe::gather", Teams(exec, out.extent_int(0) / gathers_of_team, team_size),
       KOKKOS_LAMBDA(Team const& team) { gather_share(team, table, places.data(), out.data()); });

@@ -22,13 +22,13 @@ class Iteration {
   void queue_one() const;
 
   // Ends the run if the true residual allows it, and otherwise goes on from that.
-  Control restart() const;
+  [[nodiscard]] Control restart() const;
 
   [[nodiscard]] double true_residual() const;
   [[nodiscard]] std::vector<double> solution() const;
 
   void save(io::Hdf5Writer& checkpoint) const;
-  Control load(io::Hdf5Reader const& checkpoint) const;
+  [[nodiscard]] Control load(io::Hdf5Reader const& checkpoint) const;
 
   [[nodiscard]] Product product() const { return matrix_.product(); }
   [[nodiscard]] Passes const& passes() const { return passes_; }

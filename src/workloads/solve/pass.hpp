@@ -18,7 +18,7 @@ template <int count>
 struct Sums {
   YOKE_INLINE double operator[](int i) const { return value[i]; }
 
-  double value[count > 0 ? count : 1];
+  double value[std::max(count, 1)];
 };
 
 enum class Gate { while_running, always };
@@ -148,7 +148,7 @@ struct Pass {
   __attribute__((flatten)) void operator()(Index chunk) const {
     Each const visit = each;  // Copies, which no store of a row can change.
     Scalars const scalars = passes.control->scalars;
-    double dealt[count > 0 ? count : 1][lanes];
+    double dealt[std::max(count, 1)][lanes];
     std::fill_n(dealt[0], count * lanes, 0.0);
     Index const end = std::min<Index>((chunk + 1) * passes.rounds * lanes, passes.rows);
     for (Index first = chunk * passes.rounds * lanes; first < end; first += lanes) {

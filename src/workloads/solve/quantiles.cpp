@@ -108,6 +108,7 @@ Quantiles::Quantiles(Exec const& exec, int size, std::vector<double> const& shar
   }
   blends_ = copied(exec, "yoke::solve::blends", blends);
   std::vector<Target> targets;
+  targets.reserve(ranks.size());
   for (int const rank : ranks) targets.push_back({0, rank});
   targets_ = DeviceMatrix<Target>(labelled(exec, "yoke::solve::targets"), bytes + 1, ranks.size());
   to_device(exec, row(targets_, 0), targets);
