@@ -103,8 +103,7 @@ class Calls {
     return narrow_to_rows(hold(H5Dget_space(dataset)), first, rows);
   }
 
-  hid_t narrow_to_rows(hid_t selection, hsize_t first,
-                       hsize_t rows) const {  // NOLINT(modernize-use-nodiscard)
+  [[nodiscard]] hid_t narrow_to_rows(hid_t selection, hsize_t first, hsize_t rows) const {
     std::array<hsize_t, H5S_MAX_RANK> count{};
     check(H5Sget_simple_extent_dims(selection, count.data(), nullptr));
     count[0] = rows;

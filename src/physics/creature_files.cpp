@@ -63,6 +63,7 @@ io::Deck const& with_its_own_base(io::Deck& base, bool is_file) {
 
 void inherit_creature(io::Deck& deck) {
   std::vector<std::string> options;
+  options.reserve(std::size(shipped) + 1);
   for (Shipped const& creature : shipped) options.emplace_back(creature.name);
   options.emplace_back("own");
   bool const named = deck.has(key);
