@@ -20,7 +20,7 @@ YOKE_INLINE bool is_usable(double value) { return value != 0 && fabs(value) <= D
 
 // What the device decides by. Only the last thread of a pass writes it.
 struct Control {
-  static constexpr int log_size = 64;
+  static constexpr int log_size = 256;
   static constexpr double hopeless = 1e10;  // A relative residual.
 
   Scalars scalars;
