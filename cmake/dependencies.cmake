@@ -22,6 +22,9 @@ find_package(KokkosKernels REQUIRED HINTS ${Kokkos_DIR}/.. NO_CMAKE_SYSTEM_PATH
   NO_SYSTEM_ENVIRONMENT_PATH)
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+if(YOKE_MPI)
+  find_package(MPI 3 COMPONENTS C)
+endif()
 find_package(box2d 2.4 REQUIRED HINTS ${built}/box2d)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

@@ -1,8 +1,12 @@
 # Options that every user of the headers needs in order to get the same bits.
 add_library(yoke_interface INTERFACE)
-target_include_directories(yoke_interface INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(yoke_interface SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
-target_compile_options(yoke_interface INTERFACE -ffp-contract=off)
+target_include_directories(yoke_interface INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(yoke_interface SYSTEM INTERFACE
+  $<BUILD_INTERFACE:${RANDOM123_INCLUDE_DIR}>)
+target_compile_features(yoke_interface INTERFACE cxx_std_17)
+set(YOKE_EXACT_ARITHMETIC -ffp-contract=off)
+target_compile_options(yoke_interface INTERFACE ${YOKE_EXACT_ARITHMETIC})
 target_link_libraries(yoke_interface INTERFACE fmt::fmt)
 
 # Under CUDA, exactly the targets that link this go through nvcc.
@@ -34,6 +38,8 @@ function(yoke_module name)
   add_library(yoke_${name} STATIC ${arg_SOURCES})
   add_library(yoke::${name} ALIAS yoke_${name})
   target_link_libraries(yoke_${name} PUBLIC yoke_interface ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  set_property(TARGET yoke_${name} PROPERTY EXPORT_NAME ${name})
+  install(TARGETS yoke_${name} EXPORT yoke ARCHIVE DESTINATION ${YOKE_PRIVATE_LIBDIR})
 endfunction()
 
 # Gives the module a header, NAME.inc, that is the file's text as one string literal.

@@ -1,5 +1,6 @@
 yoke_module(core SOURCES core/digest.cpp core/stop.cpp core/threads.cpp PUBLIC OpenMP::OpenMP_CXX)
-yoke_module(runtime SOURCES core/bins.cpp core/runtime.cpp PUBLIC yoke_core PRIVATE yoke_kokkos)
+yoke_module(runtime SOURCES core/bins.cpp core/region.cpp core/runtime.cpp
+  PUBLIC yoke_core PRIVATE yoke_kokkos)
 
 yoke_module(transfer SOURCES transfer/host.cpp transfer/pipeline.cpp transfer/ring.cpp
   transfer/${YOKE_BACKEND}.cpp PUBLIC yoke_runtime PRIVATE yoke_kokkos)
@@ -48,9 +49,16 @@ yoke_module(search
   PUBLIC yoke_runtime yoke_kokkos)
 
 yoke_module(run
-  SOURCES run/compare.cpp run/driver.cpp run/folder.cpp run/job.cpp run/progress_line.cpp
-    run/provenance.cpp run/report.cpp
+  SOURCES run/compare.cpp run/deadline.cpp run/driver.cpp run/folder.cpp run/job.cpp run/loop.cpp
+    run/progress_line.cpp run/provenance.cpp run/ranks.cpp run/report.cpp
   PUBLIC yoke_io yoke_transfer nlohmann_json::nlohmann_json)
+if(MPI_C_FOUND)
+  target_sources(yoke_run PRIVATE run/mpi.cpp)
+  target_link_libraries(yoke_run PRIVATE MPI::MPI_C)
+  set_property(SOURCE run/mpi.cpp PROPERTY COMPILE_DEFINITIONS OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+else()
+  target_sources(yoke_run PRIVATE run/no_mpi.cpp)
+endif()
 yoke_embed(run run/report.css)
 yoke_embed(run run/report.js)
 add_custom_target(yoke_commit
@@ -58,8 +66,13 @@ add_custom_target(yoke_commit
     -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/run/commit.inc -P ${PROJECT_SOURCE_DIR}/cmake/commit.cmake
   BYPRODUCTS run/commit.inc)
 add_dependencies(yoke_run yoke_commit)
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+get_directory_property(options COMPILE_OPTIONS)
+list(FILTER options EXCLUDE REGEX "^-W")
+string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${options}
+  ${YOKE_EXACT_ARITHMETIC})
 set_property(SOURCE run/provenance.cpp app/main.cpp PROPERTY COMPILE_DEFINITIONS
-  YOKE_VERSION="${PROJECT_VERSION}"
+  YOKE_VERSION="${PROJECT_VERSION}" YOKE_FLAGS="${flags}"
   YOKE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, -march=${YOKE_ARCH}")
 
 add_subdirectory(workloads/evolve)
@@ -69,6 +82,12 @@ add_subdirectory(workloads/network)
 add_subdirectory(workloads/probe)
 add_subdirectory(workloads/solve)
 add_subdirectory(workloads/tasep)
+
+# All that the installed headers declare.
+add_library(yoke_library INTERFACE)
+add_library(yoke::yoke ALIAS yoke_library)
+target_link_libraries(yoke_library INTERFACE yoke_brains yoke_collision yoke_evolve yoke_hough
+  yoke_kokkos yoke_life yoke_network yoke_neural yoke_probe yoke_search yoke_solve yoke_tasep)
 
 add_executable(yoke app/commands.cpp app/main.cpp app/policy_commands.cpp)
 target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_life yoke_network yoke_probe

@@ -41,10 +41,12 @@ std::string workload_names() {
   return names;
 }
 
-void run(DeckOptions const& options, std::string const& folder, run::Existing existing) {
-  io::Path const fallback = "runs" / io::Path(options.path).stem();
-  run::execute(read_deck(options), workloads(), folder.empty() ? fallback : io::Path(folder),
-               existing);
+void run(DeckOptions const& options, std::string const& folder, run::Existing existing,
+         run::Allocation& allocation) {
+  io::Path const path = folder.empty() ? "runs" / io::Path(options.path).stem() : io::Path(folder);
+  allocation.ranks = run::Ranks::launched(absolute(path).string());
+  allocation.ranks.together(
+      [&] { run::execute(read_deck(options), workloads(), path, existing, allocation); });
 }
 
 void check(DeckOptions const& options, std::string const& picture) {

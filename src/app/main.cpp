@@ -8,6 +8,7 @@
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
 #include "yoke/core/threads.hpp"
+#include "yoke/io/text.hpp"
 
 namespace {
 
@@ -64,7 +65,21 @@ CLI::App* add_drive(CLI::App& cli, DriveArguments& given) {
   return drive;
 }
 
-int dispatch(int argc, char** argv) {
+void add_walltime(CLI::App& command, double& seconds) {
+  command.add_option_function<std::string>(
+      "--walltime",
+      [&](std::string const& text) {
+        seconds = io::parse_duration(text).value_or(0);
+        if (seconds > 0 && seconds <= 1e9) return;
+        throw CLI::ValidationError(
+            "--walltime",
+            io::excerpt(text) +
+                " is no time such as 90 (seconds), 45m, 12h, 1:30:00 or 2-00:00:00, up to 1e9 s");
+      },
+      "Stop with a checkpoint before this time is up: seconds, 45m, 12h or 1:30:00");
+}
+
+int dispatch(int argc, char** argv, run::Allocation& allocation) {
   CLI::App cli("Simulation loops split between host and GPU, with the same bits everywhere.",
                "yoke");
   cli.set_version_flag("--version", YOKE_VERSION);
@@ -77,6 +92,7 @@ int dispatch(int argc, char** argv) {
   run->add_option("--out", out, "The run's folder; by default runs/ and the deck's name");
   auto* const resume = run->add_flag("--resume", "Go on from the folder's checkpoint");
   auto* const force = run->add_flag("--force", "Replace the run in the folder")->excludes(resume);
+  add_walltime(*run, allocation.walltime_seconds);
 
   auto* const check =
       cli.add_subcommand("check", "Validate a deck; print it resolved, and its memory");
@@ -125,6 +141,8 @@ int dispatch(int argc, char** argv) {
   try {
     cli.parse(argc, argv);
   } catch (CLI::ParseError const& error) {
+    if (*run) allocation.ranks = run::Ranks::launched({});
+    if (!allocation.ranks.leads()) return error.get_exit_code() == 0 ? done : bad_input;
     return cli.exit(error) == 0 ? done : bad_input;
   }
 
@@ -133,7 +151,8 @@ int dispatch(int argc, char** argv) {
     app::run(deck, out,
              *resume  ? run::Existing::resume
              : *force ? run::Existing::replace
-                      : run::Existing::refuse);
+                      : run::Existing::refuse,
+             allocation);
   } else if (*check) {
     app::check(deck, picture);
   } else if (*init) {
@@ -155,16 +174,16 @@ int dispatch(int argc, char** argv) {
   return done;
 }
 
-int complain(char const* message, Status status) {
-  std::fprintf(stderr, "yoke: %s\n", message);
-  return status;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
+  run::Allocation allocation;  // Its ranks wait for each other as it ends, and so for the message.
+  auto const complain = [&](char const* message, Status status) {
+    if (allocation.ranks.leads()) std::fprintf(stderr, "yoke: %s\n", message);
+    return status;
+  };
   try {
-    int const status = dispatch(argc, argv);
+    int const status = dispatch(argc, argv, allocation);
     if (std::fflush(stdout) == 0) return status;
     std::perror("yoke: cannot write to standard output");
     return failed;

@@ -147,7 +147,41 @@ hid_t access_without_locks(Calls& calls) {
   return access;
 }
 
+hid_t access_in_memory(Calls& calls) {
+  hid_t const access = calls.hold(H5Pcreate(H5P_FILE_ACCESS));
+  calls.check(H5Pset_fapl_core(access, 1 << 20, false));
+  return access;
+}
+
+// HDF5 first tries to open a file of this name, and there can be none.
+constexpr char const* no_file = "/dev/null/image";
+
 }  // namespace
+
+Hdf5Writer::Hdf5Writer() : path_("a file in memory") {
+  start_library();
+  Calls calls("write", path_);
+  file_ = calls.check(H5Fcreate(no_file, H5F_ACC_TRUNC, H5P_DEFAULT, access_in_memory(calls)));
+}
+
+std::vector<char> Hdf5Writer::image(std::function<void(Hdf5Writer&)> const& fill) {
+  Hdf5Writer writer;
+  fill(writer);
+  Calls const calls("write", writer.path_);
+  calls.check(H5Fflush(writer.file_, H5F_SCOPE_LOCAL));
+  std::vector<char> bytes(calls.check(H5Fget_file_image(writer.file_, nullptr, 0)));
+  calls.check(H5Fget_file_image(writer.file_, bytes.data(), bytes.size()));
+  return bytes;
+}
+
+void Hdf5Writer::adopt(std::string const& group, std::vector<char> const& image) {
+  Calls calls("write", path_);
+  hid_t const access = access_in_memory(calls);
+  calls.check(H5Pset_file_image(access, const_cast<char*>(image.data()), image.size()));  // Copies.
+  hid_t const source = calls.hold(H5Fopen(no_file, H5F_ACC_RDONLY, access));
+  calls.check(H5Ocopy(source, "/", file_, group.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+  calls.finish();
+}
 
 Hdf5Writer::Hdf5Writer(Path path, std::size_t reserved) : path_(std::move(path)) {
   start_library();
@@ -257,7 +291,11 @@ Hdf5Reader::Hdf5Reader(Path path) : path_(std::move(path)) {
   file_ = calls.check(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, access_without_locks(calls)));
 }
 
-Hdf5Reader::~Hdf5Reader() { H5Fclose(file_); }
+Hdf5Reader::Hdf5Reader(Hdf5Reader const& parent, std::string const& group)
+    : path_(parent.path_),
+      file_(Calls("read", path_).check(H5Gopen2(parent.file_, group.c_str(), H5P_DEFAULT))) {}
+
+Hdf5Reader::~Hdf5Reader() { H5Idec_ref(file_); }
 
 template <class T>
 std::vector<T> Hdf5Reader::read(std::string const& name) const {
@@ -271,6 +309,21 @@ void Hdf5Reader::read(std::string const& name, T* values, std::size_t count) con
   Calls calls("read", path_);
   hid_t const dataset = calls.hold(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
   calls.read(dataset, calls.hold(H5Dget_space(dataset)), values, count);
+}
+
+template <class T>
+std::vector<T> Hdf5Reader::read_columns(std::string const& name, Columns columns) const {
+  if (columns.count == columns.width) return read<T>(name);
+  Calls calls("read", path_);
+  hid_t const dataset = calls.hold(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+  hid_t const selection = calls.hold(H5Dget_space(dataset));
+  calls.check(H5Sget_simple_extent_ndims(selection) == 1 ? 0 : -1);
+  hsize_t const rows = calls.check(H5Sget_select_npoints(selection)) / columns.width;
+  if (rows == 0) return {};
+  auto const [width, first, count] =
+      std::array<hsize_t, 3>{columns.width, columns.first, columns.count};
+  calls.check(H5Sselect_hyperslab(selection, H5S_SELECT_SET, &first, &width, &rows, &count));
+  return calls.read<T>(dataset, selection);
 }
 
 std::vector<float> Hdf5Reader::read_row(std::string const& name, std::size_t row) const {
@@ -313,6 +366,7 @@ double Hdf5Reader::number(std::string const& name) const {
   template void Hdf5Writer::write_pieces<T>(Array const&,                                  \
                                             std::function<void(Append<T> const&)> const&); \
   template std::vector<T> Hdf5Reader::read(std::string const&) const;                      \
+  template std::vector<T> Hdf5Reader::read_columns(std::string const&, Columns) const;     \
   template void Hdf5Reader::read(std::string const&, T*, std::size_t) const;
 // NOLINTEND(bugprone-macro-parentheses)
 YOKE_STORED_TYPE(float)

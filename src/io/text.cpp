@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -119,6 +120,28 @@ std::string format_bytes(double bytes) {
     if (bytes < 1000) return fmt::format("{:.1f} {}", bytes, unit);
   }
   return fmt::format("{:.1f} TB", bytes / 1000);
+}
+
+std::optional<double> parse_duration(std::string_view text) {
+  constexpr std::array<double, 4> unit_seconds = {1, 60, 3600, 86400};
+  std::string const word = lower_case(trim(text));
+  if (word.empty()) return std::nullopt;
+  std::size_t unit = std::string_view("smhd").find(word.back());  // Of the last field.
+  bool const named = unit != std::string_view::npos;
+  auto fields = split(std::string_view(word).substr(0, word.size() - (named ? 1 : 0)), "-:");
+  std::size_t const days_end = word.find('-');
+  bool const has_days = days_end != std::string::npos;
+  if (fields.size() > (named ? 1 : has_days ? 4 : 3)) return std::nullopt;
+  if (has_days && (days_end != fields[0].size() || days_end != word.rfind('-')))
+    return std::nullopt;
+  if (!named) unit = has_days ? 4 - fields.size() : 0;
+  double seconds = 0;
+  for (; !fields.empty(); fields.pop_back()) {
+    auto const count = parse_number(trim(fields.back()));
+    if (!count || !std::isfinite(*count)) return std::nullopt;
+    seconds += *count * unit_seconds.at(unit++);
+  }
+  return seconds;
 }
 
 std::string format_duration(double seconds) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <limits>
 
 #include "yoke/core/error.hpp"
@@ -27,7 +28,9 @@ Job::Job(io::Deck given, WorkloadTypes const& types) : deck(std::move(given)) {
   reading_seconds = clock.seconds();
 }
 
-void Job::require_runnable() const {
+void Job::require_runnable() const { require_runnable({}); }
+
+void Job::require_runnable(Ranks const& working) const {
   if (!plan.missing.empty()) throw InputError(plan.missing);
   auto const require = [&](double needed, double free, char const* place) {
     if (needed <= free) return;
@@ -35,10 +38,18 @@ void Job::require_runnable() const {
                                  io::format_bytes(needed), place, io::format_bytes(free),
                                  plan.size_keys));
   };
+  double const others_part = 1 - 1.0 / working.size();
+  double const host = plan.host_bytes - others_part * plan.sharing.host_bytes;
+  double const device = plan.device_bytes - others_part * plan.sharing.device_bytes;
+  auto const neighbours = static_cast<double>(working.on_this_node().size());
+  double const gathered = working.leads() && working.size() > 1 ? plan.sharing.leader_bytes : 0;
   bool const shared = transfer::device_shares_host_memory();
-  require(plan.host_bytes + (shared ? plan.device_bytes : 0), transfer::free_host_bytes(), "host");
+  double const own = host + (shared ? device : 0);
+  require(own + gathered, transfer::free_host_bytes(), "host");
+  require(neighbours * own + gathered, transfer::free_node_bytes(), "host");
   if (!shared && !transfer::missing_device()) {
-    require(plan.device_bytes, transfer::free_device_bytes(), "device");
+    require(std::ceil(neighbours / transfer::device_count()) * device,
+            transfer::free_device_bytes(), "device");
   }
 }
 

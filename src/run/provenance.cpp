@@ -1,5 +1,6 @@
 #include "yoke/run/provenance.hpp"
 
+#include "wire.hpp"
 #include "yoke/core/runtime.hpp"
 #include "yoke/transfer/device.hpp"
 
@@ -13,7 +14,9 @@ std::vector<std::pair<std::string, std::string>> provenance() {
   return {{"version", YOKE_VERSION},
           {"commit", commit},
           {"compiler", YOKE_COMPILER},
+          {"flags", YOKE_FLAGS},
           {"kokkos", kokkos_version()},
+          {"mpi", mpi_version()},
           {"device", missing ? "none; " + *missing : transfer::device_name()},
           {"host", transfer::host_name()}};
 }

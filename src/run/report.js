@@ -208,13 +208,13 @@ function drawTable(title, entries) {
 }
 
 function drawHeading() {
-  const {workload, backend, threads, seconds, digest} = run.summary;
+  const {workload, backend, ranks, threads, seconds, digest} = run.summary;
   const main = document.querySelector("main");
   document.title = `yoke ${workload}`;
   add(main, "h1", {}, document.title);
   add(main, "p", {}, run.headline);
   for (const warning of run.summary.results.warnings ?? []) add(main, "p", {class: "warning"}, warning);
-  add(main, "p", {class: "faint"}, `${backend}, threads: ${threads}, ${pretty(seconds)} s, digest ${digest}`);
+  add(main, "p", {class: "faint"}, `${backend}, ${ranks > 1 ? `ranks: ${ranks}, ` : ""}threads: ${threads}, ${pretty(seconds)} s, digest ${digest}`);
 }
 
 function drawRest() {

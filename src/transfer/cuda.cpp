@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "yoke/core/region.hpp"
 #include "yoke/transfer/device.hpp"
 #include "yoke/transfer/event.hpp"
 #include "yoke/transfer/graph.hpp"
@@ -14,6 +15,9 @@ void expect_success(cudaError_t status, char const* what) {
   if (status != cudaSuccess)
     throw std::runtime_error(std::string(what) + ": " + cudaGetErrorString(status));
 }
+
+// Each thread has its own choice, and starts with the first GPU whichever the rank has.
+void choose(int device) { expect_success(cudaSetDevice(device), "cannot use the GPU"); }
 
 std::shared_ptr<void> create_stream() {
   cudaStream_t stream = nullptr;
@@ -68,11 +72,17 @@ void let_overlap([[maybe_unused]] cudaGraph_t graph) {
 }  // namespace
 
 Graph::Graph(Stream const& stream, std::function<void()> const& queue, Kernels kernels) {
+  if (profiler_attached()) {
+    launch_ = queue;
+    return;
+  }
+  choose(stream.exec().cuda_device());
   auto const graph = record(stream.exec().cuda_stream(), queue);
   if (kernels == Kernels::overlap) let_overlap(graph.get());
   cudaGraphExec_t made = nullptr;
   expect_success(cudaGraphInstantiateWithFlags(&made, graph.get(), 0), "cannot make a CUDA graph");
   launch_ = [stream, ready = std::shared_ptr<CUgraphExec_st>(made, cudaGraphExecDestroy)] {
+    choose(stream.exec().cuda_device());
     expect_success(cudaGraphLaunch(ready.get(), stream.exec().cuda_stream()),
                    "the GPU refused a graph");
   };
@@ -91,8 +101,7 @@ void Event::record(Stream const& stream) {
 }
 
 void Event::wait() const {
-  expect_success(cudaSetDevice(mark_->device),
-                 "the GPU failed");  // Each thread has its own choice.
+  choose(mark_->device);
   expect_success(cudaEventSynchronize(mark_->event.get()), "the GPU failed");
 }
 
@@ -120,7 +129,7 @@ std::vector<Ring::Slot> Ring::make_slots(std::size_t bytes, int count) {
     slot.memory = {memory, cudaFreeHost};
     auto const event = create_event(cudaEventDisableTiming);
     slot.fetch = [=](Stream const* after, void const* source, std::size_t size) {
-      expect_success(cudaSetDevice(device), what);  // Each thread has its own choice.
+      choose(device);
       if (after != nullptr) {
         expect_success(cudaEventRecord(event.get(), after->exec().cuda_stream()), what);
         expect_success(cudaStreamWaitEvent(copies.get(), event.get()), what);
@@ -150,6 +159,12 @@ std::string device_name() {
   return properties.name;
 }
 
+int device_count() {
+  int count = 0;
+  expect_success(cudaGetDeviceCount(&count), "cannot count the GPUs");
+  return count;
+}
+
 int multiprocessors() { return Exec().cuda_device_prop().multiProcessorCount; }
 
 double free_device_bytes() {
@@ -166,6 +181,7 @@ Stream::Stream() : handle_(create_stream()), exec_(static_cast<cudaStream_t>(han
 }
 
 bool Stream::idle() const {
+  choose(exec_.cuda_device());
   cudaError_t const status = cudaStreamQuery(exec_.cuda_stream());
   if (status != cudaErrorNotReady) expect_success(status, "the GPU failed");
   return status == cudaSuccess;

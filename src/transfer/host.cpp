@@ -46,9 +46,13 @@ std::string host_name() {
   return name.empty() ? "host processor" : name;
 }
 
+double free_node_bytes() {
+  return std::min(1024 * number_or_unlimited(after("/proc/meminfo", "MemAvailable:")),
+                  control_group_limit());
+}
+
 double free_host_bytes() {
-  double bytes = std::min(1024 * number_or_unlimited(after("/proc/meminfo", "MemAvailable:")),
-                          control_group_limit());
+  double bytes = free_node_bytes();
   for (auto const resource : {RLIMIT_AS, RLIMIT_DATA}) {
     rlimit limit{};
     if (getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {

@@ -12,6 +12,8 @@ std::optional<std::string> missing_device() { return std::nullopt; }
 
 std::string device_name() { return host_name(); }
 
+int device_count() { return 1; }
+
 int multiprocessors() { return host_threads(); }
 
 double free_device_bytes() { return free_host_bytes(); }

@@ -13,6 +13,12 @@ from pathlib import Path
 YOKE = os.environ["YOKE"]
 OTHER = os.environ.get("YOKE_OTHER")
 needs_other_build = unittest.skipUnless(OTHER, "YOKE_OTHER names no second build")
+LAUNCHER = os.environ.get("YOKE_MPIRUN")
+# Open MPI's options. Its own refusals are not what is tested.
+MPIRUN = (
+    [LAUNCHER, "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"] if LAUNCHER else []
+)
+needs_mpi = unittest.skipUnless(MPIRUN, "YOKE_MPIRUN names no launcher")
 ROOT = Path(__file__).resolve().parents[2]
 
 SMALL_DECK = """\
@@ -41,6 +47,10 @@ def settings(*assignments):
     return [word for assignment in assignments for word in ("--set", assignment)]
 
 
+def launcher(ranks):
+    return [*MPIRUN, "-n", str(ranks)] if ranks else []
+
+
 class ProgramTest(unittest.TestCase):
     deck = SMALL_DECK
 
@@ -50,12 +60,14 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(folder.name)
         (self.folder / "deck.toml").write_text(self.deck)
 
-    def yoke(self, *words, status=0, threads=2, stdin="", file_limit=None, program=YOKE):
+    def yoke(
+        self, *words, status=0, threads=2, stdin="", file_limit=None, program=YOKE, ranks=None
+    ):
         def limit_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (file_limit, file_limit))
 
         done = subprocess.run(
-            [program, *map(str, words)],
+            [*launcher(ranks), program, *map(str, words)],
             cwd=self.folder,
             env={**os.environ, "OMP_NUM_THREADS": str(threads)},
             input=stdin,
@@ -77,12 +89,12 @@ class ProgramTest(unittest.TestCase):
     def start_endless_run(self, out, *words):
         return self.start_run(out, *settings("evolve.generations=1e6"), *words)
 
-    def start_run(self, out, *words):
+    def start_run(self, out, *words, ranks=None):
         """Returns the process once it has written a few rows of history."""
         process = subprocess.Popen(
-            [YOKE, "run", "deck.toml", "--out", out, *words],
+            [*launcher(ranks), YOKE, "run", "deck.toml", "--out", out, *words],
             cwd=self.folder,
-            env={**os.environ, "OMP_NUM_THREADS": "2"},
+            env={**os.environ, "OMP_NUM_THREADS": "1" if ranks else "2"},
             stderr=subprocess.DEVNULL,
         )
         self.addCleanup(process.wait)

@@ -35,6 +35,7 @@ enum class Purpose : std::uint32_t {
   inherited_trait = 19,
   birth_order = 20,
   mating_line = 21,
+  island = 22,
 };
 
 // Names 2^32 blocks of four random words. The name is all there is: no state, no thread.

@@ -73,10 +73,18 @@ class Hdf5Writer {
   void note(std::string const& name, double number);
   void note(std::string const& name, int number);
 
+  // The bytes of a file that `fill` writes in memory, so that they can go to another process.
+  static std::vector<char> image(std::function<void(Hdf5Writer&)> const& fill);
+
+  // Adds all that an image holds, as a group.
+  void adopt(std::string const& group, std::vector<char> const& image);
+
   // The file is whole only once this has returned.
   void close();
 
  private:
+  Hdf5Writer();  // In memory.
+
   Path path_;
   std::int64_t file_;
 };
@@ -84,6 +92,7 @@ class Hdf5Writer {
 class Hdf5Reader {
  public:
   explicit Hdf5Reader(Path path);
+  Hdf5Reader(Hdf5Reader const& parent, std::string const& group);
   ~Hdf5Reader();
   Hdf5Reader(Hdf5Reader const&) = delete;
   Hdf5Reader& operator=(Hdf5Reader const&) = delete;
@@ -94,6 +103,13 @@ class Hdf5Reader {
   // Throws unless the array has exactly `count` values.
   template <class T>
   void read(std::string const& name, T* values, std::size_t count) const;
+
+  // Some columns of an array that has one axis, taken as rows of `width` values.
+  struct Columns {
+    std::size_t width, first, count;
+  };
+  template <class T>
+  [[nodiscard]] std::vector<T> read_columns(std::string const& name, Columns columns) const;
 
   [[nodiscard]] std::vector<float> read_row(std::string const& name, std::size_t row) const;
 

@@ -37,6 +37,10 @@ std::optional<std::string> nearest(std::string_view text, std::vector<std::strin
 // "1.5 GB"
 std::string format_bytes(double bytes);
 
+// In seconds, from "90", "90s", "45m", "1.5h", "2d", or as Slurm writes a time: "45:00", "1:30:00"
+// and "2-00:00:00".
+std::optional<double> parse_duration(std::string_view text);
+
 // "42 s", "3 min 20 s", "2 h 5 min"
 std::string format_duration(double seconds);
 

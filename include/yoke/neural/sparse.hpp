@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <vector>
@@ -23,6 +24,13 @@ enum class Layout {
 };
 constexpr std::array<char const*, 4> layout_names = {"auto", "slices", "tiles", "resident"};
 
+// For a batch whose other members are in other processes, so that Activity covers them all.
+struct Partners {
+  int batch = 0;  // Of them all.
+  std::function<float(float)> largest;
+  std::function<std::vector<std::int64_t>(std::vector<std::int64_t>)> sums;
+};
+
 struct SparseSettings {
   static constexpr int automatic = -1;
   static constexpr int max_batch = 1 << 16;
@@ -38,6 +46,7 @@ struct SparseSettings {
 
   Layout layout = Layout::automatic;  // One that cannot hold the network gives way to slices.
   bool gpu_kernels = false;  // Run those on a host too, slowly, so that they can be tested.
+  std::shared_ptr<Partners const> partners = {};
 
   [[nodiscard]] int value_bytes() const;
   [[nodiscard]] int most_value_bits() const;  // With which 1 can still be stored.

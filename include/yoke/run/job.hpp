@@ -11,6 +11,7 @@ struct Job {
   // Throws InputError if the plan lacks a key, or needs more memory than is free. A missing GPU is
   // not judged.
   void require_runnable() const;
+  void require_runnable(Ranks const& working) const;
 
   // "12.0 MB on the host and 1.2 GB on the device"
   [[nodiscard]] std::string memory() const;

@@ -6,7 +6,7 @@
 
 namespace yoke::run {
 
-// What made a result, as names and values: version, commit, compiler, Kokkos, device and host.
+// What made a result, as names and values: the build, its libraries, the device and the host.
 std::vector<std::pair<std::string, std::string>> provenance();
 
 }  // namespace yoke::run

@@ -11,6 +11,7 @@
 #include "yoke/io/deck.hpp"
 #include "yoke/io/hdf5.hpp"
 #include "yoke/io/table.hpp"
+#include "yoke/run/ranks.hpp"
 
 namespace yoke::run {
 
@@ -24,7 +25,8 @@ struct Progress {
   std::string remark;
 };
 
-// Work that advances by restartable steps, which add rows to its history.
+// Work that advances by restartable steps, which add rows to its history. On several ranks, all
+// make each call that is not const, and agree on step() and done() after it.
 class Workload {
  public:
   virtual ~Workload() = default;
@@ -63,6 +65,20 @@ class Workload {
   // The last call. Its findings depend on nothing but what save() stores, timings aside, so that
   // an extended run ends as a straight one does. May throw Interrupted.
   virtual Findings finish(io::Hdf5Writer& arrays) = 0;
+
+  // Only the leading rank writes. The others call these in place of save() and finish().
+  virtual void assist_save() const {}
+  virtual void assist_finish() {}
+};
+
+// How ranks divide a run. A checkpoint must not depend on their number.
+struct Sharing {
+  std::int64_t most_ranks = 1;
+  std::string limit = {};  // Why any further ranks idle.
+  double host_bytes = 0;   // The part of the plan's that is divided. The rest is on every rank.
+  double device_bytes = 0;
+  double leader_bytes = 0;                                            // On its host, beyond that.
+  std::function<std::unique_ptr<Workload>(Ranks const&)> start = {};  // For two ranks or more.
 };
 
 // A validated deck, before anything is allocated.
@@ -73,6 +89,13 @@ struct Plan {
   std::function<std::unique_ptr<Workload>()> start;
   std::string missing =
       {};  // The complaint, if a key with no default is not set. `init` has none set.
+  Sharing sharing = {};
+
+  // Sets both ways to start.
+  void start_with(std::function<std::unique_ptr<Workload>(Ranks const&)> const& make) {
+    start = [make] { return make({}); };
+    sharing.start = make;
+  }
 };
 
 struct WorkloadType {

@@ -19,6 +19,10 @@ int multiprocessors();
 // resource limits.
 double free_device_bytes();
 double free_host_bytes();
+double free_node_bytes();  // For all of a job's processes there.
+
+// On this node. Kokkos deals them to the ranks in turn.
+int device_count();
 
 bool device_shares_host_memory();
 

@@ -17,7 +17,7 @@ class ActivityLog {
 
   // Of the values that the step starts from.
   template <class Value>
-  void take(Exec const& exec, Step<Value> const& step, int sample) const {
+  void take(Exec const& exec, Step<Value> const& step, int sample, Partners const* partners) const {
     Range const all(exec, 0, Index{step.neurons} * step.members);
     auto const largest = Kokkos::subview(largest_, sample);
     Kokkos::parallel_reduce(
@@ -27,14 +27,18 @@ class ActivityLog {
           most = magnitude > most ? magnitude : most;
         },
         Kokkos::Max<float, DeviceSpace>(largest));
+    if (partners != nullptr)
+      to_device(exec, largest, {partners->largest(to_host(exec, largest)[0])});
     Kokkos::parallel_reduce("yoke::neural::activity", all, Add<Value>{step, largest.data()},
                             row(totals_, sample));
   }
 
-  [[nodiscard]] std::vector<Activity> read(Exec const& exec, std::size_t samples,
-                                           double values) const {
+  [[nodiscard]] std::vector<Activity> read(Exec const& exec, std::size_t samples, double values,
+                                           Partners const* partners) const {
     auto const largest = to_host(exec, largest_);
-    auto const totals = to_host(exec, totals_);
+    auto totals = to_host(exec, totals_);
+    totals.resize(samples * total_count);
+    if (partners != nullptr) totals = partners->sums(totals);
     std::vector<Activity> activity(samples);
     for (std::size_t i = 0; i < samples; ++i) {
       auto const mean = [&](int total) {

@@ -5,6 +5,7 @@
 #include "renumber.hpp"
 #include "stepper.hpp"
 #include "yoke/core/huge_pages.hpp"
+#include "yoke/neural/sparse_kernels.hpp"
 #include "yoke/transfer/graph.hpp"
 
 namespace yoke::neural {
@@ -61,8 +62,28 @@ int steps_at_once(SparseSettings const& settings) {
   return static_cast<int>(std::clamp<std::size_t>(most_values / of_step, 1, 4096));
 }
 
+// Between a caller's real numbers and those that the step starts from.
+template <bool inwards, class Value>
+void convert(Exec const& exec, Step<Value> const& step, DeviceVector<float> const& values) {
+  Kokkos::parallel_for(
+      "yoke::neural::convert", Range(exec, 0, static_cast<Index>(values.size())),
+      KOKKOS_LAMBDA(Index i) {
+        Value& stored = step.from[i / step.members * step.stride + i % step.members];
+        if (inwards) {
+          stored = step.arithmetic.value(values(i));
+        } else {
+          values(i) = step.arithmetic.real(stored);
+        }
+      });
+}
+
+class DeviceNetwork : public SparseNetwork {
+ public:
+  virtual void advance_in_place(DeviceVector<float> const& values, int steps) = 0;
+};
+
 template <class Value>
-class Network final : public SparseNetwork {
+class Network final : public DeviceNetwork {
  public:
   Network(Census const& census, Pieces const& wiring, SparseSettings const& settings)
       : facts_{census.neurons, census.connections, census.fan_ins,
@@ -86,7 +107,8 @@ class Network final : public SparseNetwork {
         at_once_(steps_at_once(settings)),
         inputs_(exec(), settings.inputs, settings.shared_feed ? 1 : settings.batch, at_once_),
         outputs_(exec(), settings.outputs, settings.batch, at_once_),
-        log_(exec(), 1024) {
+        log_(exec(), 1024),
+        partners_(settings.partners) {
     step_.from = values_.data();
     step_.to = values_.data() + values_.size() / 2;
     step_.long_count = long_neurons_.extent_int(0);
@@ -105,7 +127,7 @@ class Network final : public SparseNetwork {
         stepper_.bytes + bytes_of(values_, partials_, long_neurons_, long_starts_, biases_,
                                   inputs_.table, inputs_.column, outputs_.table, outputs_.column);
     if (stepper_.layout != Layout::resident) record_graphs();
-    log_.take(exec(), step_, 0);  // A GPU loads a kernel at its first launch.
+    log_.take(exec(), step_, 0, nullptr);  // A GPU loads a kernel at its first launch.
     transfer::check_launches();
     exec().fence();  // The wiring is freed next.
   }
@@ -143,7 +165,7 @@ class Network final : public SparseNetwork {
       for (; sample < samples.size() && samples[sample] <= first + count; ++sample) {
         queue(done, samples[sample] - first);
         done = samples[sample] - first;
-        log_.take(exec(), step_, static_cast<int>(sample));
+        log_.take(exec(), step_, static_cast<int>(sample), partners_.get());
       }
       queue(done, count);
       transfer::check_launches();
@@ -152,9 +174,18 @@ class Network final : public SparseNetwork {
       first += count;
     } while (first < steps);
     if (!samples.empty()) {
-      trace.activity = log_.read(exec(), samples.size(), static_cast<double>(value_count()));
+      double const values = 1.0 * step_.neurons * (partners_ ? partners_->batch : step_.members);
+      trace.activity = log_.read(exec(), samples.size(), values, partners_.get());
     }
     return trace;
+  }
+
+  void advance_in_place(DeviceVector<float> const& values, int steps) override {
+    require(values.size() == value_count(), "a value for each neuron and member");
+    convert<true>(exec(), step_, values);
+    advance(steps, {}, {});
+    convert<false>(exec(), step_, values);
+    exec().fence();  // The caller's stream reads them next.
   }
 
  private:
@@ -230,12 +261,12 @@ class Network final : public SparseNetwork {
   int at_once_;
   PortTable inputs_, outputs_;
   ActivityLog log_;
+  std::shared_ptr<Partners const> partners_;
   std::vector<Recorded> graphs_;  // The longer first.
 };
 
-template <class AnyWiring>
-std::unique_ptr<SparseNetwork> as_numbered(AnyWiring const& wiring,
-                                           SparseSettings const& settings) {
+template <class Result = SparseNetwork, class AnyWiring>
+std::unique_ptr<Result> as_numbered(AnyWiring const& wiring, SparseSettings const& settings) {
   Census const census(wiring);
   Pieces const pieces(Exec(), census, wiring);
   if (settings.values == Values::int16) {
@@ -252,7 +283,7 @@ std::unique_ptr<SparseNetwork> as_numbered(AnyWiring const& wiring,
 std::unique_ptr<SparseNetwork> make_network(Wiring const& wiring, SparseSettings const& settings) {
   require_valid(wiring);
   require_valid(settings, wiring.neurons());
-  auto renumbered = renumber_if_nearer(wiring, settings, as_numbered<Wiring>);
+  auto renumbered = renumber_if_nearer(wiring, settings, as_numbered<SparseNetwork, Wiring>);
   return renumbered ? std::move(renumbered) : as_numbered(wiring, settings);
 }
 
@@ -261,6 +292,24 @@ std::unique_ptr<SparseNetwork> make_network(RandomWiring const& wiring,
   require_valid(wiring);
   require_valid(settings, wiring.neurons * wiring.networks);
   return as_numbered(wiring, settings);
+}
+
+SparseKernel::SparseKernel(Exec const& exec, DeviceVector<std::int64_t const> const& starts,
+                           DeviceVector<int const> const& sources,
+                           DeviceVector<float const> const& weights,
+                           SparseSettings const& settings) {
+  Wiring const wiring{to_host(exec, starts), to_host(exec, sources), to_host(exec, weights)};
+  require_valid(wiring);
+  require_valid(settings, wiring.neurons());
+  std::shared_ptr<DeviceNetwork> const network = as_numbered<DeviceNetwork>(wiring, settings);
+  advance_ = [network](DeviceVector<float> const& values, int steps) {
+    network->advance_in_place(values, steps);
+  };
+}
+
+void SparseKernel::advance(Exec const& exec, DeviceVector<float> const& values, int steps) const {
+  exec.fence();  // The network's own stream reads the values next.
+  advance_(values, steps);
 }
 
 }  // namespace yoke::neural

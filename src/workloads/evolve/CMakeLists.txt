@@ -4,9 +4,9 @@ yoke_module(evolve_device SOURCES device_controllers.cpp niches.cpp population.c
   PUBLIC yoke_io yoke_neural yoke_recording yoke_search yoke_transfer)
 
 yoke_module(evolve
-  SOURCES config.cpp drive.cpp evaluate.cpp evolution.cpp external.cpp founders.cpp lineage.cpp
-    plan.cpp policy_file.cpp policy_header.cpp predictions.cpp replay.cpp rollout.cpp score.cpp
-    sensor_lines.cpp setup.cpp source.cpp verdict.cpp
+  SOURCES config.cpp dealer.cpp drive.cpp evaluate.cpp evolution.cpp external.cpp founders.cpp
+    lineage.cpp plan.cpp policy_file.cpp policy_header.cpp predictions.cpp replay.cpp rollout.cpp
+    score.cpp sensor_lines.cpp setup.cpp source.cpp verdict.cpp
   PUBLIC yoke_physics yoke_policy yoke_recording yoke_run)
 # Linked without its compile options, which under CUDA would send these files through nvcc.
 target_link_libraries(yoke_evolve INTERFACE $<LINK_ONLY:yoke_evolve_device>)

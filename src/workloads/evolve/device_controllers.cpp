@@ -3,6 +3,8 @@
 #include <array>
 #include <mutex>
 
+#include "yoke/core/region.hpp"
+
 namespace yoke::evolve {
 
 // NOLINTBEGIN(misc-redundant-expression): the two sides are equal by design.
@@ -13,12 +15,15 @@ static_assert(Schedule::max_slots <= neural::Slots::max_count);
 DeviceControllers::DeviceControllers(Exec const& exec, neural::Shape const& shape,
                                      Schedule const& schedule)
     : slots_(exec, shape, schedule.slots) {
-  neural::Route const route = device_is_host ? neural::Route() : schedule.route;
+  bool const plain = device_is_host || profiler_attached();
+  neural::Route const route = plain ? neural::Route() : schedule.route;
   if (route.launch == neural::Launch::persistent) {
     resident_.emplace(slots_);
     return;
   }
-  for (int i = 0; i < schedule.cohorts; ++i) lanes_.emplace_back(slots_, route);
+  // One lane's lock keeps the launches of many threads apart.
+  int const lanes = profiler_attached() ? std::min(schedule.cohorts, 1) : schedule.cohorts;
+  for (int i = 0; i < lanes; ++i) lanes_.emplace_back(slots_, route);
 }
 
 void DeviceControllers::use(neural::Networks const& networks) {

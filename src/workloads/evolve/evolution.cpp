@@ -16,9 +16,10 @@ namespace {
 
 class Evolution final : public run::Workload {
  public:
-  explicit Evolution(Setup setup) : setup_(std::move(setup)) {
+  Evolution(Setup setup, run::Ranks const& ranks)
+      : setup_(std::move(setup)), dealer_(setup_, ranks) {
     for (int i = 0; i < setup_.config.repeats; ++i)
-      lineages_.emplace_back(setup_, setup_.config.seed + i,
+      lineages_.emplace_back(setup_, dealer_, setup_.config.seed + i,
                              i == 0 ? "" : fmt::format("repeat{}_", i + 1));
     means_.columns = lineages_[0].history().columns;
     means_.columns.insert(means_.columns.end(),
@@ -69,6 +70,10 @@ class Evolution final : public run::Workload {
     return present(setup_, verdicts, arrays);
   }
 
+  void assist_finish() override {
+    for (Lineage& lineage : lineages_) lineage.judge();
+  }
+
  private:
   template <class Value>
   [[nodiscard]] double sum(Value const& value) const {
@@ -113,14 +118,15 @@ class Evolution final : public run::Workload {
   }
 
   Setup setup_;
+  Dealer dealer_;
   std::deque<Lineage> lineages_;
   io::Table means_;
 };
 
 }  // namespace
 
-std::unique_ptr<run::Workload> make_evolution(Setup const& setup) {
-  return std::make_unique<Evolution>(setup);
+std::unique_ptr<run::Workload> make_evolution(Setup const& setup, run::Ranks const& ranks) {
+  return std::make_unique<Evolution>(setup, ranks);
 }
 
 }  // namespace yoke::evolve

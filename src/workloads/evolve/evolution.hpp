@@ -6,6 +6,6 @@
 namespace yoke::evolve {
 
 // A step of this workload is a generation of one of its seeds.
-std::unique_ptr<run::Workload> make_evolution(Setup const& setup);
+std::unique_ptr<run::Workload> make_evolution(Setup const& setup, run::Ranks const& ranks = {});
 
 }  // namespace yoke::evolve

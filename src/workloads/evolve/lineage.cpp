@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "score.hpp"
+#include "yoke/core/region.hpp"
 #include "yoke/core/stopwatch.hpp"
 
 namespace yoke::evolve {
@@ -29,9 +30,10 @@ std::vector<io::Column> history_columns(Algorithm algorithm) {
 
 }  // namespace
 
-Lineage::Lineage(Setup const& setup, std::uint64_t seed, std::string prefix)
+Lineage::Lineage(Setup const& setup, Dealer const& dealer, std::uint64_t seed, std::string prefix)
     : setup_(setup),
       config_(setup.config),
+      dealer_(dealer),
       seed_(seed),
       prefix_(std::move(prefix)),
       population_(make_population(setup, seed)),
@@ -51,6 +53,7 @@ void Lineage::advance() {
   add_training(trials);
   auto const outcomes = play(population_->controllers(), trials);
 
+  Region const region("yoke::evolve::search");
   Stopwatch const clock;
   double best = latest(best_column, no_score);
   double validation = latest(validation_column, no_score);
@@ -102,6 +105,7 @@ void Lineage::load(io::Hdf5Reader const& checkpoint) {
 }
 
 Verdict Lineage::judge() {
+  Region const region("yoke::evolve::test");
   bodies_ = population_->bodies();
   Score const last(play(population_->controllers(), validation()));
   Verdict verdict;
@@ -137,12 +141,8 @@ double Lineage::contest(double validation) {
 }
 
 std::vector<Outcome> Lineage::play(Controllers& controllers, std::vector<Trial> const& trials) {
-  if (!setup_.source.on_device())
-    return roll_out(setup_.task(), controllers, trials, time_.rollouts);
-  Stopwatch const clock;
-  auto outcomes = population_->read(trials);
-  time_.rollouts.networks += clock.seconds();
-  return outcomes;
+  Region const region("yoke::evolve::rollout");
+  return dealer_.play(*population_, controllers, trials, time_.rollouts);
 }
 
 float const* Lineage::body(int genome) const {

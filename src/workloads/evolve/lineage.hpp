@@ -1,6 +1,6 @@
 #pragma once
 
-#include "population.hpp"
+#include "dealer.hpp"
 #include "verdict.hpp"
 #include "yoke/io/table.hpp"
 
@@ -12,7 +12,7 @@ enum Column { steps_column = 1, best_column = 2, validation_column = 3, broken_c
 // The run of one seed. Its arrays in a checkpoint have names that start with `prefix`.
 class Lineage {
  public:
-  Lineage(Setup const& setup, std::uint64_t seed, std::string prefix);
+  Lineage(Setup const& setup, Dealer const& dealer, std::uint64_t seed, std::string prefix);
 
   [[nodiscard]] io::Table const& history() const { return history_; }
   [[nodiscard]] int generations() const { return static_cast<int>(history_.rows()); }
@@ -46,6 +46,7 @@ class Lineage {
 
   Setup const& setup_;
   Config const& config_;
+  Dealer const& dealer_;
   std::uint64_t seed_;
   std::string prefix_;
   std::unique_ptr<Population> population_;

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "evolution.hpp"
 #include "population.hpp"
 #include "rollout.hpp"
@@ -13,12 +15,18 @@ run::Plan plan_setup(Setup setup) {
   constexpr double episode_bytes = 2.0 * (sizeof(Trial) + sizeof(Outcome));
   double const worlds = setup.source.recording ? 0 : config.schedule.slots * physics::world_bytes;
   double const archive = 1.0 * config.archive.cells * sizeof(float);
-  return {worlds + longest_rollout(setup) * episode_bytes +
-              (stored_gene_bytes + archive) * config.repeats * setup.genes(),
-          config.repeats * population_bytes(setup),
-          "evolve.population, controller.hidden, evolve.episodes, evolve.slots, evolve.repeats or "
-          "a descriptor's cells",
-          [setup = std::move(setup)] { return make_evolution(setup); }};
+  run::Plan plan = {
+      worlds + longest_rollout(setup) * episode_bytes +
+          (stored_gene_bytes + archive) * config.repeats * setup.genes(),
+      config.repeats * population_bytes(setup),
+      "evolve.population, controller.hidden, evolve.episodes, evolve.slots, evolve.repeats or "
+      "a descriptor's cells",
+      {}};
+  plan.sharing = {config.training_episodes(),
+                  fmt::format("a generation has {} episodes", config.training_episodes())};
+  plan.start_with(
+      [setup = std::move(setup)](run::Ranks const& ranks) { return make_evolution(setup, ranks); });
+  return plan;
 }
 
 }  // namespace

@@ -123,6 +123,11 @@ class DevicePopulation final : public Population {
     return recording_.value().read(exec_, controllers_, trials);
   }
 
+  [[nodiscard]] std::vector<double> tallies() const override { return to_host(exec_, tallies_); }
+  void set_tallies(std::vector<double> const& tallies) override {
+    to_device(exec_, tallies_, tallies);
+  }
+
   [[nodiscard]] std::vector<float> bodies() const override {
     return columns_of(exec_, search_->genomes(), shape_.genes(), genes_ - shape_.genes());
   }

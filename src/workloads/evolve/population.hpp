@@ -34,6 +34,10 @@ class Population {
   // Plays a recording's episodes on the device, with the controllers of the last call above.
   virtual std::vector<Outcome> read(std::vector<Trial> const& trials) = 0;
 
+  // (training episode, value): what its observations add to the statistics.
+  [[nodiscard]] virtual std::vector<double> tallies() const = 0;
+  virtual void set_tallies(std::vector<double> const& tallies) = 0;
+
   // The body genes of every row of genomes.
   [[nodiscard]] virtual std::vector<float> bodies() const = 0;
 

@@ -24,23 +24,27 @@ struct Seat {
 
 // What all threads of a rollout share.
 struct Board {
-  Board(physics::Task const& played, Controllers& asked, std::vector<Trial> const& all)
+  Board(physics::Task const& played, Controllers& asked, std::vector<Trial> const& all,
+        Table const& at)
       : task(played),
         controllers(asked),
         trials(all),
         outcomes(all.size()),
-        seats(std::min(asked.slots(), static_cast<int>(all.size()))),
-        next_trial(seats),
+        table(at),
+        seats(std::min(at.hand,
+                       (static_cast<int>(all.size()) - at.player + at.players - 1) / at.players)),
         live(seats) {}
 
   [[nodiscard]] bool abandoned() const { return failed || stop_signal() != 0; }
+  [[nodiscard]] int dealt(int slot) const { return slot * table.players + table.player; }
+  [[nodiscard]] int draw() const { return table.hand * table.players + table.drawn++; }
 
   physics::Task const& task;
   Controllers& controllers;
   std::vector<Trial> const& trials;
   std::vector<Outcome> outcomes;
+  Table const& table;
   int const seats;
-  std::atomic<int> next_trial;
   std::atomic<int> live;  // Seats that have an episode, or will have one.
   std::atomic<bool> failed{false};
 
@@ -62,7 +66,7 @@ class Player {
 
   void play(int thread) {
     for (int slot = thread; slot < board_.seats && !board_.abandoned(); slot += threads_) {
-      batch_.push_back({slot, slot, start(slot)});
+      batch_.push_back({slot, board_.dealt(slot), start(board_.dealt(slot))});
       if (static_cast<int>(batch_.size()) == batch_size_) ask();
     }
     ask();
@@ -90,7 +94,7 @@ class Player {
           broken ? Outcome{board_.task.worst_reward(), last.steps, Ending::broken}
                  : Outcome{last.reward, last.steps, last.ending};
       seat.episode.reset();
-      seat.trial = board_.next_trial++;
+      seat.trial = board_.draw();
       if (seat.trial >= static_cast<int>(board_.trials.size())) {
         --board_.live;
         return false;
@@ -197,8 +201,15 @@ std::vector<Trial> judging_trials(physics::Task const& task, std::uint64_t seed,
 
 std::vector<Outcome> roll_out(physics::Task const& task, Controllers& controllers,
                               std::vector<Trial> const& trials, RolloutTime& time) {
+  std::atomic<int> drawn{0};
+  return roll_out(task, controllers, trials, {0, 1, controllers.slots(), drawn}, time);
+}
+
+std::vector<Outcome> roll_out(physics::Task const& task, Controllers& controllers,
+                              std::vector<Trial> const& trials, Table const& table,
+                              RolloutTime& time) {
   Stopwatch const clock;
-  Board board(task, controllers, trials);
+  Board board(task, controllers, trials, table);
   std::exception_ptr failure;
   on_host_threads([&](int thread, int threads) {
     try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <vector>
 
 #include "controllers.hpp"
@@ -37,5 +38,17 @@ struct RolloutTime {
 // only at the end. Throws Interrupted soon after a request to stop.
 std::vector<Outcome> roll_out(physics::Task const& task, Controllers& controllers,
                               std::vector<Trial> const& trials, RolloutTime& time);
+
+// Processes that play one list of trials. Each is dealt a hand of them, and draws the rest.
+struct Table {
+  int player, players;
+  int hand;  // At most anyone's slots.
+  std::atomic<int>& drawn;
+};
+
+// Trials that others have played get no ending.
+std::vector<Outcome> roll_out(physics::Task const& task, Controllers& controllers,
+                              std::vector<Trial> const& trials, Table const& table,
+                              RolloutTime& time);
 
 }  // namespace yoke::evolve

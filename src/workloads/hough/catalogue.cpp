@@ -33,8 +33,8 @@ Catalogue::Catalogue()
       segments{{{"x1"}, {"y1"}, {"x2"}, {"y2"}, {"votes"}, {"image"}}, {}},
       circles{{{"x"}, {"y"}, {"radius"}, {"votes"}, {"coverage"}, {"image"}}, {}} {}
 
-void Catalogue::add(io::Image const& image, Detection const& found) {
-  double const number = images() + 1;
+void Catalogue::add(int index, io::Image const& image, Detection const& found) {
+  double const number = index + 1;
   auto const add_row = [](io::Table& table, auto... values) {
     table.add_row({static_cast<double>(values)...});
   };
@@ -47,10 +47,21 @@ void Catalogue::add(io::Image const& image, Detection const& found) {
           found.segments.size(), found.circles.size(), 0);
 }
 
-void Catalogue::add_failure(std::string const& message) {
-  add({}, {});
+void Catalogue::add_failure(int index, std::string const& message) {
+  add(index, {}, {});
   history.values.back() = 1;
   failures.push_back(message);
+}
+
+void Catalogue::add_round(Catalogue const& mine, run::Ranks const& ranks) {
+  for (auto const table :
+       {&Catalogue::history, &Catalogue::lines, &Catalogue::segments, &Catalogue::circles}) {
+    std::vector<double> const rows = ranks.joined((mine.*table).values);
+    (this->*table).values.insert((this->*table).values.end(), rows.begin(), rows.end());
+  }
+  for (std::string const& failure : ranks.texts(mine.failures.empty() ? "" : mine.failures[0])) {
+    if (!failure.empty()) failures.push_back(failure);
+  }
 }
 
 std::optional<int> Catalogue::first_sound_image() const {

@@ -8,9 +8,12 @@ namespace yoke::hough {
 struct Catalogue {
   Catalogue();
 
-  // For the next image.
-  void add(io::Image const& image, Detection const& found);
-  void add_failure(std::string const& message);
+  // `index` counts all of the run's images, from 0.
+  void add(int index, io::Image const& image, Detection const& found);
+  void add_failure(int index, std::string const& message);
+
+  // Adds what each rank has found in one more image, or in none. It is an exchange.
+  void add_round(Catalogue const& mine, run::Ranks const& ranks);
 
   [[nodiscard]] int images() const { return static_cast<int>(history.rows()); }
   [[nodiscard]] std::optional<int> first_sound_image() const;

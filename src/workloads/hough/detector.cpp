@@ -1,5 +1,6 @@
 #include "detector.hpp"
 
+#include "yoke/core/region.hpp"
 #include "yoke/core/stopwatch.hpp"
 #include "yoke/transfer/stream.hpp"
 #include "yoke/workloads/hough_kernels.hpp"
@@ -13,15 +14,18 @@ class DeviceDetector final : public Detector {
 
   Detection detect(io::Image const& image, DetectorTime& time) override {
     Exec const& exec = stream_.exec();
+    Region const region("yoke::hough::copy");
     Stopwatch clock;
     if (edges_.extent_int(0) != image.height || edges_.extent_int(1) != image.width) resize(image);
     to_device(exec, config_.canny ? grey_ : edges_, image.pixels);
     time.copy += clock.lap();
 
+    region.next("yoke::hough::edges");
     if (config_.canny) canny(exec, grey_, edges_, config_.canny_low, config_.canny_high);
     exec.fence();  // The clock is read next.
     time.edges += clock.lap();
 
+    region.next("yoke::hough::voting");
     Detection found;
     found.lines = finder_->find(edges_);
     found.edge_pixels = finder_->edge_pixels();

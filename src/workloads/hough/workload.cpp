@@ -8,6 +8,7 @@
 #include "space.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
+#include "yoke/core/region.hpp"
 #include "yoke/core/stopwatch.hpp"
 #include "yoke/core/threads.hpp"
 #include "yoke/run/findings.hpp"
@@ -20,12 +21,15 @@ io::Image decode(Config const& config, int image) {
   return io::read_image(config.images[image], config.canny ? io::Tone::grey : io::Tone::mask);
 }
 
-// An image is a step. Decoding takes far longer than voting, so threads decode the next ones
-// meanwhile.
+// An image is a step, and the ranks take them in turn. Decoding takes far longer than voting, so
+// threads decode the next ones meanwhile.
 class Run final : public run::Workload {
  public:
-  Run(Config config, int decoders)
-      : config_(std::move(config)), decoders_(decoders), detector_(make_detector(config_)) {}
+  Run(Config config, int decoders, run::Ranks ranks)
+      : config_(std::move(config)),
+        ranks_(std::move(ranks)),
+        decoders_(decoders),
+        detector_(make_detector(config_)) {}
 
   [[nodiscard]] io::Table const& history() const override { return catalogue_.history; }
   [[nodiscard]] bool done() const override { return catalogue_.images() >= images(); }
@@ -37,25 +41,13 @@ class Run final : public run::Workload {
   }
 
   void advance() override {
-    int const index = catalogue_.images();
-    for (int next = index + static_cast<int>(ahead_.size());
-         next < std::min(index + decoders_, images()); ++next) {
-      ahead_.push_back(std::async(std::launch::async, decode, std::cref(config_), next));
-    }
-    auto decoding = std::move(ahead_.front());
-    ahead_.pop_front();
-    try {
-      Stopwatch const clock;
-      io::Image const image = decoding.get();
-      waiting_seconds_ += clock.seconds();
-      catalogue_.add(image, detector_->detect(image, time_));
-      if (catalogue_.first_sound_image() == index)
-        specimen_.emplace(index, image, detector_->accumulator());
-      pixels_ += static_cast<double>(image.pixels.size());
-    } catch (InputError const& error) {
-      if (!config_.batch) throw;
-      catalogue_.add_failure(error.what());
-    }
+    int const index = catalogue_.images() + ranks_.rank();
+    Catalogue mine;
+    if (index < images()) examine(index, mine);
+    int const before = catalogue_.images();
+    catalogue_.add_round(mine, ranks_);
+    for (int image = before; image < catalogue_.images(); ++image)
+      pixels_ += catalogue_.history.at(image, 1) * catalogue_.history.at(image, 2);
   }
 
   void save(io::Hdf5Writer& checkpoint) const override {
@@ -93,6 +85,33 @@ class Run final : public run::Workload {
  private:
   [[nodiscard]] int images() const { return static_cast<int>(config_.images.size()); }
 
+  io::Image await(int index) {
+    Region const region("yoke::hough::decoding");
+    for (auto waiting = static_cast<int>(ahead_.size()); waiting < decoders_; ++waiting) {
+      int const next = index + waiting * ranks_.size();
+      if (next >= images()) break;
+      ahead_.push_back(std::async(std::launch::async, decode, std::cref(config_), next));
+    }
+    auto decoding = std::move(ahead_.front());
+    ahead_.pop_front();
+    Stopwatch const clock;
+    io::Image image = decoding.get();
+    waiting_seconds_ += clock.seconds();
+    return image;
+  }
+
+  void examine(int index, Catalogue& found) {
+    try {
+      io::Image const image = await(index);
+      found.add(index, image, detector_->detect(image, time_));
+      if (ranks_.leads() && !catalogue_.first_sound_image())
+        specimen_.emplace(index, image, detector_->accumulator());
+    } catch (InputError const& error) {
+      if (!config_.batch) throw;
+      found.add_failure(index, error.what());
+    }
+  }
+
   // The names and lengths of the files that are done.
   [[nodiscard]] std::string fingerprint() const {
     Digest digest;
@@ -106,6 +125,7 @@ class Run final : public run::Workload {
   }
 
   Config config_;
+  run::Ranks ranks_;
   int decoders_;
   std::unique_ptr<Detector> detector_;
   std::deque<std::future<io::Image>> ahead_;
@@ -145,7 +165,11 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   plan.host_bytes = decoders * decoding + 2 * accumulator;
   plan.device_bytes += accumulator;
   plan.size_keys = "hough.angles or the image's size, or raise hough.rho";
-  plan.start = [config, decoders] { return std::make_unique<Run>(config, decoders); };
+  auto const images = static_cast<std::int64_t>(config.images.size());
+  plan.sharing = {images, fmt::format("each needs an image, of {}", images)};
+  plan.start_with([config, decoders](run::Ranks const& ranks) {
+    return std::make_unique<Run>(config, decoders, ranks);
+  });
   return plan;
 }
 

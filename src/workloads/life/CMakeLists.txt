@@ -3,7 +3,7 @@ yoke_module(life_world
   PUBLIC yoke_run PRIVATE yoke_brains yoke_collision)
 
 yoke_module(life
-  SOURCES arena.cpp arrays.cpp chronicle.cpp config.cpp lineage.cpp present.cpp scene.cpp
-    workload.cpp
+  SOURCES archipelago.cpp arena.cpp arrays.cpp chronicle.cpp config.cpp island.cpp lineage.cpp
+    migration.cpp plan.cpp present.cpp scene.cpp
   PUBLIC yoke_life_world)
 yoke_embed(life scene.js)

@@ -66,6 +66,12 @@ void Chronicle::add_row(Model const& model, int step) {
                    static_cast<double>(energy_error(model))});
 }
 
+void Chronicle::renew_last_row(Model const& model, int step, bool needed) {
+  if (history.at(history.rows() - 1, 0) == step)
+    history.values.resize(history.values.size() - history.columns.size());
+  if (needed) add_row(model, step);
+}
+
 std::int64_t Chronicle::energy_error(Model const& model) const {
   std::int64_t const gained = census[Count::regrown] * model.food_energy;
   return energy_of(census, model) -

@@ -14,6 +14,10 @@ struct Chronicle {
   // For the census, at this step.
   void add_row(Model const& model, int step);
 
+  // After a load. A run's last step has a row whatever the schedule, and the deck may have moved
+  // it.
+  void renew_last_row(Model const& model, int step, bool needed);
+
   // What the creatures and the ripe food hold, less what the books say that they should.
   [[nodiscard]] std::int64_t energy_error(Model const& model) const;
 

@@ -83,6 +83,16 @@ void read_brains(io::Deck& deck, Model& model) {
                              "The share of the changes that cut a link or draw it anew.");
 }
 
+void read_islands(io::Deck& deck, Config& config) {
+  config.islands = deck.integer("life.islands", config.islands, {1, 100'000},
+                                "Such worlds, in a ring. MPI ranks share them out.");
+  config.migration_every =
+      deck.integer("life.migration_every", config.migration_every, {1, Model::max_steps},
+                   "Steps between the times at which an island sends brains to the next.");
+  config.migrants = deck.integer("life.migrants", config.migrants, {0, 1000},
+                                 "The brains that it sends, of those that have eaten most.");
+}
+
 void check(io::Deck const& deck, Model const& model) {
   if (model.pool < model.creatures)
     deck.refuse("life.pool", fmt::format("0, or at least life.creatures ({})", model.creatures));
@@ -121,6 +131,7 @@ Config read_config(io::Deck& deck, std::uint64_t seed) {
   read_bodies(deck, model);
   read_lives(deck, model);
   read_brains(deck, model);
+  read_islands(deck, config);
   config.history_every = deck.integer("life.history_every", config.history_every,
                                       {1, Model::max_steps}, "Steps between rows of the history.");
   config.frames = deck.integer("life.frames", config.frames, {0, 1000},

@@ -10,6 +10,9 @@ struct Config {
   int history_every = 100;
   int frames = 120;  // In each of the report's two clips.
   int arena_steps = 500;
+  int islands = 1;
+  int migration_every = 500;
+  int migrants = 8;
 };
 
 Config read_config(io::Deck& deck, std::uint64_t seed);

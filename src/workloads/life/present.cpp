@@ -7,6 +7,7 @@
 #include "arena.hpp"
 #include "arrays.hpp"
 #include "records.hpp"
+#include "yoke/core/region.hpp"
 #include "yoke/core/stopwatch.hpp"
 
 namespace yoke::life {
@@ -30,9 +31,16 @@ std::vector<Creature> read_slots(World& world, Digest& digest) {
   return recast<Creature>(words);
 }
 
+void add_gain(run::Findings& findings, double gain) {
+  findings.results["arena_gain"] = gain;
+  findings.headline +=
+      fmt::format(" In the arena, late brains find {:.2f} times the food of the first.", gain);
+}
+
 // The founders against an even sample of the living.
 void hold_trial(Config const& config, World& world, std::vector<int> const& living,
                 run::Findings& findings, Digest& digest) {
+  Region const region("yoke::life::arena");
   Model const arena = arena_for(config.model);
   std::vector<Genome> late(std::min<std::size_t>(arena.creatures, living.size()));
   for (std::size_t i = 0; i < late.size(); ++i)
@@ -42,25 +50,23 @@ void hold_trial(Config const& config, World& world, std::vector<int> const& livi
   digest.add(meals);
   findings.results["arena_first"] = meals[0];
   findings.results["arena_late"] = meals[1];
-  if (meals[0] == 0) return;
-  findings.results["arena_gain"] = meals[1] / meals[0];
-  findings.headline += fmt::format(
-      " In the arena, late brains find {:.2f} times the food of the first.", meals[1] / meals[0]);
+  if (meals[0] > 0) add_gain(findings, meals[1] / meals[0]);
 }
 
-Json results_of(Model const& model, Chronicle const& past, World& world) {
+bool is_extinct(Model const& model, Chronicle const& past) {
+  return model.creatures > 0 && past.census[Count::population] == 0;
+}
+
+// Those that add up over islands.
+Json totals_of(Model const& model, Chronicle const& past, int step) {
   Census const& census = past.census;
-  double const steps = world.step();
-  double snapshot_words = 0;
-  for (Part const part : {Part::bodies, Part::creatures, Part::links, Part::values})
-    snapshot_words += static_cast<double>(world.size_of(part));
-  return {{"reason", world.extinct() ? "extinction" : "steps"},
-          {"steps", world.step()},
+  double const steps = step;
+  return {{"reason", is_extinct(model, past) ? "extinction" : "steps"},
+          {"steps", step},
           {"steps_per_second", steps / past.stepping_seconds},
           {"size", model.size},
           {"regrow", model.regrow},
           {"contacts", census[Count::contacts]},
-          {"overlaps", world.overlaps()},
           {"births", census[Count::births]},
           {"deaths", census[Count::deaths]},
           {"population", census[Count::population]},
@@ -74,12 +80,48 @@ Json results_of(Model const& model, Chronicle const& past, World& world) {
           {"energy_buried", census[Count::buried]},
           {"energy_in_creatures", census[Count::held]},
           {"energy_in_food", census[Count::ripe] * model.food_energy},
-          {"energy_error", past.energy_error(model)},
+          {"energy_error", past.energy_error(model)}};
+}
+
+Json measures_of(Chronicle const& past, World& world) {
+  double const steps = world.step();
+  double snapshot_words = 0;
+  for (Part const part : {Part::bodies, Part::creatures, Part::links, Part::values})
+    snapshot_words += static_cast<double>(world.size_of(part));
+  return {{"overlaps", world.overlaps()},
           {"bytes_to_host_per_step", past.traffic.to_host / steps},
           {"bytes_to_device_per_step", past.traffic.to_device / steps},
           {"bytes_per_checkpoint", snapshot_words * sizeof(int)},
           {"bytes_per_particle", world.particle_bytes()},
           {"bytes_per_creature", world.creature_bytes()}};
+}
+
+run::Findings present_totals(Config const& config, Chronicle const& past, int step) {
+  Model const& model = config.model;
+  Census const& census = past.census;
+  run::Findings findings;
+  findings.results = totals_of(model, past, step);
+  findings.headline =
+      is_extinct(model, past)
+          ? fmt::format("Extinction: the last creature died in step {}.", step)
+          : fmt::format(
+                "{} creatures live among {} particles{} after {} steps, at {:.0f} a second.",
+                census[Count::population], std::int64_t{model.particles} * config.islands,
+                config.islands > 1 ? fmt::format(" on {} islands", config.islands) : "", step,
+                step / past.stepping_seconds);
+  if (census[Count::delayed] > 0) {
+    findings.warnings.push_back(
+        fmt::format("The pool of {} was full, which delayed births: parents waited {} steps in "
+                    "all. A larger life.pool makes room.",
+                    model.pool, census[Count::delayed]));
+  }
+  findings.plots = {{"Population", "step", {"population"}},
+                    {"Ripe food", "step", {"ripe_food"}},
+                    {"Energy of a creature", "step", {"mean_energy"}},
+                    {"Brain size", "step", {"mean_neurons"}},
+                    {"Links in a brain", "step", {"mean_links"}},
+                    {"Generations", "step", {"mean_generation"}}};
+  return findings;
 }
 
 }  // namespace
@@ -88,20 +130,8 @@ run::Findings present(Config const& config, Chronicle const& past, World& world,
                       io::Hdf5Writer& arrays) {
   Model const& model = config.model;
   Census const& census = past.census;
-  run::Findings findings;
-  findings.results = results_of(model, past, world);
-  findings.headline =
-      world.extinct()
-          ? fmt::format("Extinction: the last creature died in step {}.", world.step())
-          : fmt::format("{} creatures live among {} particles after {} steps, at {:.0f} a second.",
-                        census[Count::population], model.particles, world.step(),
-                        world.step() / past.stepping_seconds);
-  if (census[Count::delayed] > 0) {
-    findings.warnings.push_back(
-        fmt::format("The pool of {} was full, which delayed births: parents waited {} steps in "
-                    "all. A larger life.pool makes room.",
-                    model.pool, census[Count::delayed]));
-  }
+  run::Findings findings = present_totals(config, past, world.step());
+  findings.results.update(measures_of(past, world));
 
   Digest digest;
   digest.add(past.history.values);
@@ -118,14 +148,33 @@ run::Findings present(Config const& config, Chronicle const& past, World& world,
                      {"senses", past.seconds.senses},
                      {"lives", past.seconds.lives},
                      {"arena", clock.seconds()}};
-  findings.plots = {{"Population", "step", {"population"}},
-                    {"Ripe food", "step", {"ripe_food"}},
-                    {"Energy of a creature", "step", {"mean_energy"}},
-                    {"Brain size", "step", {"mean_neurons"}},
-                    {"Links in a brain", "step", {"mean_links"}},
-                    {"Generations", "step", {"mean_generation"}}};
   findings.script = script;
   findings.scene = [&] { return scene(config, past); };
+  return findings;
+}
+
+run::Findings present_islands(Config const& config, Chronicle const& past, int step,
+                              Json const& islands, run::Findings const& first) {
+  run::Findings findings = present_totals(config, past, step);
+  Digest digest;
+  digest.add(past.history.values);
+  for (Json const& island : islands) {
+    auto const own = island["digest"].get<std::string>();
+    digest.add(own.data(), own.size());
+  }
+  findings.digest = digest.hex();
+
+  auto const sum = [&](std::string const& key) {
+    double total = 0;
+    for (Json const& island : islands) total += island.value(key, 0.0);
+    return total;
+  };
+  if (sum("arena_first") > 0) add_gain(findings, sum("arena_late") / sum("arena_first"));
+  for (run::Phase const& phase : first.phases)
+    findings.phases.push_back({phase.name, sum(phase.name + "_seconds")});
+  findings.results["islands"] = islands;
+  findings.script = first.script;
+  findings.scene = first.scene;
   return findings;
 }
 

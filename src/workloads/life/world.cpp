@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "views.hpp"
+#include "yoke/core/region.hpp"
 #include "yoke/transfer/graph.hpp"
 #include "yoke/transfer/ring.hpp"
 
@@ -19,11 +20,16 @@ DeviceVector<int> as_ints(View const& view) {
 }
 
 void queue_step(Exec const& exec, State const& state) {
+  Region const region("yoke::life::collisions");
   collide(exec, state);
+  region.next("yoke::life::senses");
   sense(exec, state);
+  region.next("yoke::life::networks");
   think(exec, state.brains, state.start(thinking));
+  region.next("yoke::life::lives");
   live(exec, state);
   breed(exec, state);
+  region.next("yoke::life::collisions");
   move(exec, state);
   settle(exec, state, true);
 }

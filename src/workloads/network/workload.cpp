@@ -1,9 +1,13 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "present.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
+#include "yoke/core/region.hpp"
 #include "yoke/core/stopwatch.hpp"
+#include "yoke/run/columns.hpp"
 #include "yoke/transfer/device.hpp"
 #include "yoke/workloads/network.hpp"
 
@@ -19,16 +23,18 @@ std::int64_t next_sample(std::int64_t step, std::int64_t every) {
   return (step / every + 1) * every;
 }
 
-std::vector<float> start_values(Config const& config) {
-  if (config.start.size() > 1) return config.start;
+std::vector<float> start_values(Config const& config, run::Share members) {
   std::int64_t const neurons = config.names.count();
-  int const batch = config.settings.batch;
+  if (config.start.size() > 1)
+    return run::columns_of(config.start.data(), neurons, config.settings.batch, members);
+  auto const batch = static_cast<int>(members.size());
   std::vector<float> values(neurons * batch, config.start.empty() ? 0 : config.start[0]);
   if (!config.start.empty()) return values;
 #pragma omp parallel for
   for (std::int64_t first = 0; first < neurons; first += 4) {
     for (int member = 0; member < batch; ++member) {
-      RandomId const id{config.seed, Purpose::network_start, 0, static_cast<std::uint32_t>(member)};
+      RandomId const id{config.seed, Purpose::network_start, 0,
+                        static_cast<std::uint32_t>(members.first + member)};
       auto const words = random_words(id, static_cast<std::uint32_t>(first / 4));
       for (int i = 0; i < 4 && first + i < neurons; ++i) {
         values[(first + i) * batch + member] = 2 * unit_interval(words[i]) - 1;
@@ -38,15 +44,28 @@ std::vector<float> start_values(Config const& config) {
   return values;
 }
 
+neural::SparseSettings settings_of(neural::SparseSettings settings, run::Ranks const& ranks) {
+  if (ranks.size() == 1) return settings;
+  settings.partners = std::make_shared<neural::Partners const>(neural::Partners{
+      settings.batch, [ranks](float mine) { return -ranks.least(-mine); },
+      [ranks](std::vector<std::int64_t> mine) { return ranks.sums(std::move(mine)); }});
+  settings.batch = static_cast<int>(ranks.share(settings.batch, ranks.rank()).size());
+  return settings;
+}
+
+// Each rank has the whole wiring, and some of the batch's members.
 class Run final : public run::Workload {
  public:
-  explicit Run(std::shared_ptr<Config const> config) : config_(std::move(config)) {
+  Run(std::shared_ptr<Config const> config, run::Ranks ranks)
+      : config_(std::move(config)), ranks_(std::move(ranks)) {
+    Region const region("yoke::network::building");
     Stopwatch const clock;
-    network_ = config_->wiring ? neural::make_network(*config_->wiring, config_->settings)
-                               : neural::make_network(config_->generated, config_->settings);
-    network_->set_values(start_values(*config_));
+    auto const settings = settings_of(config_->settings, ranks_);
+    network_ = config_->wiring ? neural::make_network(*config_->wiring, settings)
+                               : neural::make_network(config_->generated, settings);
+    network_->set_values(start_values(*config_, members_));
     outcome_.facts = network_->facts();
-    outcome_.outputs.reserve(config_->steps * config_->output_width());
+    outcome_.outputs.reserve(config_->steps * settings.outputs.size() * settings.batch);
     outcome_.building_seconds = clock.seconds();
     constexpr double first_work = 3e7;
     pace_ = first_work / (work_of_step() + outcome_.facts.neurons + 1000);
@@ -64,10 +83,11 @@ class Run final : public run::Workload {
   }
 
   void advance() override {
+    Region const region("yoke::network::stepping");
+    pace_ = ranks_.least(pace_);
     std::vector<int> const samples = next_samples();
     int const steps = samples.empty() ? paced_steps() : samples.back();
-    auto const fed = [&](std::int64_t step) { return config_->feed.begin() + fed_values(step); };
-    std::vector<float> const feed(fed(step_), fed(step_ + steps));
+    std::vector<float> const feed = feed_of(steps);
 
     Stopwatch const clock;
     neural::Trace const trace = network_->advance(steps, feed, samples);
@@ -86,8 +106,15 @@ class Run final : public run::Workload {
     checkpoint.note("files", files_digest());
     checkpoint.note("stepping_seconds", outcome_.stepping_seconds);
     checkpoint.write_values("history", history_.values);
-    checkpoint.write_values("state", network_->values());
-    checkpoint.write_values("outputs", outcome_.outputs);
+    checkpoint.write_values("state", of_all(network_->values()));
+    if (ranks_.size() == 1)
+      return checkpoint.write_values("outputs", outcome_.outputs);  // No copy.
+    checkpoint.write_values("outputs", of_all(outcome_.outputs));
+  }
+
+  void assist_save() const override {
+    std::ignore = of_all(network_->values());
+    std::ignore = of_all(outcome_.outputs);
   }
 
   void load(io::Hdf5Reader const& checkpoint) override {
@@ -98,8 +125,11 @@ class Run final : public run::Workload {
           "began with");
     }
     outcome_.stepping_seconds = checkpoint.number("stepping_seconds");
-    network_->set_values(checkpoint.read<float>("state"));
-    outcome_.outputs = checkpoint.read<float>("outputs");
+    io::Hdf5Reader::Columns const own = {static_cast<std::size_t>(config_->settings.batch),
+                                         static_cast<std::size_t>(members_.first),
+                                         static_cast<std::size_t>(members_.size())};
+    network_->set_values(checkpoint.read_columns<float>("state", own));
+    outcome_.outputs = checkpoint.read_columns<float>("outputs", own);
     history_.values = checkpoint.read<double>("history");
     // The last step has a row whatever the schedule, and the deck may have moved it.
     bool const has_row = history_.rows() > 0 && history_.at(history_.rows() - 1, step_column) ==
@@ -111,11 +141,27 @@ class Run final : public run::Workload {
   }
 
   run::Findings finish(io::Hdf5Writer& arrays) override {
-    outcome_.state = network_->values();
+    outcome_.state = of_all(network_->values());
+    outcome_.outputs = of_all(std::move(outcome_.outputs));
     return present(*config_, outcome_, history_, arrays);
   }
 
+  void assist_finish() override { assist_save(); }
+
  private:
+  // For the leader.
+  [[nodiscard]] std::vector<float> of_all(std::vector<float> mine) const {
+    return run::join_columns(ranks_, run::Ranks::To::leader, std::move(mine), members_);
+  }
+
+  [[nodiscard]] std::vector<float> feed_of(int steps) const {
+    float const* const first = config_->feed.data() + fed_values(step_);
+    std::ptrdiff_t const count = fed_values(step_ + steps) - fed_values(step_);
+    if (config_->settings.shared_feed) return {first, first + count};
+    int const batch = config_->settings.batch;
+    return run::columns_of(first, count / batch, batch, members_);
+  }
+
   [[nodiscard]] double work_of_step() const {
     return static_cast<double>(outcome_.facts.connections) * config_->settings.batch;
   }
@@ -165,6 +211,8 @@ class Run final : public run::Workload {
   }
 
   std::shared_ptr<Config const> config_;
+  run::Ranks ranks_;
+  run::Share members_ = ranks_.share(config_->settings.batch, ranks_.rank());
   std::unique_ptr<neural::SparseNetwork> network_;
   Outcome outcome_;
   io::Table history_{
@@ -189,15 +237,22 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
       config->history_every == 0 ? 0 : 200 * steps / static_cast<double>(config->history_every);
   // Values are on the host as floats, one set at a time. A file's wiring may be copied to renumber
   // it.
-  double const host = neurons * (5 + (4 + settings.value_bytes()) * settings.batch) + history +
-                      4 * steps * static_cast<double>(config->output_width()) +
+  double const members = neurons * (4 + settings.value_bytes()) * settings.batch +
+                         4 * steps * static_cast<double>(config->output_width());
+  double const host = 5 * neurons + members + history +
                       (config->wiring || config->write_wiring ? compressed_rows : 0);
   bool const uploaded = config->wiring && !transfer::device_shares_host_memory();
-  return {host,
-          neural::network_bytes(neurons, connections, settings) + (uploaded ? compressed_rows : 0),
-          "network.neurons, network.fan_in, network.networks, network.batch, or network.steps with "
-          "outputs",
-          [config] { return std::make_unique<Run>(config); }};
+  run::Plan plan = {
+      host,
+      neural::network_bytes(neurons, connections, settings) + (uploaded ? compressed_rows : 0),
+      "network.neurons, network.fan_in, network.networks, network.batch, or network.steps with "
+      "outputs",
+      {}};
+  plan.sharing = {settings.batch, fmt::format("network.batch is {}", settings.batch), members,
+                  2 * neurons * settings.value_bytes() * settings.batch, members};
+  plan.start_with(
+      [config](run::Ranks const& ranks) { return std::make_unique<Run>(config, ranks); });
+  return plan;
 }
 
 }  // namespace yoke::network

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "present.hpp"
+#include "yoke/core/region.hpp"
 #include "yoke/core/stopwatch.hpp"
 #include "yoke/io/text.hpp"
 #include "yoke/transfer/device.hpp"
@@ -31,6 +32,7 @@ class Run final : public run::Workload {
 
   void advance() override {
     Section const& section = chosen_[step()];
+    Region const region((std::string("yoke::probe::") + section.name).c_str());
     Stopwatch const clock;
     Bench bench(config_, section.name);
     section.measure(bench);

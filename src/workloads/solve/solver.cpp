@@ -5,6 +5,7 @@
 #include "framer.hpp"
 #include "methods.hpp"
 #include "parcel.hpp"
+#include "yoke/core/region.hpp"
 #include "yoke/transfer/graph.hpp"
 #include "yoke/transfer/pipeline.hpp"
 
@@ -45,7 +46,9 @@ class DeviceSolver final : public Solver {
       last = (frames_by(first) + shape_.frames) * every_;
     if (sink_.expect) sink_.expect(frames_by(last));
 
+    Region const region("yoke::solve::wait_for_ring");
     auto* const parcel = static_cast<char*>(pipeline_.acquire());
+    region.next("yoke::solve::compute");
     int frames = 0;
     for (int frame = frames_by(first) + 1; frame <= frames_by(last); ++frame) {
       queue_up_to(frame * every_);
@@ -54,12 +57,14 @@ class DeviceSolver final : public Solver {
     queue_up_to(last);
     seal(stream_.exec(), iteration_.passes().control, parcel);
     transfer::check_launches();
+    region.next("yoke::solve::copy");
     pipeline_.submit(shape_.bytes(frames),
                      [this, first](void const* bytes) { unpack(first, bytes); });
     overlap_ ? take_arrivals() : settle();
   }
 
   void settle() override {
+    Region const region("yoke::solve::write");
     pipeline_.drain();
     take_arrivals();
     if (known_.status == Status::claimed || known_.status == Status::stalled)

@@ -62,11 +62,12 @@ class CoreTile {
  public:
   void run(Lattices const& lattices, Pass const& pass, int place) {
     auto const span = pass.tiles.span(lattices.layout, pass.listed(place));
-    Index const first_cell = span.first * strand_cells;
+    Index const first_cell = lattices.layout.place(span.first) * strand_cells;
     Index const owned_cells = (span.last - span.first) * strand_cells;
     bool awake = false;
     for (Index index = span.first; index < span.last && !awake; ++index) {
-      Strand const strand{static_cast<std::uint32_t>(index), 0, true};
+      Strand const strand{static_cast<std::uint32_t>(index),
+                          static_cast<std::uint32_t>(lattices.layout.place(index)), 0, true};
       if (!lattices.ended(strand)) pass.news(place).busy_level = pass.clock.level;
       awake = lattices.sleep(strand, pass.clock.level, pass.tiles.levels) < pass.tiles.levels;
     }
@@ -111,15 +112,16 @@ class CoreTile {
     strands_.resize(strands);
 
     for (int row = 0; row < 2; ++row) {
-      std::fill_n(std::copy_n(&pass.from(span.begin * strand_cells), cells, time_[row]), padding,
-                  0);
+      std::fill_n(
+          std::copy_n(&pass.from(layout.place(span.begin) * strand_cells), cells, time_[row]),
+          padding, 0);
       std::fill_n(std::fill_n(cap_[row], cells, open), padding, 0);
     }
     std::fill_n(due_[0] + cells, padding, Lattices::unwatched());
     for (int row = 0; row < phases; ++row) {
       // Owners are storing the halo's.
-      std::copy(stored(lattices, pass, row) + span.first * strand_cells,
-                stored(lattices, pass, row) + span.last * strand_cells,
+      std::copy(stored(lattices, pass, row) + layout.place(span.first) * strand_cells,
+                stored(lattices, pass, row) + layout.place(span.last) * strand_cells,
                 resided_[row] + (span.first - span.begin) * strand_cells);
     }
     for (int i = 0; i < strands; ++i) {

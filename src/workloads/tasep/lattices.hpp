@@ -28,6 +28,7 @@ struct Clock {
 
 struct Strand {
   std::uint32_t index;  // In the whole batch.
+  std::uint32_t place;  // In this rank's arrays.
   int position;         // In its lattice.
   bool owned;           // Otherwise it is in the tile's halo, and another tile keeps its books.
 };
@@ -53,7 +54,8 @@ struct Lattices {
 
   [[nodiscard]] YOKE_INLINE Strand strand(Index index, bool owned) const {
     auto const narrow = static_cast<std::uint32_t>(index);
-    return {narrow, static_cast<int>(narrow % layout.strands), owned};
+    return {narrow, static_cast<std::uint32_t>(layout.place(index)),
+            static_cast<int>(narrow % layout.strands), owned};
   }
 
   [[nodiscard]] YOKE_INLINE RandomId random_id(Index level) const {
@@ -71,19 +73,19 @@ struct Lattices {
   }
 
   [[nodiscard]] YOKE_INLINE bool ended(Strand const& strand) const {
-    return strand.owned && strand_moment(strand.index) >= ended_empty;
+    return strand.owned && strand_moment(strand.place) >= ended_empty;
   }
 
   // Levels from `level` until the strand first matters, up to `most`.
   [[nodiscard]] YOKE_INLINE int sleep(Strand const& strand, Index level, int most) const {
-    Index const levels = first_level(strand.index) - layout.period - level;
+    Index const levels = first_level(strand.place) - layout.period - level;
     return ended(strand) || levels > most ? most : levels < 0 ? 0 : static_cast<int>(levels);
   }
 
   // Hops that are later than this must go through settle().
   [[nodiscard]] YOKE_INLINE double due(Strand const& strand, Index level) const {
-    if (level < first_level(strand.index) + strand_cells * layout.period) return -1;
-    return !strand.owned || ended(strand) ? unwatched() : moments(strand_moment(strand.index)).time;
+    if (level < first_level(strand.place) + strand_cells * layout.period) return -1;
+    return !strand.owned || ended(strand) ? unwatched() : moments(strand_moment(strand.place)).time;
   }
 
   // Call after settling a round's last level: it may move `due` on.
@@ -96,12 +98,12 @@ struct Lattices {
           earliest = next < earliest ? next : earliest;
         }
       }
-      strand_moment(strand.index) = earliest;
+      strand_moment(strand.place) = earliest;
     }
   }
 
   [[nodiscard]] YOKE_INLINE Index slot(Strand const& strand, int phase, int cell) const {
-    return phase * layout.cells() + Index{strand.index} * strand_cells + cell;
+    return phase * layout.cells() + Index{strand.place} * strand_cells + cell;
   }
 
   [[nodiscard]] YOKE_INLINE int bond_of(Strand const& strand, int phase, int cell) const {
@@ -126,7 +128,7 @@ struct Lattices {
   YOKE_INLINE double settle(Strand const& strand, Clock const& clock, int cell, Hop const& hop,
                             double due, double& resided) const {
     Index const here = slot(strand, clock.phase, cell);
-    if (due < 0 && clock.level < first_level(strand.index) + delay(here)) {
+    if (due < 0 && clock.level < first_level(strand.place) + delay(here)) {
       return crossed_before.size() > 0 ? crossed_before(here) : 0;
     }
     if (!strand.owned) return hop.time;

@@ -26,18 +26,24 @@ struct Layout {
       : sites(model.sites),
         period(model.footprint + 1),
         strands(sites / (strand_cells * period) + 1),
-        lattices(std::int64_t{model.points()} * model.replicas) {
+        lattices(std::int64_t{model.points()} * model.replicas),
+        held(all_strands()) {
     while (sites >> probe_shift > most_probes - 2) ++probe_shift;
   }
 
   [[nodiscard]] YOKE_INLINE std::int64_t all_strands() const { return lattices * strands; }
-  [[nodiscard]] YOKE_INLINE std::int64_t cells() const { return all_strands() * strand_cells; }
+
+  // Arrays have only the strands that this rank holds. These are their sizes, and a strand's place.
+  [[nodiscard]] YOKE_INLINE std::int64_t place(std::int64_t strand) const {
+    return strand - first_held;
+  }
+  [[nodiscard]] YOKE_INLINE std::int64_t cells() const { return held * strand_cells; }
   [[nodiscard]] YOKE_INLINE std::int64_t slots() const { return cells() * period; }
 
   // Arrays of bonds are (phase, cell), so that a level's are adjacent. A site goes with the bond
   // that leaves it.
   [[nodiscard]] YOKE_INLINE std::int64_t slot(std::int64_t lattice, int bond) const {
-    return bond % period * cells() + lattice * strands * strand_cells + bond / period;
+    return bond % period * cells() + place(lattice * strands) * strand_cells + bond / period;
   }
 
   // Calls visit(site, slot) for a lattice's sites in order, without slot()'s divisions.
@@ -67,6 +73,8 @@ struct Layout {
   int period;   // Bonds in a cell.
   int strands;  // In a lattice.
   std::int64_t lattices;
+  std::int64_t first_held = 0;
+  std::int64_t held;
   int probe_shift = 0;
 };
 

@@ -66,7 +66,7 @@ class QuickPass {
       warming_ |= (moments[bond].cut == 0 ? 1U : 0U) << bond;
     }
     if (!(due_ < 0)) return;
-    Index const levels_to_go = lattices_.first_level(strand_.index) - pass_.clock.level;
+    Index const levels_to_go = lattices_.first_level(strand_.place) - pass_.clock.level;
     for (int bond = 0; bond < bond_count; ++bond) {
       Index const joins = levels_to_go + lattices_.delay(slot(bond));
       bonds[bond].joins = static_cast<int>(joins < pass_.tiles.levels ? joins : pass_.tiles.levels);
@@ -91,7 +91,7 @@ class QuickPass {
   // A guess from the strand's pace so far, which only saves wasted work.
   [[nodiscard]] YOKE_INLINE bool hopeless() const {
     if (due_ < 0 && lattices_.crossed_before.size() > 0) return true;
-    auto const age = static_cast<float>(pass_.clock.level - lattices_.first_level(strand_.index));
+    auto const age = static_cast<float>(pass_.clock.level - lattices_.first_level(strand_.place));
     float const pace = age > 32 ? static_cast<float>(time_[0]) / age : 2;
     double const reached = time_[0] + pace * fminf(pass_.tiles.levels, age + pass_.tiles.levels);
     return reached > 0 && reached > due_ && pass_two_moments(live_, reached);

@@ -61,13 +61,13 @@ struct Seat {
 
   YOKE_INLINE void read_front(Pass const& pass, double* time) const {
     for (int cell = 0; cell < strand_cells; ++cell) {
-      time[cell] = pass.from(Index{strand.index} * strand_cells + cell);
+      time[cell] = pass.from(Index{strand.place} * strand_cells + cell);
     }
   }
 
   YOKE_INLINE void write_front(Team const& team, Pass const& pass, double const* time) const {
     for (int cell = 0; cell < strand_cells && strand.owned; ++cell) {
-      pass.to(Index{strand.index} * strand_cells + cell) = time[cell];
+      pass.to(Index{strand.place} * strand_cells + cell) = time[cell];
     }
     if (first) pass.news(team.league_rank()).time = time[0];
   }

@@ -4,30 +4,32 @@
 #include <optional>
 #include <utility>
 
-#include "start.hpp"
+#include "assembly.hpp"
 #include "sweep.hpp"
 #include "yoke/transfer/stream.hpp"
 
 namespace yoke::tasep {
 namespace {
 
+using Kind = Assembly::Kind;
+using To = Assembly::To;
+
 template <class View, class... Sizes>
 void allocate(Exec const& exec, View& view, std::string const& name, Sizes... sizes) {
   view = View(labelled(exec, "yoke::tasep::" + name), sizes...);
 }
 
-Lattices allocate_lattices(Exec const& exec, Model const& model) {
-  Lattices all{Layout(model), model.seed, static_cast<std::uint32_t>(model.replicas)};
-  Layout const& layout = all.layout;
+Lattices allocate_lattices(Exec const& exec, Model const& model, Layout const& layout) {
+  Lattices all{layout, model.seed, static_cast<std::uint32_t>(model.replicas)};
   int const strand_bonds = strand_cells * layout.period;
   int const shards = std::min<Index>(layout.lattices, 61);  // Threads seldom add to the same one.
   allocate(exec, all.moments, "moments", Lattices::most_moments);
   allocate(exec, all.inner_waits, "inner_waits", model.rates ? layout.strands : 1, strand_bonds);
   allocate(exec, all.end_waits, "end_waits", 2 * model.points(), strand_bonds);
-  allocate(exec, all.first_level, "first_level", layout.all_strands());
+  allocate(exec, all.first_level, "first_level", layout.held);
   allocate(exec, all.delay, "delay", layout.slots());
   allocate(exec, all.moment, "moment", layout.slots());
-  allocate(exec, all.strand_moment, "strand_moment", layout.all_strands());
+  allocate(exec, all.strand_moment, "strand_moment", layout.held);
   allocate(exec, all.residence, "residence", layout.slots());
   allocate(exec, all.occupied_at_first, "occupied_at_first", layout.slots());
   allocate(exec, all.marks, "marks", most_blocks(model) - 1, layout.slots());
@@ -49,14 +51,17 @@ Lattices allocate_lattices(Exec const& exec, Model const& model) {
   return all;
 }
 
-// The number of moments that both ends of every lattice have passed.
-int moments_passed(Exec const& exec, Layout const& layout,
+// The number of moments that all ends of lattices among the strands have passed.
+int moments_passed(Exec const& exec, Layout const& layout, run::Share strands,
                    DeviceVector<std::uint8_t> const& moment) {
   int passed = 0;
   Kokkos::parallel_reduce(
-      "yoke::tasep::moments_passed", Range(exec, 0, layout.lattices),
+      "yoke::tasep::moments_passed",
+      Range(exec, strands.first / layout.strands, (strands.last - 1) / layout.strands + 1),
       KOKKOS_LAMBDA(Index lattice, int& least) {
         for (int bond = 0; bond <= layout.sites; bond += layout.sites) {
+          Index const strand = lattice * layout.strands + (bond == 0 ? 0 : layout.strands - 1);
+          if (strand < strands.first || strand >= strands.last) continue;
           int const next = moment(layout.slot(lattice, bond));
           least = next < least ? next : least;
         }
@@ -67,15 +72,18 @@ int moments_passed(Exec const& exec, Layout const& layout,
 
 class DeviceSimulation final : public Simulation {
  public:
-  DeviceSimulation(Model const& model, Tiling const& tiling)
+  DeviceSimulation(Model const& model, Tiling const& tiling, run::Ranks ranks,
+                   Configuration const& start)
       : model_(model),
-        tiling_(tiling),
+        ranks_(std::move(ranks)),
+        portion_(model, tiling, ranks_),
         timeline_(timeline_for(model.time)),
-        all_(allocate_lattices(exec_, model)) {
-    counts_at_start_ = begin(0, [&](Index lattice, std::uint8_t* occupied) {
+        all_(allocate_lattices(exec_, model, portion_.layout)) {
+    Configuration const drawn = [&](Index lattice, std::uint8_t* occupied) {
       draw_start(model_, lattice, occupied);
       return 0;
-    });
+    };
+    counts_at_start_ = begin(0, start ? start : drawn);
   }
 
   [[nodiscard]] bool done() const override { return !sweep_ && timeline_.measured == model_.time; }
@@ -101,12 +109,10 @@ class DeviceSimulation final : public Simulation {
     file.note("extended", all_.crossed_before.size() > 0 ? 1 : 0);
     file.write({"counters", {{"counter", 3}}},
                std::vector<Index>{counts_at_start_, levels_, sweep_ ? sweep_->level() : 0});
-    auto const write = [&](char const* name, auto const& view) {
-      file.write({name, {{"index", view.size()}}}, on_host(exec_, view).data(), view.size());
-    };
-    visit_arrays(write);
-    if (sweep_) write("front", sweep_->front());
+    save_arrays(&file);
   }
+
+  void assist_save() const override { save_arrays(nullptr); }
 
   void load(io::Hdf5Reader const& file) override {
     timeline_ = timeline_for(file.number("time"));
@@ -120,13 +126,14 @@ class DeviceSimulation final : public Simulation {
     if (file.number("extended") != 0) {
       allocate(exec_, all_.crossed_before, "crossed_before", all_.layout.slots());
     }
-    auto const read = [&](char const* name, auto const& view) {
-      fill_from_host(exec_, view, [&](auto* values) { file.read(name, values, view.size()); });
+    auto const read = [&](char const* name, auto const& view, Kind kind) {
+      assembly_.read(file, name, view, kind);
     };
     visit_arrays(read);
+    keep_own_counts();
     if (sweeping) {
       start_sweep();
-      read("front", sweep_->front());
+      read("front", sweep_->front(), Kind::by_cell);
       sweep_->restore(counters.at(2));
     }
     traffic_.clear();
@@ -134,19 +141,19 @@ class DeviceSimulation final : public Simulation {
   }
 
   [[nodiscard]] Record record() const override {
-    Record record{all_.layout, timeline_, counts_at_start_};
-    auto const keep = [&](auto const& view) {
-      auto const mirror = on_host(exec_, view);
-      record.owners.push_back(std::make_shared<std::decay_t<decltype(mirror)>>(mirror));
-      return mirror.data();
+    Record record{Layout(model_), timeline_, counts_at_start_};
+    auto const keep = [&](auto const& view, Kind kind) {
+      auto const whole = assembly_.whole(view, kind);
+      record.owners.push_back(whole.owner);
+      return whole.values;
     };
-    record.moment = keep(all_.moment);
-    record.occupied_at_first = keep(all_.occupied_at_first);
-    record.residence = keep(all_.residence);
-    record.crossed = keep(all_.crossed);
-    record.marks = keep(all_.marks);
-    record.entry_counts = keep(all_.entry_counts);
-    record.probe_counts = keep(all_.probe_counts);
+    record.moment = keep(all_.moment, Kind::by_cell);
+    record.occupied_at_first = keep(all_.occupied_at_first, Kind::by_cell);
+    record.residence = keep(all_.residence, Kind::by_cell);
+    record.crossed = keep(all_.crossed, Kind::latest);
+    record.marks = keep(all_.marks, Kind::by_cell);
+    record.entry_counts = keep(all_.entry_counts, Kind::sum);
+    record.probe_counts = keep(all_.probe_counts, Kind::sum);
     return record;
   }
 
@@ -155,20 +162,47 @@ class DeviceSimulation final : public Simulation {
     return {model_.warmup, time, most_blocks(model_)};
   }
 
+  // A count that is noted again must replace the old one, so it stays with the rank that notes it.
+  void keep_own_counts() const {
+    Layout const& layout = all_.layout;
+    auto const keep = [&](DeviceMatrix<Index> const& counts, auto const& strand_of) {
+      std::vector<Index> values = to_host(exec_, counts);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        Index const strand = strand_of(static_cast<Index>(i % counts.extent(1)));
+        if (strand < portion_.owned().first || strand >= portion_.owned().last) values[i] = 0;
+      }
+      to_device(exec_, counts, values);
+    };
+    keep(all_.entry_counts, [&](Index lattice) { return lattice * layout.strands; });
+    keep(all_.probe_counts, [&](Index probe) {
+      return layout.probe_bond(static_cast<int>(probe)) / (strand_cells * layout.period);
+    });
+    keep(all_.end_counts, [](Index /*moment*/) { return 0; });
+  }
+
+  void save_arrays(io::Hdf5Writer* file) const {
+    auto const write = [&](char const* name, auto const& view, Kind kind) {
+      auto const whole = assembly_.whole(view, kind);
+      if (file != nullptr) file->write({name, {{"index", whole.count}}}, whole.values, whole.count);
+    };
+    visit_arrays(write);
+    if (sweep_) write("front", sweep_->front(), Kind::by_cell);
+  }
+
   template <class Visit>
   void visit_arrays(Visit const& visit) const {
-    visit("first_level", all_.first_level);
-    visit("delay", all_.delay);
-    visit("crossed_before", all_.crossed_before);
-    visit("moment", all_.moment);
-    visit("strand_moment", all_.strand_moment);
-    visit("residence", all_.residence);
-    visit("occupied_at_first", all_.occupied_at_first);
-    visit("marks", all_.marks);
-    visit("crossed", all_.crossed);
-    visit("entry_counts", all_.entry_counts);
-    visit("probe_counts", all_.probe_counts);
-    visit("end_counts", all_.end_counts);
+    visit("first_level", all_.first_level, Kind::by_strand);
+    visit("delay", all_.delay, Kind::by_cell);
+    visit("crossed_before", all_.crossed_before, Kind::by_cell);
+    visit("moment", all_.moment, Kind::by_cell);
+    visit("strand_moment", all_.strand_moment, Kind::by_strand);
+    visit("residence", all_.residence, Kind::by_cell);
+    visit("occupied_at_first", all_.occupied_at_first, Kind::by_cell);
+    visit("marks", all_.marks, Kind::by_cell);
+    visit("crossed", all_.crossed, Kind::latest);
+    visit("entry_counts", all_.entry_counts, Kind::sum);
+    visit("probe_counts", all_.probe_counts, Kind::sum);
+    visit("end_counts", all_.end_counts, Kind::sum);
   }
 
   Index begin(int moment, Configuration const& configuration) {
@@ -176,13 +210,14 @@ class DeviceSimulation final : public Simulation {
     fill_from_host(exec_, all_.first_level, [&](Index* first_level) {
       fill_from_host(exec_, all_.delay, [&](std::uint16_t* delay) {
         fill_from_host(exec_, all_.moment, [&](std::uint8_t* moments) {
-          counts = lay_out(all_.layout, configuration, moment, {first_level, delay, moments});
+          counts = lay_out(all_.layout, portion_.owned(), configuration, moment,
+                           {first_level, delay, moments});
         });
       });
     });
     Kokkos::deep_copy(exec_, all_.strand_moment, static_cast<std::uint8_t>(moment));
     start_sweep();
-    return counts;
+    return ranks_.sum(counts);
   }
 
   void start_sweep() {
@@ -195,7 +230,7 @@ class DeviceSimulation final : public Simulation {
     }
     to_device(exec_, all_.moments, moments);
     all_.last_cut = timeline_.blocks();
-    sweep_.emplace(exec_, all_, tiling_);
+    sweep_.emplace(exec_, all_, portion_, ranks_);
   }
 
   void end_sweep() {
@@ -210,16 +245,24 @@ class DeviceSimulation final : public Simulation {
   void extend() {
     Timeline const old = std::exchange(timeline_, timeline_for(model_.time));
     Layout const& layout = all_.layout;
-    auto const entry_counts = to_host(exec_, row(all_.entry_counts, old.blocks()));
+    auto const entry_counts = ranks_.sums(to_host(exec_, row(all_.entry_counts, old.blocks())));
     keep_shared_moments(old);
-    allocate(exec_, all_.first_level, "first_level", layout.all_strands());
+    allocate(exec_, all_.first_level, "first_level", layout.held);
     allocate(exec_, all_.delay, "delay", layout.slots());
     allocate(exec_, all_.crossed_before, "crossed_before", layout.slots());
+    // A bond's level depends on all sites before it, wherever those are held.
+    bool const cut = portion_.tiles.cut;
+    run::Ranks const alone;
+    Assembly const across(exec_, portion_, cut ? ranks_ : alone);
+    Layout const ended = cut ? Layout(model_) : layout;
+    if (cut)
+      across.cut(across.whole(all_.crossed, Kind::latest, To::all), all_.crossed, Kind::latest);
     Kokkos::deep_copy(exec_, all_.crossed_before, all_.crossed);
-    auto const endings = on_host(exec_, all_.moment);
+    // This may be the array itself: begin() reads a lattice before it writes it.
+    auto const endings = across.whole(all_.moment, Kind::by_cell, To::all);
     begin(timeline_.moment_from(old.times.back()), [&](Index lattice, std::uint8_t* occupied) {
       for (int site = 1; site <= layout.sites; ++site) {
-        occupied[site] = endings(layout.slot(lattice, site)) == ended_occupied ? 1 : 0;
+        occupied[site] = endings.values[ended.slot(lattice, site)] == ended_occupied ? 1 : 0;
       }
       return entry_counts[lattice];
     });
@@ -245,30 +288,37 @@ class DeviceSimulation final : public Simulation {
         end_counts[2 * moment + 2 + end] -= count;
       }
     }
+    if (!ranks_.leads()) std::fill(end_counts.begin(), end_counts.end(), 0);
     to_device(exec_, all_.end_counts, end_counts);
     traffic_.clear();
   }
 
   void count_traffic() {
     int const passed =
-        std::min(moments_passed(exec_, all_.layout, all_.moment), timeline_.moments());
+        std::min(ranks_.least(moments_passed(exec_, all_.layout, portion_.owned(), all_.moment)),
+                 timeline_.moments());
     if (passed == static_cast<int>(traffic_.size())) return;
-    auto const changes = on_host(exec_, all_.end_counts);
+    auto const shards = on_host(exec_, all_.end_counts);
+    std::vector<Index> changes(2 * passed);
+    for (int shard = 0; shard < shards.extent_int(0); ++shard) {
+      for (int i = 0; i < 2 * passed; ++i) changes[i] += shards(shard, i);
+    }
+    changes = ranks_.sums(changes);
     for (auto moment = static_cast<int>(traffic_.size()); moment < passed; ++moment) {
       Traffic next = moment > 0 ? traffic_.back() : Traffic{};
       next.time = timeline_.times[moment];
-      for (int shard = 0; shard < changes.extent_int(0); ++shard) {
-        next.entries += changes(shard, 2 * moment);
-        next.exits += changes(shard, 2 * moment + 1);
-      }
+      next.entries += changes[2 * moment];
+      next.exits += changes[2 * moment + 1];
       traffic_.push_back(next);
     }
   }
 
   Model model_;
-  Tiling tiling_;
+  run::Ranks ranks_;
+  Portion portion_;
   transfer::Stream stream_;
   Exec const& exec_ = stream_.exec();
+  Assembly assembly_{exec_, portion_, ranks_};
   Timeline timeline_;  // Of this sweep, which after a load may end before the model does.
   Lattices all_;
   std::optional<Sweep> sweep_;
@@ -280,8 +330,9 @@ class DeviceSimulation final : public Simulation {
 
 }  // namespace
 
-std::unique_ptr<Simulation> make_simulation(Model const& model, Tiling const& tiling) {
-  return std::make_unique<DeviceSimulation>(model, tiling);
+std::unique_ptr<Simulation> make_simulation(Model const& model, Tiling const& tiling,
+                                            run::Ranks const& ranks, Configuration const& start) {
+  return std::make_unique<DeviceSimulation>(model, tiling, ranks, start);
 }
 
 }  // namespace yoke::tasep

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "record.hpp"
+#include "start.hpp"
 #include "yoke/io/hdf5.hpp"
 
 namespace yoke::tasep {
@@ -12,7 +13,7 @@ struct Traffic {
   std::int64_t entries, exits;
 };
 
-// Sweeps a batch of lattices to the model's end.
+// Sweeps a batch of lattices to the model's end. On several ranks, all make every call.
 class Simulation {
  public:
   virtual ~Simulation() = default;
@@ -29,12 +30,16 @@ class Simulation {
 
   // A run may be loaded into a model that differs in a longer time.
   virtual void save(io::Hdf5Writer& checkpoint) const = 0;
+  virtual void assist_save() const = 0;  // In its place, on all but the leader.
   virtual void load(io::Hdf5Reader const& checkpoint) = 0;
 
-  // Once done.
+  // Once done. Only the leader gets its arrays.
   [[nodiscard]] virtual Record record() const = 0;
 };
 
-std::unique_ptr<Simulation> make_simulation(Model const& model, Tiling const& tiling);
+// Without a `start`, it draws the model's.
+std::unique_ptr<Simulation> make_simulation(Model const& model, Tiling const& tiling,
+                                            run::Ranks const& ranks = {},
+                                            Configuration const& start = {});
 
 }  // namespace yoke::tasep

@@ -39,25 +39,30 @@ void draw_start(Model const& model, std::int64_t lattice, std::uint8_t* occupied
   }
 }
 
-std::int64_t lay_out(Layout const& layout, Configuration const& configuration, int moment,
-                     Threshold const& threshold) {
+std::int64_t lay_out(Layout const& layout, run::Share owned, Configuration const& configuration,
+                     int moment, Threshold const& threshold) {
   int const strand_bonds = strand_cells * layout.period;
   std::vector<std::uint8_t> occupied(std::size_t{1} * layout.strands * strand_bonds);
   std::vector<std::int64_t> levels(strand_bonds);
   std::int64_t counts = 0;
-  for (std::int64_t lattice = 0, strand = 0; lattice < layout.lattices; ++lattice) {
+  std::int64_t const end = layout.first_held + layout.held;
+  for (std::int64_t lattice = layout.first_held / layout.strands, strand = lattice * layout.strands;
+       strand < end; ++lattice) {
     std::int64_t count = configuration(lattice, occupied.data());
-    for (int first = 0; first <= layout.sites; first += strand_bonds, ++strand) {
+    for (int first = 0; first <= layout.sites && strand < end; first += strand_bonds, ++strand) {
+      bool const counted = strand >= owned.first && strand < owned.last;
       for (int i = 0; i < strand_bonds; ++i) {
         count -= occupied[first + i];
         levels[i] = layout.period * count + first + i;
-        if (first + i <= layout.sites) counts += count;
+        if (counted && first + i <= layout.sites) counts += count;
       }
+      std::int64_t const place = layout.place(strand);
+      if (place < 0) continue;
       std::int64_t const earliest = *std::min_element(levels.begin(), levels.end());
-      threshold.first_level[strand] = earliest;
+      threshold.first_level[place] = earliest;
       for (int cell = 0, i = 0; cell < strand_cells; ++cell) {
         for (int phase = 0; phase < layout.period; ++phase, ++i) {
-          std::int64_t const slot = phase * layout.cells() + strand * strand_cells + cell;
+          std::int64_t const slot = phase * layout.cells() + place * strand_cells + cell;
           threshold.delay[slot] = levels[i] - earliest;
           threshold.moment[slot] = first + i <= layout.sites ? moment : ended_empty;
         }

@@ -25,9 +25,9 @@ struct Threshold {
   std::uint8_t* moment;
 };
 
-// Returns the sum of all bonds' counts.
-std::int64_t lay_out(Layout const& layout, Configuration const& configuration, int moment,
-                     Threshold const& threshold);
+// Fills them for the strands that are held. Returns the sum of the counts at the bonds of `owned`.
+std::int64_t lay_out(Layout const& layout, run::Share owned, Configuration const& configuration,
+                     int moment, Threshold const& threshold);
 
 // (phase, cell) for the strand at `position`.
 void write_mean_waits(Model const& model, int point, int position, float* waits);

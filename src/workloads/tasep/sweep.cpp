@@ -1,12 +1,16 @@
 #include "sweep.hpp"
 
 #include <algorithm>
+#include <array>
+#include <limits>
 
 #include "yoke/transfer/device.hpp"
 #include "yoke/transfer/stream.hpp"
 
 namespace yoke::tasep {
 namespace {
+
+constexpr Index never = std::numeric_limits<Index>::max();
 
 Index divide_down(Index value, int by) { return value / by - (value % by < 0 ? 1 : 0); }
 
@@ -17,25 +21,31 @@ Clock clock_at(Index level, int period) {
 
 }  // namespace
 
-Sweep::Sweep(Exec const& exec, Lattices const& lattices, Tiling const& tiling)
+Sweep::Sweep(Exec const& exec, Lattices const& lattices, Portion const& portion,
+             run::Ranks const& ranks)
     : exec_(exec),
-      tiles_(choose_tiles(lattices.layout, tiling)),
-      tile_count_(tiles_.count(lattices.layout)),
+      portion_(portion),
+      ranks_(ranks),
+      tile_count_(tiles_.count()),
       listed_(labelled(exec, "yoke::tasep::listed"), tile_count_),
       news_(labelled(exec, "yoke::tasep::news"), tile_count_) {
   for (auto& front : front_) {
     front = DeviceVector<double>(labelled(exec, "yoke::tasep::front"), lattices.layout.cells());
   }
+  if (tiles_.cut) {
+    halos_ = Matrix<double, PinnedSpace>("yoke::tasep::halos", 4,
+                                         std::max(tiles_.left, tiles_.right) * strand_cells);
+  }
   auto const first_levels = on_host(exec, lattices.first_level);
   for (int tile = 0; tile < tile_count_; ++tile) {
     auto const span = tiles_.span(lattices.layout, tile);
-    Index const first =
-        *std::min_element(first_levels.data() + span.first, first_levels.data() + span.last);
+    Index const* const own = &first_levels(lattices.layout.place(span.first));
+    Index const first = *std::min_element(own, own + (span.last - span.first));
     waiting_.push_back({first - lattices.layout.period, tile});
   }
   std::sort(waiting_.begin(), waiting_.end(),
             [](Waiting const& a, Waiting const& b) { return a.level > b.level; });
-  level_ = 2 * divide_down(waiting_.back().level, 2);  // Passes start at even levels.
+  level_ = ranks_.least(2 * divide_down(waiting_.back().level, 2));
 }
 
 void Sweep::restore(Index level) {
@@ -43,29 +53,68 @@ void Sweep::restore(Index level) {
   Kokkos::deep_copy(exec_, front_[1], front_[0]);
 }
 
-// Lists the tiles that the next passes need, and returns the number of those passes.
-int Sweep::enlist() {
-  if (active_.empty()) level_ = std::max(level_, 2 * divide_down(waiting_.back().level, 2));
-  // Some hundredths of a second. A lone tile is bound by its chain of levels instead.
+// At which a tile of this rank's next matters. Passes start at even levels.
+Index Sweep::next_level() const {
+  if (!active_.empty()) return level_;
+  if (waiting_.empty()) return never;
+  return std::max(level_, 2 * divide_down(waiting_.back().level, 2));
+}
+
+// For some hundredths of a second. A lone tile is bound by its chain of levels instead.
+int Sweep::count_passes() const {
   double const budget = (device_is_host ? 1e7 : 4e7) * transfer::multiprocessors();
   constexpr int most_levels = 1 << 15;
   double work = 0;
   int passes = 0;
-  for (; passes < 2 || (work < budget && passes < 64 && passes * tiles_.levels < most_levels);
+  std::size_t tiles = active_.size();
+  for (auto next = waiting_.rbegin();
+       passes < 2 || (work < budget && passes < 64 && passes * tiles_.levels < most_levels);
        ++passes) {
     Index const reached = level_ + Index{passes + 1} * tiles_.levels;
-    for (; !waiting_.empty() && waiting_.back().level < reached; waiting_.pop_back()) {
-      active_.push_back(waiting_.back().tile);
-    }
-    work += 1.0 * active_.size() * tiles_.width() * tiles_.levels;
+    for (; next != waiting_.rend() && next->level < reached; ++next) ++tiles;
+    work += 1.0 * tiles * tiles_.width() * tiles_.levels;
   }
-  std::sort(active_.begin(), active_.end());
-  to_device(exec_, Kokkos::subview(listed_, std::pair(std::size_t{0}, active_.size())), active_);
   return passes;
 }
 
+// Lists the tiles that matter before that level.
+void Sweep::enlist(Index until) {
+  for (; !waiting_.empty() && waiting_.back().level < until; waiting_.pop_back())
+    active_.push_back(waiting_.back().tile);
+  std::sort(active_.begin(), active_.end());
+  to_device(exec_, Kokkos::subview(listed_, std::pair(std::size_t{0}, active_.size())), active_);
+}
+
+// Through the host, so that MPI need not know about the device.
+void Sweep::trade_halos() const {
+  enum Row { out_left, out_right, in_left, in_right };
+  run::Share const held = portion_.held();
+  std::array<run::Share, 4> const strands = {{{tiles_.first, tiles_.first + portion_.lent_left},
+                                              {tiles_.last - portion_.lent_right, tiles_.last},
+                                              {held.first, tiles_.first},
+                                              {tiles_.last, held.last}}};
+  auto const cells = [&](Row row) { return strands[row].size() * strand_cells; };
+  auto const on_device = [&](Row row) {
+    Index const first = portion_.layout.place(strands[row].first) * strand_cells;
+    return Kokkos::subview(front_[0], std::pair(first, first + cells(row)));
+  };
+  auto const staged = [&](Row row) {
+    return Kokkos::subview(halos_, Index{row}, std::pair(Index{0}, cells(row)));
+  };
+  auto const border = [&](Row out, Row in) {
+    return run::Ranks::Border{&halos_(Index{out}, 0), cells(out) * sizeof(double),
+                              &halos_(Index{in}, 0), cells(in) * sizeof(double)};
+  };
+  for (Row const row : {out_left, out_right}) Kokkos::deep_copy(exec_, staged(row), on_device(row));
+  exec_.fence();  // MPI reads them next.
+  ranks_.trade(border(out_left, in_left), border(out_right, in_right));
+  for (Row const row : {in_left, in_right}) Kokkos::deep_copy(exec_, on_device(row), staged(row));
+}
+
 double Sweep::advance(Lattices const& lattices, double end_time) {
-  int const passes = enlist();
+  level_ = ranks_.least(next_level());
+  int const passes = ranks_.least(count_passes());
+  enlist(level_ + Index{passes} * tiles_.levels);
   auto const count = static_cast<int>(active_.size());
   auto const heard = Kokkos::subview(news_, std::pair(0, count));
   to_device(exec_, heard, std::vector<TileNews>(count, {level_ - 1, 0}));
@@ -73,12 +122,12 @@ double Sweep::advance(Lattices const& lattices, double end_time) {
     Pass const pass{
         tiles_,   clock_at(level_, lattices.layout.period), count, listed_, news_, front_[0],
         front_[1]};
-    if (tiles_.teams) {
-      pass_by_teams(exec_, lattices, pass);
-    } else if constexpr (device_is_host) {
-      pass_by_cores(exec_, lattices, pass);
+    if (count > 0 && tiles_.teams) pass_by_teams(exec_, lattices, pass);
+    if constexpr (device_is_host) {
+      if (count > 0 && !tiles_.teams) pass_by_cores(exec_, lattices, pass);
     }
     std::swap(front_[0], front_[1]);
+    if (tiles_.cut) trade_halos();
   }
   transfer::check_launches();
 
@@ -93,7 +142,8 @@ double Sweep::advance(Lattices const& lattices, double end_time) {
     progress -= 1 - std::min(news[place].time / end_time, 1.0);
   }
   active_ = std::move(busy);
-  return progress / tile_count_;
+  done_ = ranks_.least(next_level()) == never;
+  return ranks_.sum(progress / tile_count_) / ranks_.size();
 }
 
 }  // namespace yoke::tasep

@@ -1,17 +1,20 @@
 #pragma once
 
 #include "pass.hpp"
+#include "portion.hpp"
 
 namespace yoke::tasep {
 
 // Moves the front through the levels. It launches only the tiles that have reached their first hop
-// and not yet their last, so that work follows hops however the front is tilted in time.
+// and not yet their last, so that work follows hops however the front is tilted in time. All ranks
+// keep to one level.
 class Sweep {
  public:
   // Starts at the lattices' first level.
-  Sweep(Exec const& exec, Lattices const& lattices, Tiling const& tiling);
+  Sweep(Exec const& exec, Lattices const& lattices, Portion const& portion,
+        run::Ranks const& ranks);
 
-  [[nodiscard]] bool done() const { return waiting_.empty() && active_.empty(); }
+  [[nodiscard]] bool done() const { return done_; }
   [[nodiscard]] Index level() const { return level_; }
   [[nodiscard]] DeviceVector<double> const& front() const { return front_[0]; }
 
@@ -27,17 +30,24 @@ class Sweep {
     int tile;
   };
 
-  [[nodiscard]] int enlist();
+  [[nodiscard]] Index next_level() const;
+  [[nodiscard]] int count_passes() const;
+  void enlist(Index until);
+  void trade_halos() const;
 
   Exec exec_;
-  Tiles tiles_;
+  Portion const& portion_;
+  run::Ranks const& ranks_;
+  Tiles const& tiles_ = portion_.tiles;
   int tile_count_;
   Index level_ = 0;
+  bool done_ = false;
   std::vector<Waiting> waiting_;  // The next is last.
   std::vector<int> active_;
   DeviceVector<double> front_[2];
   DeviceVector<int> listed_;
   DeviceVector<TileNews> news_;
+  Matrix<double, PinnedSpace> halos_;  // On their way out and in, to the left and to the right.
 };
 
 }  // namespace yoke::tasep

@@ -15,25 +15,26 @@ struct Tiles {
   };
 
   [[nodiscard]] YOKE_INLINE Span span(Layout const& layout, int tile) const {
-    std::int64_t const first = std::int64_t{tile} * owned;
-    std::int64_t const last =
-        first + owned < layout.all_strands() ? first + owned : layout.all_strands();
-    int const before = static_cast<std::uint32_t>(first) % layout.strands;
-    int const after = layout.strands - 1 - static_cast<std::uint32_t>(last - 1) % layout.strands;
-    return {first - (before < left ? before : left), first, last,
-            last + (after < right ? after : right)};
+    std::int64_t const from = first + std::int64_t{tile} * owned;
+    std::int64_t const to = from + owned < last ? from + owned : last;
+    int const before = static_cast<std::uint32_t>(from) % layout.strands;
+    int const after = layout.strands - 1 - static_cast<std::uint32_t>(to - 1) % layout.strands;
+    return {from - (before < left ? before : left), from, to, to + (after < right ? after : right)};
   }
 
   [[nodiscard]] int width() const { return left + owned + right; }
-  [[nodiscard]] int count(Layout const& layout) const {
-    return static_cast<int>((layout.all_strands() + owned - 1) / owned);
-  }
+  [[nodiscard]] int count() const { return static_cast<int>((last - first + owned - 1) / owned); }
+
+  // With the halos that those need.
+  void set_levels(Layout const& layout, int count);
 
   // How many of a cell's bonds one pass touches.
   [[nodiscard]] YOKE_INLINE int phases(int period) const {
     return levels < period ? levels : period;
   }
 
+  std::int64_t first = 0, last = 0;  // Of the strands that all tiles together own.
+  bool cut = false;                  // Those may begin or end inside a lattice.
   int owned = 1;
   int left = 0;  // The halos. There are none if tiles hold whole lattices.
   int right = 0;
@@ -41,6 +42,7 @@ struct Tiles {
   bool teams = false;
 };
 
-Tiles choose_tiles(Layout const& layout, Tiling const& wish);
+// For the strands of `range`, whose other fields it ignores.
+Tiles choose_tiles(Layout const& layout, Tiles const& range, Tiling const& wish);
 
 }  // namespace yoke::tasep

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "config.hpp"
-#include "measure.hpp"
+#include "portion.hpp"
 #include "present.hpp"
 #include "simulation.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
+#include "yoke/core/region.hpp"
 #include "yoke/core/stopwatch.hpp"
 #include "yoke/run/findings.hpp"
 #include "yoke/transfer/device.hpp"
@@ -23,10 +24,10 @@ std::string rates_digest(Model const& model) {
 
 class Run final : public run::Workload {
  public:
-  explicit Run(Config config)
+  Run(Config config, run::Ranks const& ranks)
       : config_(std::move(config)),
         timeline_(model_.warmup, model_.time, most_blocks(model_)),
-        simulation_(make_simulation(model_, config_.tiling)),
+        simulation_(make_simulation(model_, config_.tiling, ranks)),
         history_{{{"time", "attempts per site"},
                   {"density", "particles per site"},
                   {"entry_current", "particles per time"},
@@ -45,6 +46,7 @@ class Run final : public run::Workload {
   }
 
   void advance() override {
+    Region const region("yoke::tasep::sweep");
     Stopwatch const clock;
     simulation_->advance();
     sweep_seconds_ += clock.seconds();
@@ -75,6 +77,9 @@ class Run final : public run::Workload {
     return present(config_, simulation_->record(), history_, sweep_seconds_, arrays);
   }
 
+  void assist_save() const override { simulation_->assist_save(); }
+  void assist_finish() override { std::ignore = simulation_->record(); }
+
  private:
   [[nodiscard]] double lattices() const { return 1.0 * model_.points() * model_.replicas; }
 
@@ -103,39 +108,7 @@ class Run final : public run::Workload {
   double sweep_seconds_ = 0;
 };
 
-void require_valid(Model const& model) {
-  auto const sound = [](auto const& rates) {
-    return std::all_of(rates.begin(), rates.end(),
-                       [](double rate) { return rate >= 0 && rate <= Model::max_rate; });
-  };
-  auto const require = [](bool met, char const* what) {
-    if (!met) throw std::invalid_argument(std::string("a TASEP model needs ") + what);
-  };
-  require(model.sites >= 1 && model.sites <= Model::max_sites, "from 1 to max_sites sites");
-  require(model.footprint >= 1 && model.footprint <= std::min(model.sites, Model::max_footprint),
-          "a footprint from 1 to its sites and max_footprint");
-  require(model.points() >= 1 && model.replicas >= 1, "an alpha, a beta and a replica");
-  require(sound(model.alphas) && sound(model.betas) && (!model.rates || sound(*model.rates)),
-          "rates from 0 to max_rate");
-  require(!model.rates || static_cast<int>(model.rates->size()) == model.sites - 1,
-          "a rate for each site but the last");
-  require(model.start_density >= 0 && model.start_density * model.footprint <= 1,
-          "a start density from 0 to 1 / footprint");
-  require((model.warmup == 0 || model.warmup >= Model::least_time) &&
-              model.time >= Model::least_time * std::max(model.warmup, 1.0) &&
-              model.warmup + model.time <= Model::max_time,
-          "times from least_time to max_time");
-  require(model.blocks == 0 || (model.blocks >= 8 && model.blocks <= 128), "8 to 128 blocks, or 0");
-}
-
 }  // namespace
-
-Measurement simulate(Model const& model, Tiling const& tiling) {
-  require_valid(model);
-  auto const simulation = make_simulation(model, tiling);
-  while (!simulation->done()) simulation->advance();
-  return measure(model, simulation->record());
-}
 
 run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   Config const config = read_config(deck, seed);
@@ -150,10 +123,17 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   double const profile = 8.0 * model.points() * model.sites + slots;
   double const rates = model.rates ? 4.0 * model.sites : 0;
   bool const shared = transfer::device_shares_host_memory();
-  return {rates + (shared ? std::max(profile - sweep, 0.0) : noted + profile),
-          noted + sweep + rates,
-          "tasep.sites, tasep.replicas, tasep.blocks, or the lists of tasep.alpha and tasep.beta",
-          [config] { return std::make_unique<Run>(config); }};
+  double const host = shared ? std::max(profile - sweep, 0.0) : noted + profile;
+  run::Plan plan = {
+      rates + host,
+      noted + sweep + rates,
+      "tasep.sites, tasep.replicas, tasep.blocks, or the lists of tasep.alpha and tasep.beta",
+      {}};
+  plan.sharing = {most_ranks(layout), "each needs a lattice, or some hundred sites of one", host,
+                  noted + sweep, 1.5 * noted + profile};
+  plan.start_with(
+      [config](run::Ranks const& ranks) { return std::make_unique<Run>(config, ranks); });
+  return plan;
 }
 
 }  // namespace yoke::tasep

@@ -1,0 +1,155 @@
+#include <mpi.h>
+
+#include <array>
+#include <cstdlib>
+#include <new>
+#include <numeric>
+#include <thread>
+
+#include "wire.hpp"
+#include "yoke/core/threads.hpp"
+
+// No status is looked at: at an error, MPI's default handler ends all ranks.
+namespace yoke::run {
+namespace {
+
+struct Library {
+  Library() {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  }
+  // A launcher kills all ranks once one has failed, so none leaves before the message is out.
+  ~Library() {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    await(request);
+    MPI_Finalize();
+  }
+  Library(Library const&) = delete;
+  Library& operator=(Library const&) = delete;
+
+  // MPI's own waits spin, and so take a core from the ranks that are waited for.
+  static void await(MPI_Request& request) {
+    int done = 0;
+    for (Backoff backoff; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
+      if (backoff.seconds() > 1) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      backoff.pause();
+    }
+  }
+};
+
+class MpiWire final : public Wire {
+ public:
+  MpiWire(std::shared_ptr<Library> library, MPI_Comm all)
+      : library_(std::move(library)), all_(all) {
+    MPI_Comm_rank(all_, &rank);
+    MPI_Comm_size(all_, &size);
+    MPI_Comm_split_type(all_, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node_);
+    int neighbours = 0;
+    MPI_Comm_size(node_, &neighbours);
+    on_this_node.resize(neighbours);
+    MPI_Allgather(&rank, 1, MPI_INT, on_this_node.data(), 1, MPI_INT, node_);
+  }
+
+  ~MpiWire() override {
+    if (counter_ != nullptr) MPI_Win_free(&window_);
+    MPI_Comm_free(&node_);
+    MPI_Comm_free(&all_);
+  }
+  MpiWire(MpiWire const&) = delete;
+  MpiWire& operator=(MpiWire const&) = delete;
+
+  std::shared_ptr<Wire> split(int colour) override {
+    MPI_Comm part = MPI_COMM_NULL;
+    MPI_Comm_split(all_, colour < 0 ? MPI_UNDEFINED : colour, rank, &part);
+    return colour < 0 ? nullptr : std::make_shared<MpiWire>(library_, part);
+  }
+
+  // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): await() completes the request.
+  void call_roll(std::int64_t mine, std::int64_t* all) override {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Iallgather(&mine, 1, MPI_INT64_T, all, 1, MPI_INT64_T, all_, &request);
+    Library::await(request);
+  }
+  // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
+
+  void gather(void const* mine, void* all, std::vector<int> const& bytes) override {
+    std::vector<int> starts(size);
+    std::exclusive_scan(bytes.begin(), bytes.end(), starts.begin(), 0);
+    MPI_Allgatherv(mine, bytes[rank], MPI_BYTE, all, bytes.data(), starts.data(), MPI_BYTE, all_);
+  }
+
+  void add(std::vector<std::int64_t>& values) override {
+    MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_INT64_T,
+                  MPI_SUM, all_);
+  }
+
+  void broadcast(int sender, void* data, int bytes) override {
+    MPI_Bcast(data, bytes, MPI_BYTE, sender, all_);
+  }
+
+  void send(int sender, int receiver, void* data, int bytes) override {
+    if (sender == receiver) return;
+    if (rank == sender) MPI_Send(data, bytes, MPI_BYTE, receiver, 0, all_);
+    if (rank == receiver) MPI_Recv(data, bytes, MPI_BYTE, sender, 0, all_, MPI_STATUS_IGNORE);
+  }
+
+  void trade(Ranks::Border const& with_previous, Ranks::Border const& with_next) override {
+    int const previous = (rank + size - 1) % size;
+    int const next = (rank + 1) % size;
+    auto const shift = [&](Ranks::Border const& out, int to, Ranks::Border const& in, int from) {
+      MPI_Sendrecv(out.out, static_cast<int>(out.out_bytes), MPI_BYTE, to, 0, in.in,
+                   static_cast<int>(in.in_bytes), MPI_BYTE, from, 0, all_, MPI_STATUS_IGNORE);
+    };
+    shift(with_next, next, with_previous, previous);
+    shift(with_previous, previous, with_next, next);
+  }
+
+  std::atomic<int>& node_counter() override {
+    static_assert(std::atomic<int>::is_always_lock_free, "a lock would be private to a process");
+    if (counter_ != nullptr) return *counter_;
+    bool const owner = rank == on_this_node[0];
+    MPI_Aint bytes = owner ? sizeof(std::atomic<int>) : 0;
+    void* memory = nullptr;
+    MPI_Win_allocate_shared(bytes, 1, MPI_INFO_NULL, node_, &memory, &window_);
+    int unit = 0;
+    MPI_Win_shared_query(window_, 0, &bytes, &unit, &memory);
+    counter_ = owner ? new (memory) std::atomic<int> : static_cast<std::atomic<int>*>(memory);
+    return *counter_;
+  }
+
+ private:
+  std::shared_ptr<Library> library_;
+  MPI_Comm all_;
+  MPI_Comm node_ = MPI_COMM_NULL;
+  MPI_Win window_ = MPI_WIN_NULL;
+  std::atomic<int>* counter_ = nullptr;
+};
+
+// Without a launcher, MPI would take a third of a second to start a daemon of its own.
+bool has_launcher() {
+  for (char const* const name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (char const* const size = std::getenv(name)) return std::strtol(size, nullptr, 10) > 1;
+  }
+  return std::getenv("PMIX_RANK") != nullptr;
+}
+
+}  // namespace
+
+std::shared_ptr<Wire> connect() {
+  if (!has_launcher()) return nullptr;
+  auto library = std::make_shared<Library>();
+  MPI_Comm all = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_WORLD, &all);
+  return std::make_shared<MpiWire>(std::move(library), all);
+}
+
+std::string mpi_version() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  std::string const version = text.data();
+  return version.substr(0, version.find_first_of(",\n"));
+}
+
+}  // namespace yoke::run

@@ -1,0 +1,207 @@
+#include "archipelago.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "island.hpp"
+#include "migration.hpp"
+#include "present.hpp"
+#include "yoke/core/random.hpp"
+#include "yoke/core/region.hpp"
+#include "yoke/core/stopwatch.hpp"
+#include "yoke/run/columns.hpp"
+
+namespace yoke::life {
+namespace {
+
+std::string group_of(std::int64_t island) { return fmt::format("island{}", island + 1); }
+
+// The first island is the world that the deck gives without any. Only it is filmed.
+Config config_of(Config config, std::int64_t island) {
+  config.islands = 1;
+  if (island == 0) return config;
+  auto const words =
+      random_words({config.model.seed, Purpose::island, 0, static_cast<std::uint32_t>(island)}, 0);
+  config.model.seed = std::uint64_t{words[0]} << 32U | words[1];
+  config.frames = 0;
+  return config;
+}
+
+std::deque<Island> make_islands(Config const& config, run::Share share) {
+  std::deque<Island> islands;
+  for (std::int64_t island = share.first; island < share.last; ++island)
+    islands.emplace_back(config_of(config, island));
+  return islands;
+}
+
+class Archipelago final : public run::Workload {
+ public:
+  Archipelago(Config const& config, run::Ranks ranks)
+      : config_(config),
+        ranks_(std::move(ranks)),
+        share_(ranks_.share(config.islands, ranks_.rank())),
+        islands_(make_islands(config, share_)),
+        past_(config.model, census()) {}
+
+  [[nodiscard]] io::Table const& history() const override { return past_.history; }
+  [[nodiscard]] std::size_t step() const override { return step_; }
+  [[nodiscard]] bool overshot() const override { return step_ > config_.steps; }
+  [[nodiscard]] bool done() const override {
+    return step_ >= config_.steps ||
+           (config_.model.creatures > 0 && past_.census[Count::population] == 0);
+  }
+
+  [[nodiscard]] run::Progress progress() const override {
+    return {1.0 * step_ / config_.steps, 1.0 * step_, "steps",
+            fmt::format("{} creatures on {} islands", past_.census[Count::population],
+                        config_.islands)};
+  }
+
+  // Brains leave at the start of a stretch, so that an extended run has those of a straight one.
+  void advance() override {
+    Stopwatch const clock;
+    if (step_ > 0 && step_ % config_.migration_every == 0 && config_.migrants > 0) migrate();
+    auto const until = [&](int every) { return every - step_ % every; };
+    int const steps = ranks_.least(
+        std::min({config_.steps - step_, until(config_.history_every),
+                  until(config_.migration_every), static_cast<int>(std::clamp(pace_, 1.0, 1e4))}));
+    int reached = 0;  // Less than asked, if the last creature dies.
+    for (Island& island : islands_) {
+      while (!island.done() && island.world().step() < step_ + steps)
+        island.advance_towards(step_ + steps);
+      reached = std::max(reached, island.world().step());
+    }
+    step_ = -ranks_.least(-reached);
+    past_.census = census();
+    if (needs_row()) past_.add_row(config_.model, step_);
+    past_.stepping_seconds += clock.seconds();
+    pace_ = steps * patient_seconds / clock.seconds();
+  }
+
+  void save(io::Hdf5Writer& checkpoint) const override {
+    checkpoint.note("step", step_);
+    past_.save(checkpoint);
+    save_islands(&checkpoint);
+  }
+
+  void assist_save() const override { save_islands(nullptr); }
+
+  void load(io::Hdf5Reader const& checkpoint) override {
+    step_ = static_cast<int>(checkpoint.number("step"));
+    past_.load(checkpoint);
+    past_.renew_last_row(config_.model, step_, needs_row());
+    for (std::size_t i = 0; i < islands_.size(); ++i)
+      islands_[i].load({checkpoint, group_of(share_.first + static_cast<std::int64_t>(i))});
+  }
+
+  run::Findings finish(io::Hdf5Writer& arrays) override {
+    run::Findings first;
+    run::Json const islands = finish_islands(&arrays, first);
+    return present_islands(config_, past_, step_, islands, first);
+  }
+
+  void assist_finish() override {
+    run::Findings first;
+    finish_islands(nullptr, first);
+  }
+
+ private:
+  [[nodiscard]] bool needs_row() const { return done() || step_ % config_.history_every == 0; }
+
+  [[nodiscard]] Census census() const {
+    std::vector<std::int64_t> counts(Census::kinds);
+    for (Island const& island : islands_) {
+      Census const own = island.world().census();
+      for (int kind = 0; kind < Census::kinds; ++kind) counts[kind] += own.counts[kind];
+    }
+    Census total;
+    counts = ranks_.sums(counts);
+    std::copy(counts.begin(), counts.end(), total.counts.begin());
+    return total;
+  }
+
+  void migrate() {
+    Region const region("yoke::life::migration");
+    std::vector<std::vector<Genome>> boats = {{}};  // The one that each island awaits.
+    for (Island const& island : islands_)
+      boats.push_back(emigrants(island.world(), config_.migrants));
+    boats[0] = from_previous_rank(boats.back());
+    for (std::size_t i = 0; i < islands_.size(); ++i) take_in(islands_[i].world(), boats[i]);
+  }
+
+  [[nodiscard]] std::vector<Genome> from_previous_rank(std::vector<Genome> const& leaving) const {
+    std::vector<std::size_t> sizes;
+    Genome links;
+    for (Genome const& genome : leaving) {
+      sizes.push_back(genome.size());
+      links.insert(links.end(), genome.begin(), genome.end());
+    }
+    sizes = ranks_.from_previous(sizes);
+    links = ranks_.from_previous(links);
+    std::vector<Genome> arriving;
+    neural::Link const* next = links.data();
+    for (std::size_t const size : sizes) {
+      arriving.emplace_back(next, next + size);
+      next += size;
+    }
+    return arriving;
+  }
+
+  // Has write(own island, file) fill a group of the leader's file for every island. The ranks work
+  // side by side, on one island each at a time.
+  template <class Write>
+  void write_groups(io::Hdf5Writer* file, Write const& write) const {
+    std::int64_t const turns = (config_.islands + ranks_.size() - 1) / ranks_.size();
+    for (std::int64_t turn = 0; turn < turns; ++turn) {
+      std::vector<char> image;
+      if (turn < share_.size())
+        image = io::Hdf5Writer::image([&](io::Hdf5Writer& group) { write(turn, group); });
+      run::visit_shares(ranks_, run::Ranks::To::leader, std::move(image),
+                        [&](int rank, std::vector<char> const& bytes) {
+                          if (bytes.empty()) return;
+                          file->adopt(group_of(ranks_.share(config_.islands, rank).first + turn),
+                                      bytes);
+                        });
+    }
+  }
+
+  void save_islands(io::Hdf5Writer* checkpoint) const {
+    write_groups(checkpoint,
+                 [&](std::int64_t own, io::Hdf5Writer& group) { islands_[own].save(group); });
+  }
+
+  // Returns every island's results. `first` gets the findings of this rank's first.
+  run::Json finish_islands(io::Hdf5Writer* arrays, run::Findings& first) {
+    run::Json mine = run::Json::array();
+    write_groups(arrays, [&](std::int64_t own, io::Hdf5Writer& group) {
+      run::Findings const findings = islands_[own].finish(group);
+      mine.push_back(findings.results);
+      mine.back()["digest"] = findings.digest;
+      for (run::Phase const& phase : findings.phases)
+        mine.back()[phase.name + "_seconds"] = phase.seconds;
+      if (own == 0) first = findings;
+    });
+    run::Json all = run::Json::array();
+    for (std::string const& text : ranks_.texts(mine.dump())) {
+      for (run::Json const& island : run::Json::parse(text)) all.push_back(island);
+    }
+    return all;
+  }
+
+  Config config_;
+  run::Ranks ranks_;
+  run::Share share_;
+  std::deque<Island> islands_;
+  Chronicle past_;  // Of the islands' sums.
+  int step_ = 0;
+  double pace_ = 1;  // Steps for the next advance.
+};
+
+}  // namespace
+
+std::unique_ptr<run::Workload> make_archipelago(Config const& config, run::Ranks const& ranks) {
+  return std::make_unique<Archipelago>(config, ranks);
+}
+
+}  // namespace yoke::life

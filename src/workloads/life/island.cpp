@@ -1,0 +1,93 @@
+#include "island.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "present.hpp"
+#include "yoke/core/stopwatch.hpp"
+
+namespace yoke::life {
+namespace {
+
+constexpr std::array<char const*, 4> part_names = {"bodies", "creatures", "links", "values"};
+
+// The first clip starts at step 0, and the second ends with the run.
+bool is_filmed(Config const& config, int step) {
+  auto const in_clip = [&](int distance) {
+    return distance % steps_in_frame == 0 && distance < steps_in_frame * config.frames;
+  };
+  return in_clip(step < steps_in_frame * config.frames ? step : config.steps - step);
+}
+
+}  // namespace
+
+run::Progress Island::progress() const {
+  double const steps = world_->step();
+  return {steps / config_.steps, steps, "steps",
+          fmt::format("{} creatures", past_.census[Count::population])};
+}
+
+void Island::advance_towards(int last) {
+  Stopwatch const clock;
+  Seconds const before = world_->seconds();
+  Traffic const sent = world_->traffic();
+  int const first = world_->step();
+  int const steps = std::min({last - first, config_.history_every - first % config_.history_every,
+                              static_cast<int>(std::clamp(pace_, 1.0, 1e4))});
+  std::vector<int> frames;
+  for (int ahead = first == 0 ? 0 : 1; ahead <= steps; ++ahead) {
+    if (is_filmed(config_, first + ahead)) frames.push_back(ahead);
+  }
+
+  Trace trace = world_->advance(steps, frames);
+  past_.lineage.add(trace.births);
+  for (Frame& frame : trace.frames) past_.frames[frame.step] = std::move(frame.sprites);
+  if (needs_row()) {
+    past_.census = world_->census();
+    past_.add_row(config_.model, world_->step());
+  }
+
+  Seconds const after = world_->seconds();
+  past_.seconds.collisions += after.collisions - before.collisions;
+  past_.seconds.senses += after.senses - before.senses;
+  past_.seconds.networks += after.networks - before.networks;
+  past_.seconds.lives += after.lives - before.lives;
+  past_.traffic.to_host += world_->traffic().to_host - sent.to_host;
+  past_.traffic.to_device += world_->traffic().to_device - sent.to_device;
+  past_.stepping_seconds += clock.seconds();
+  pace_ = steps * patient_seconds / clock.seconds();
+}
+
+Island::Saver Island::set_aside() const {
+  Chronicle past = past_;
+  past.census = world_->census();
+  world_->take_snapshot();
+  return [&world = *world_, step = world_->step(), past = std::move(past)](io::Hdf5Writer& file) {
+    file.note("step", step);
+    past.save(file);
+    for (std::size_t i = 0; i < part_names.size(); ++i) {
+      auto const part = static_cast<Part>(i);
+      file.write_pieces<int>({part_names[i], {{"value", world.size_of(part)}}},
+                             [&](auto const& append) { world.read_snapshot(part, append); });
+    }
+  };
+}
+
+void Island::load(io::Hdf5Reader const& checkpoint) {
+  past_.load(checkpoint);
+  world_->restore(static_cast<int>(checkpoint.number("step")), past_.census,
+                  [&](Part part, int* values, std::size_t count) {
+                    checkpoint.read(part_names.at(static_cast<int>(part)), values, count);
+                  });
+  past_.renew_last_row(config_.model, world_->step(), needs_row());
+  // The last clip ends with the run, and the deck may have moved that.
+  for (auto frame = past_.frames.begin(); frame != past_.frames.end();)
+    frame = is_filmed(config_, frame->first) ? std::next(frame) : past_.frames.erase(frame);
+}
+
+run::Findings Island::finish(io::Hdf5Writer& arrays) {
+  return present(config_, past_, *world_, arrays);
+}
+
+}  // namespace yoke::life

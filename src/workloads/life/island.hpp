@@ -1,0 +1,45 @@
+#pragma once
+
+#include "chronicle.hpp"
+
+namespace yoke::life {
+
+constexpr double patient_seconds = 0.2;  // Until a signal is seen.
+
+// One world with its chronicle: a whole run, or a part of an archipelago.
+class Island final : public run::Workload {
+ public:
+  explicit Island(Config const& config)
+      : config_(config), world_(make_world(config.model)), past_(config.model, world_->census()) {}
+
+  [[nodiscard]] io::Table const& history() const override { return past_.history; }
+  [[nodiscard]] std::size_t step() const override { return world_->step(); }
+  [[nodiscard]] bool overshot() const override { return world_->step() > config_.steps; }
+  [[nodiscard]] bool done() const override {
+    return world_->step() >= config_.steps || world_->extinct();
+  }
+  [[nodiscard]] run::Progress progress() const override;
+
+  void advance() override { advance_towards(config_.steps); }
+  [[nodiscard]] Saver set_aside() const override;
+  void save(io::Hdf5Writer& checkpoint) const override { set_aside()(checkpoint); }
+  void load(io::Hdf5Reader const& checkpoint) override;
+  run::Findings finish(io::Hdf5Writer& arrays) override;
+
+  // As advance(), but not past this step.
+  void advance_towards(int last);
+
+  [[nodiscard]] World& world() const { return *world_; }
+
+ private:
+  [[nodiscard]] bool needs_row() const {
+    return done() || world_->step() % config_.history_every == 0;
+  }
+
+  Config config_;
+  std::unique_ptr<World> world_;
+  Chronicle past_;
+  double pace_ = 1;  // Steps for the next advance.
+};
+
+}  // namespace yoke::life

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "lattices.hpp"
+#include "portion.hpp"
+#include "yoke/io/hdf5.hpp"
+#include "yoke/run/columns.hpp"
+
+namespace yoke::tasep {
+
+// Values on the host, with whatever keeps them there.
+template <class T>
+struct Assembled {
+  T const* values = nullptr;
+  std::size_t count = 0;
+  std::shared_ptr<void> owner;
+};
+
+// Between a rank's arrays and those of the whole batch, which checkpoints and results have.
+class Assembly {
+ public:
+  using To = run::Ranks::To;
+
+  // How the ranks' values make up an array.
+  enum class Kind {
+    by_strand,  // Rows with a value for each strand, from its owner.
+    by_cell,
+    latest,  // By cell. A rank also writes in its halos, and the latest time holds.
+    sum      // Every rank has all of it, with zeros for what others count.
+  };
+
+  Assembly(Exec exec, Portion const& portion, run::Ranks const& ranks)
+      : exec_(std::move(exec)), portion_(portion), ranks_(ranks) {}
+
+  // An exchange.
+  template <class View, class T = typename View::value_type>
+  [[nodiscard]] Assembled<T> whole(View const& view, Kind kind, To to = To::leader) const {
+    auto const mirror = on_host(exec_, view);
+    if (ranks_.size() == 1 || view.size() == 0)
+      return {mirror.data(), view.size(), std::make_shared<std::decay_t<decltype(mirror)>>(mirror)};
+    auto const values = std::make_shared<std::vector<T>>(
+        kind == Kind::sum ? summed(mirror.data(), view.size(), to)
+                          : joined(mirror.data(), view.size(), kind, to));
+    return {values->data(), values->size(), values};
+  }
+
+  // Fills the view with this rank's part of a whole array, or with all of a sum.
+  template <class View>
+  void read(io::Hdf5Reader const& file, char const* name, View const& view, Kind kind) const {
+    using T = typename View::value_type;
+    if (kind == Kind::sum || ranks_.size() == 1) {
+      return fill_from_host(exec_, view, [&](T* values) { file.read(name, values, view.size()); });
+    }
+    run::Share const held = columns(portion_.held(), kind);
+    to_device(exec_, view,
+              file.read_columns<T>(name, {static_cast<std::size_t>(width(kind)),
+                                          static_cast<std::size_t>(held.first),
+                                          static_cast<std::size_t>(held.size())}));
+  }
+
+  // Fills the view from what whole() has given to all ranks.
+  template <class T>
+  void cut(Assembled<T> const& all, DeviceVector<T> const& view, Kind kind) const {
+    Index const rows = static_cast<Index>(all.count) / width(kind);
+    to_device(exec_, view,
+              run::columns_of(all.values, rows, width(kind), columns(portion_.held(), kind)));
+  }
+
+ private:
+  static run::Share columns(run::Share strands, Kind kind) {
+    int const each = kind == Kind::by_strand ? 1 : strand_cells;
+    return {strands.first * each, strands.last * each};
+  }
+  [[nodiscard]] Index width(Kind kind) const {
+    return columns({0, portion_.layout.all_strands()}, kind).last;
+  }
+
+  template <class T>
+  [[nodiscard]] std::vector<T> summed(T const* values, std::size_t count, To to) const {
+    std::vector<T> total;
+    run::visit_shares(ranks_, to, std::vector<T>(values, values + count),
+                      [&](int /*rank*/, std::vector<T> const& part) {
+                        total.resize(count);
+                        for (std::size_t i = 0; i < count; ++i) total[i] += part[i];
+                      });
+    return total;
+  }
+
+  template <class T>
+  [[nodiscard]] std::vector<T> joined(T const* values, std::size_t count, Kind kind, To to) const {
+    run::Share const held = columns(portion_.held(), kind);
+    Index const rows = static_cast<Index>(count) / held.size();
+    if (kind != Kind::latest) {
+      run::Share const owned = columns(portion_.owned(), kind);
+      return run::join_columns(ranks_, to,
+                               run::columns_of(values, rows, held.size(),
+                                               {owned.first - held.first, owned.last - held.first}),
+                               owned);
+    }
+    std::vector<run::Share> const shares = ranks_.each(held);
+    std::vector<T> all;
+    run::visit_shares(ranks_, to, std::vector<T>(values, values + count),
+                      [&](int rank, std::vector<T> const& part) {
+                        all.resize(rows * width(kind));
+                        auto next = part.begin();
+                        for (Index row = 0; row < rows; ++row) {
+                          T* const line = &all[row * width(kind)];
+                          for (Index i = shares[rank].first; i < shares[rank].last; ++i)
+                            line[i] = std::max(line[i], *next++);
+                        }
+                      });
+    return all;
+  }
+
+  Exec exec_;
+  Portion const& portion_;
+  run::Ranks const& ranks_;
+};
+
+}  // namespace yoke::tasep
