@@ -1,4 +1,4 @@
-"""Runs a workload's benchmarks and then the named peers, and writes one JSON file.
+"""Runs the benchmarks and whichever peers are installed, and writes one JSON file.
 
 Any other option goes to Google Benchmark.
 """
@@ -6,124 +6,136 @@ Any other option goes to Google Benchmark.
 import argparse
 import json
 import os
+import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
+import ranks
+from page.results import FORMAT
+from peers.catalogue import PEERS, Peer
+
 ROOT = Path(__file__).resolve().parents[1]
 FAMILIES = {
-    "evolve": "^(round_trip|physics_alone|generation|route)/",
-    "hough": "^hough_",
-    "life": "^life_",
-    "network": "^network",
-    "solve": "^solve_",
-    "tasep": "^tasep_",
+    "evolve": "(round_trip|physics_alone|generation|route)/",
+    "hough": "hough_",
+    "life": "life_",
+    "network": "network",
+    "solve": "solve_",
+    "tasep": "tasep_",
 }
-PEERS = ["cupy", "cusparse", "opencv", "scipy", "torch", "walkers", "warp"]
+# Of an OpenMP build, for the peers that use one core.
+ON_ONE_THREAD = {
+    "evolve": "generation/gymnasium",
+    "hough": "hough_lines/speckled",
+    "life": "life_pairs<double>",
+    "solve": "solve_cg/(stencil|fused)",
+    "tasep": "tasep_sweep/long",
+}
 DEFAULTS = [
-    "--benchmark_repetitions=5",
+    "--benchmark_repetitions=3",
     "--benchmark_enable_random_interleaving",
-    "--benchmark_report_aggregates_only",
+    "--benchmark_display_aggregates_only",
 ]
+SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
+BOOKKEEPING = {
+    *("name", "family_index", "per_family_instance_index", "run_name", "run_type", "repetitions"),
+    *("repetition_index", "threads", "iterations", "real_time", "cpu_time", "time_unit"),
+}
 
 
-def benchmark(program: Path, options: list[str], **variables: str) -> dict[str, Any]:
+def benchmark(program: Path, patterns: list[str], options: list[str], **variables: str) -> Any:
+    """For each benchmark, the seconds of every repetition and the counters of the middle one."""
+    if not patterns:
+        return {}
     with tempfile.NamedTemporaryFile("r") as out:
-        command = [str(program.resolve()), *DEFAULTS, *options, f"--benchmark_out={out.name}"]
+        chosen = f"--benchmark_filter=^({'|'.join(patterns)})"
+        command = [str(program), *DEFAULTS, chosen, *options, f"--benchmark_out={out.name}"]
         subprocess.run(command, cwd=ROOT, env={**os.environ, **variables}, check=True)
-        report: dict[str, Any] = json.load(out)
-    for name in ("host_name", "executable"):
-        del report["context"][name]
-    kept = (None, "median", "cv")
-    report["benchmarks"] = [
-        row for row in report["benchmarks"] if row.get("aggregate_name") in kept
-    ]
-    return report
+        rows = json.loads(out.read() or "{}").get("benchmarks", [])
+    repetitions: dict[str, list[Any]] = {}
+    for row in rows:
+        if row.get("error_occurred"):
+            sys.exit(f"{row['name']}: {row['error_message']}")
+        if row["run_type"] == "iteration":
+            name = row["run_name"].split("/iterations:")[0].split("/min_time:")[0]
+            row["seconds"] = row.pop("step_seconds", row["real_time"] * SECONDS[row["time_unit"]])
+            repetitions.setdefault(name, []).append(row)
+    found = {}
+    for name, runs in sorted(repetitions.items()):
+        runs.sort(key=lambda row: row["seconds"])
+        middle = {
+            key: value for key, value in runs[len(runs) // 2].items() if key not in BOOKKEEPING
+        }
+        found[name] = middle | {"seconds": [row["seconds"] for row in runs]}
+    return found
 
 
-def probe(program: Path) -> dict[str, Any]:
+def probe(yoke: Path, *words: str) -> Any:
     """The workload is its own benchmark."""
     with tempfile.TemporaryDirectory() as out:
-        command = [program.resolve().with_name("yoke"), "run", "inputs/probe.toml", "--out", out]
-        subprocess.run([*map(str, command)], cwd=ROOT, check=True)
-        summary = json.loads(Path(out, "summary.json").read_text())
-    context = {name: summary[name] for name in ("backend", "threads", "seconds")}
-    return {"context": context | summary["provenance"], "results": summary["results"]}
+        command = [str(yoke), "run", "inputs/probe.toml", "--out", out, *words]
+        subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+        return json.loads(Path(out, "summary.json").read_text())["results"]
 
 
-def peers(workload: str, name: str, program: Path, threads: int) -> dict[str, object]:
-    if (workload, name) == ("probe", "torch"):
-        from peers import torch_copies
+def run_peer(peer: Peer, threads: str) -> Any:
+    """In a process of its own, which then frees the GPU and the peer's threads."""
+    with tempfile.NamedTemporaryFile("r") as out:
+        command = [sys.executable, "-B", "-m", "peers.catalogue", peer.key, threads, out.name]
+        subprocess.run(command, cwd=ROOT / "benchmarks", check=True)
+        return json.load(out)
 
-        return {"torch": torch_copies.measure()}
-    if name == "cupy":
-        from peers import poisson_cg
 
-        return {"cupy": poisson_cg.with_cupy()}
-    if (workload, name) == ("solve", "scipy"):
-        from peers import poisson_cg
-
-        cg = ["--benchmark_filter=solve_cg/(stencil|fused)", "--benchmark_repetitions=2"]
-        return {
-            "scipy": poisson_cg.with_scipy(),
-            "yoke_on_one_thread": benchmark(program, cg, OMP_NUM_THREADS="1")["benchmarks"],
-        }
-    if name == "torch":
-        from peers import torch_round_trip
-
-        return {"torch": torch_round_trip.measure()}
-    if name == "cusparse":
-        from peers import cusparse
-
-        return {"cusparse": cusparse.measure()}
-    if name == "opencv":
-        from peers import opencv_lines
-
-        return {"opencv": opencv_lines.measure()}
-    if name == "scipy":
-        from peers import kdtree_pairs
-
-        pairs = ["--benchmark_filter=life_pairs<double>/discs:1000000/"]
-        return {
-            "scipy": kdtree_pairs.measure(),
-            "yoke_on_one_thread": benchmark(program, pairs, OMP_NUM_THREADS="1")["benchmarks"],
-        }
-    if name == "warp":
-        from peers import warp_pairs
-
-        return {"warp": warp_pairs.measure()}
-    from peers import walkers
-
-    policy = ROOT / "benchmarks/policies/gymnasium-solver.json"
-    alone = benchmark(program, ["--benchmark_filter=gymnasium"], OMP_NUM_THREADS="1")
-    return {
-        "yoke_on_one_thread": {"steps_per_second": alone["benchmarks"][0]["steps_per_second"]},
-        "gymnasium": walkers.gymnasium_rate(policy),
-        "envpool": walkers.envpool_rate(policy, threads),
-    }
+def measure(
+    report: Any, program: Path, wanted: list[str], peers: list[str], more: list[str]
+) -> None:
+    yoke, context = program.with_name("yoke"), report["context"]
+    ceilings_only = [] if "probe" in wanted else ["--set", "probe.sections=ceilings"]
+    report["probe"] = probe(yoke, *ceilings_only)
+    report["benchmarks"] = benchmark(program, [FAMILIES[w] for w in wanted if w in FAMILIES], more)
+    if context["backend"] == "openmp":
+        alone = [ON_ONE_THREAD[name] for name in wanted if name in ON_ONE_THREAD]
+        report["on_one_thread"] = benchmark(program, alone, more, OMP_NUM_THREADS="1")
+    for peer in PEERS:
+        if peer.workload not in wanted or peer.backend != context["backend"] and not peers:
+            continue
+        if peer.name in peers or (not peers and peer.installed()):
+            report["peers"][peer.key] = found = run_peer(peer, context["threads"])
+            peer.compare(found, report["benchmarks"])
+        elif not peers:
+            print(f"Left out, as {peer.package} is not installed: {peer.key}", file=sys.stderr)
+    if "ranks" in wanted and context["mpi"] != "none" and shutil.which("mpirun"):
+        report["ranks"] = ranks.measure(yoke, context["backend"], int(context["threads"]))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workload", choices=[*FAMILIES, "probe"])
+    everything = [*FAMILIES, "probe", "ranks"]
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("workload", choices=["all", *everything])
     parser.add_argument("program", type=Path, help="a build's yoke_benchmarks")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--peer", action="append", default=[], choices=PEERS)
+    names = sorted({peer.name for peer in PEERS})
+    parser.add_argument("--peer", action="append", default=[], choices=names, help="and no other")
     options, others = parser.parse_known_args()
 
-    workload, program = options.workload, options.program
-    if workload == "probe":
-        report = probe(program)
-    else:
-        report = benchmark(program, [f"--benchmark_filter={FAMILIES[workload]}", *others])
-    report["peers"] = {}
-    try:
-        for name in options.peer:
-            report["peers"] |= peers(workload, name, program, int(report["context"]["threads"]))
-    finally:
-        options.out.write_text(json.dumps(report, indent=1) + "\n")
-    print(json.dumps(report["peers"], indent=1))
+    program = options.program.resolve()
+    if not (program.is_file() and program.with_name("yoke").is_file()):
+        parser.error(f"{options.program} must be a build's yoke_benchmarks, beside its yoke")
+    info = subprocess.check_output([program.with_name("yoke"), "info"], text=True)
+    context = dict(line.split(": ", 1) for line in info.splitlines())
+    report = {"format": FORMAT, "context": context, "benchmarks": {}, "peers": {}}
+    wanted = everything if options.workload == "all" else [options.workload]
+    with options.out.with_suffix(".part").open("w") as draft:
+        try:
+            measure(report, program, wanted, options.peer, others)
+        except subprocess.CalledProcessError as error:
+            sys.exit(f"{error} What was measured until then is in {draft.name}")
+        finally:
+            draft.write(json.dumps(report, indent=1) + "\n")
+    Path(draft.name).replace(options.out)
 
 
 if __name__ == "__main__":

@@ -5,12 +5,22 @@
 namespace yoke::collision {
 namespace {
 
+template <class Real>
+bool finds_all_pairs(Exec const& exec, Scene<Real> const& scene) {
+  DeviceScene<Real> const discs(exec, scene);
+  Grid<Real> grid(exec, scene.box, scene.size());
+  grid.build(exec, discs.positions, discs.radii);
+  return grid.pairs(exec).size() == scene.brute_force().size();
+}
+
 // From positions in no order to the list of pairs, both on the device.
 template <class Real>
 void life_pairs(benchmark::State& state) {
   Exec const exec;
-  auto const scene =
-      scattered<Real>(static_cast<int>(state.range(0)), static_cast<double>(state.range(1)) / 100);
+  double const cover = static_cast<double>(state.range(1)) / 100;
+  if (!finds_all_pairs(exec, scattered<Real>(5000, cover)))
+    return state.SkipWithError("the pairs are not as many as by brute force");
+  auto const scene = scattered<Real>(static_cast<int>(state.range(0)), cover);
   DeviceScene<Real> const discs(exec, scene);
   Grid<Real> grid(exec, scene.box, scene.size());
   auto const find = [&] {

@@ -96,7 +96,7 @@ def time_steps(library: Library, neurons: int, batch: int, product: str, algorit
 
 def measure() -> dict[str, object]:
     library = Library()
-    found: dict[str, object] = {"cuda": torch.version.cuda}
+    found: dict[str, object] = {"version": f"of CUDA {torch.version.cuda}"}
     for neurons, batch in SIZES:
         product = "SpMV" if batch == 1 else "SpMM"
         times = [time_steps(library, neurons, batch, product, i) for i in ALGORITHMS[product]]

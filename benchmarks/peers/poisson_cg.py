@@ -35,9 +35,10 @@ def time_cg(cg: Any, matrix: Any, rhs: Any, repeats: int) -> dict[str, float]:
 
 
 def with_scipy() -> dict[str, object]:
+    from scipy import __version__
     from scipy.sparse.linalg import cg
 
-    return {
+    return {"version": __version__} | {
         str(side): time_cg(cg, poisson(side), np.ones(side**2), 5 if side < 1000 else 1)
         for side in GRIDS
     }
@@ -48,6 +49,6 @@ def with_cupy() -> dict[str, object]:
     from cupyx.scipy.sparse import csr_matrix
     from cupyx.scipy.sparse.linalg import cg
 
-    return {
+    return {"version": cupy.__version__} | {
         str(side): time_cg(cg, csr_matrix(poisson(side)), cupy.ones(side**2), 5) for side in GRIDS
     }

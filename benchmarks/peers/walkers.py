@@ -5,7 +5,6 @@ import time
 from importlib.metadata import version
 from pathlib import Path
 
-import envpool
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +31,7 @@ class Population:
         return actions
 
 
-def gymnasium_rate(policy: Path) -> dict[str, object]:
+def gymnasium_rate(policy: Path, _threads: int) -> dict[str, object]:
     """On one core, without the wrappers that check each step."""
     population = Population(policy, POPULATION)
     world = gymnasium.make("BipedalWalker-v3", disable_env_checker=True)
@@ -52,6 +51,8 @@ def gymnasium_rate(policy: Path) -> dict[str, object]:
 
 
 def pool_rate(policy: Path, threads: int, worlds: int, batch: int) -> float:
+    import envpool
+
     population = Population(policy, worlds)
     pool = envpool.make_gymnasium(
         "BipedalWalker-v3", num_envs=worlds, batch_size=batch, num_threads=threads

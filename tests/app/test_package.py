@@ -56,7 +56,8 @@ class Package(ProgramTest):
         compiled = list(self.folder.glob("built/CMakeFiles/headers.dir/**/*.hpp.cpp.o"))
         self.assertEqual(len(compiled), len(list(ROOT.glob("include/**/*.hpp"))))
 
-        lines = map(str.split, self.call(self.folder / "built/kernels").splitlines())
+        text = self.call("env", "OMP_PROC_BIND=false", "built/kernels")  # Or Kokkos gives advice.
+        lines = map(str.split, text.splitlines())
         found = {name: [*map(float, values)] for name, *values in lines}
         for value, expected in zip(found["line"], (37, math.pi / 2, 200)):
             self.assertAlmostEqual(value, expected, places=4)

@@ -25,6 +25,8 @@ int slots_for(std::int64_t per_thread) {
 // Equal rewards show that two benchmarks played the same episodes.
 template <class Play>
 void measure(benchmark::State& state, Scene& scene, Play const& play) {
+  if (!scene.agrees_with_serial_loop())
+    return state.SkipWithError("the reward differs from that of a serial loop");
   scene.time = {};
   std::vector<Outcome> outcomes;
   for ([[maybe_unused]] auto const _ : state) outcomes = play();

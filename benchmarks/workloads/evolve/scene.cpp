@@ -38,6 +38,20 @@ void Scene::start_from(neural::Policy const& linear) {
   population_ = make_population(setup_, 1);
 }
 
+bool Scene::agrees_with_serial_loop() {
+  population_->crown();
+  auto const trials = judging_trials(task(), 1, Purpose::test_episode, 1, 0, nullptr);
+  Outcome const outcome = roll_out(task(), population_->champion_controllers(), trials, time)[0];
+  neural::Controller controller(population_->champion());
+  auto const episode = task().start(trials[0].id, trials[0].mode);
+  std::vector<float> observation(task().observations());
+  for (physics::Episode* const only = episode.get(); only->ending == physics::Ending::none;) {
+    only->observe(observation.data());
+    task().step(&only, controller.act(observation).data(), 1);
+  }
+  return episode->reward == outcome.reward && episode->steps == outcome.steps;
+}
+
 std::vector<Outcome> Scene::generation() {
   auto outcomes = play(controllers());
   std::vector<double> fitness(outcomes.size());

@@ -18,6 +18,9 @@ class Scene {
  public:
   Scene(Setting const& setting, int hidden, Schedule const& schedule);
 
+  // Whether the device's controllers earn what a serial loop on the host does, to the bit.
+  [[nodiscard]] bool agrees_with_serial_loop();
+
   // Plays the episodes, and makes the next generation.
   std::vector<Outcome> generation();
 

@@ -27,6 +27,14 @@ struct Scratch {
       std::filesystem::temp_directory_path() / ("yoke-frames-" + std::to_string(getpid()));
 };
 
+bool ends_with(io::FrameStore& store, io::Path const& folder, std::vector<double> const& values) {
+  io::Hdf5Writer file(folder / "all.h5");
+  store.publish(file, "frames");
+  file.close();
+  return io::Hdf5Reader(folder / "all.h5").read_row("frames", frames - 1) ==
+         std::vector<float>(values.begin(), values.end());
+}
+
 double stream_frames(int every, bool saves, bool overlap, benchmark::UserCounters& counters) {
   Scratch const folder;
   io::FrameStore store(folder.path, {"row", rows}, false, 0);
@@ -45,6 +53,8 @@ double stream_frames(int every, bool saves, bool overlap, benchmark::UserCounter
   store.sync();
   double const seconds = clock.seconds();
   if (solver->iterations() != frames * every) throw std::runtime_error("the solver stopped early");
+  if (saves && !ends_with(store, folder.path, solver->solution()))
+    throw std::runtime_error("the last frame is not the solution");
   for (std::size_t i = 0; i < transfer::stage_names.size(); ++i)
     counters[transfer::stage_names.at(i)] = solver->times().seconds.at(i);
   return seconds;

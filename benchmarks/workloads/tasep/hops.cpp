@@ -1,5 +1,7 @@
 #include <benchmark/benchmark.h>
 
+#include <map>
+
 #include "workloads/tasep/runs.hpp"
 #include "workloads/tasep/serial.hpp"
 #include "workloads/tasep/start.hpp"
@@ -21,8 +23,32 @@ void report(benchmark::State& state, Model const& model, double hops, double sec
                     {"current", hops / model.time / (model.sites + 1) / model.replicas}};
 }
 
+// On 200,000 sites at most and for a short time, where hops scatter by some tenths of a percent.
+bool agrees_with_serial_loop(Model model) {
+  model.sites = std::min(model.sites, 200'000);
+  model.replicas = 200'000 / model.sites;
+  model.time = 200;
+  Model halved = model;  // The serial loop takes no rate above 1.
+  std::vector<float> rates(model.sites - 1, 0.5F);
+  for (std::size_t i = 0; model.rates && i < rates.size(); ++i) rates[i] *= (*model.rates)[i];
+  halved.rates = std::make_shared<std::vector<float> const>(rates);
+  halved.alphas[0] /= 2;
+  halved.betas[0] /= 2;
+  double hops = 0;
+  for (int replica = 0; replica < model.replicas; ++replica) {
+    SerialLattice serial(halved, replica + 1);
+    draw_start(model, replica, serial.occupied.data());
+    serial.run(static_cast<std::int64_t>(2 * model.time * (model.sites + 1)));
+    hops += static_cast<double>(serial.hops);
+  }
+  return std::abs(static_cast<double>(measure(model, record_of(model)).hops) / hops - 1) < 0.03;
+}
+
 // The sweep, without the set-up and the statistics.
 void tasep_sweep(benchmark::State& state, Model const& model) {
+  static std::map<int, bool> checked;  // By the sites, once for all repetitions.
+  if (checked.count(model.sites) == 0) checked[model.sites] = agrees_with_serial_loop(model);
+  if (!checked[model.sites]) return state.SkipWithError("the hops differ from the serial loop's");
   for ([[maybe_unused]] auto const _ : state) {
     auto const simulation = make_simulation(model, {});
     Stopwatch const clock;
@@ -68,6 +94,8 @@ void tasep_serial(benchmark::State& state, bool branches) {
     Stopwatch const clock;
     branches ? serial.run(attempts) : run_without_branches(serial, attempts);
     report(state, model, static_cast<double>(serial.hops), clock.seconds());
+    if (std::abs(state.counters["current"] / (0.3 * 0.7) - 1) > 0.01)
+      state.SkipWithError("the current is not that of the high-density phase");
   }
 }
 
@@ -87,7 +115,9 @@ BENCHMARK_CAPTURE(tasep_serial, branch_free, false)->Apply(once);
 BENCHMARK_CAPTURE(tasep_sweep, long, lattice(long_lattice, 0.33, 0.3, scaled(50'000)))->Apply(once);
 BENCHMARK_CAPTURE(tasep_sweep, small, lattice(100, 0.33, 0.3, scaled(20'000), 7500))->Apply(once);
 BENCHMARK_CAPTURE(tasep_sweep, ribosomes, ribosomes())->Apply(once);
-BENCHMARK_CAPTURE(tasep_sweep, brief, lattice(10'000'000, 0.33, 0.3, 100))->Apply(once);
+BENCHMARK_CAPTURE(tasep_sweep, brief, lattice(10'000'000, 0.33, 0.3, 100))
+    ->Apply(once)
+    ->Repetitions(1);
 
 }  // namespace
 }  // namespace yoke::tasep

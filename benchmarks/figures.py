@@ -1,0 +1,63 @@
+"""Prints the tables of CPU against GPU from two of run.py's files, and may plot them."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from page import plot, scaling, tables
+from page.cases import CASES
+from page.results import Results
+
+MARKED = re.compile(r"<!-- (?P<name>[a-z ]+) -->\n.*?<!-- end -->", re.DOTALL)
+
+
+def all_tables(cpu: Results, gpu: Results, small: Results | None) -> dict[str, str]:
+    files = {"CPU": cpu, "GPU": gpu} | ({"two cores": small} if small else {})
+    return {
+        "machines": tables.machines(files),
+        **{name: tables.cpu_against_gpu(cases, cpu, gpu) for name, cases in CASES.items()},
+        "one core": tables.one_core(cpu),
+        "walkers": tables.walkers(small or cpu),
+        "routes": tables.routes(gpu),
+        "streaming": tables.streaming(cpu, gpu),
+        "copies": tables.copies(gpu),
+        "advice": tables.advice(gpu),
+        "ranks on cores": scaling.measured(cpu),
+        "ranks on a gpu": scaling.measured(gpu),
+        "model": scaling.model(gpu),
+    }
+
+
+def filled(page: str, made: dict[str, str]) -> str:
+    if unknown := {match["name"] for match in MARKED.finditer(page)} - set(made):
+        sys.exit(f"the page asks for {sorted(unknown)}, and the tables are {list(made)}")
+    return MARKED.sub(
+        lambda match: f"<!-- {match['name']} -->\n\n{made[match['name']]}\n\n<!-- end -->", page
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cpu", type=Path, help="of an OpenMP build")
+    parser.add_argument("gpu", type=Path, help="of a CUDA build")
+    parser.add_argument("--walkers", type=Path, help="a third file, with Gymnasium and EnvPool")
+    parser.add_argument("--plot", type=Path, help="an SVG file to write")
+    parser.add_argument("--page", type=Path, help="Markdown whose marked tables are to be renewed")
+    options = parser.parse_args()
+
+    cpu, gpu = Results(options.cpu), Results(options.gpu)
+    if cpu.on_gpu or not gpu.on_gpu:
+        parser.error("the first file must be of an OpenMP build, and the second of a CUDA build")
+    made = all_tables(cpu, gpu, Results(options.walkers) if options.walkers else None)
+    if options.plot:
+        options.plot.write_text(plot.svg(cpu, gpu), encoding="utf-8")
+    if options.page:
+        page = filled(options.page.read_text(encoding="utf-8"), made)
+        options.page.write_text(page, encoding="utf-8")
+    else:
+        print("\n\n".join(f"## {name}\n\n{text}" for name, text in made.items()))
+
+
+if __name__ == "__main__":
+    main()

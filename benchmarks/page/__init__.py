@@ -1,0 +1,1 @@
+"""Tables and a plot, made from the files that run.py writes."""

@@ -1,0 +1,76 @@
+"""The peers. As a program it measures one: KEY THREADS OUT.json"""
+
+import importlib
+import importlib.util
+import json
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+POLICY = Path(__file__).resolve().parents[1] / "policies/gymnasium-solver.json"
+Answers = dict[tuple[str, str], float]  # By yoke's benchmark and counter.
+
+
+@dataclass
+class Peer:
+    name: str
+    workload: str
+    backend: str  # Of the build that it is run beside.
+    package: str
+    key: str  # Its module and function.
+    answers: Callable[[Any], Answers] = lambda _: {}  # Others check themselves.
+
+    def installed(self) -> bool:
+        return all(importlib.util.find_spec(name) for name in self.package.split(" or "))
+
+    def compare(self, found: Any, benchmarks: Any) -> None:
+        """Ends the program unless the peer has solved the same problems."""
+        for (name, counter), theirs in self.answers(found).items():
+            ours = benchmarks.get(name, {}).get(counter, theirs)
+            # Pairs that barely touch depend on the precision, and a residual on the order of sums.
+            if not math.isclose(ours, theirs, rel_tol=1e-3, abs_tol=1e-9):
+                sys.exit(f"{name}: {counter} is {ours}, but {theirs} in {self.name}")
+
+
+def lines(found: Any) -> Answers:
+    return {("hough_lines/speckled", key): found[key] for key in ("lines", "edge_pixels")}
+
+
+def pairs(found: Any) -> Answers:
+    return {
+        ("life_pairs<double>/" + "/".join(scene.split("/")[:2]), "pairs"): row["pairs"]
+        for scene, row in found.items()
+        if scene.startswith("discs")
+    }
+
+
+def residuals(found: Any) -> Answers:
+    return {
+        (f"solve_cg/stencil/grid:{side}", "residual"): row["residual"]
+        for side, row in found.items()
+        if side != "version"
+    }
+
+
+PEERS = [
+    Peer("torch", "evolve", "cuda", "torch", "torch_round_trip.measure"),
+    Peer("walkers", "evolve", "openmp", "gymnasium or Box2D", "walkers.gymnasium_rate"),
+    Peer("walkers", "evolve", "openmp", "envpool", "walkers.envpool_rate"),
+    Peer("opencv", "hough", "openmp", "cv2", "opencv_lines.measure", lines),
+    Peer("scipy", "life", "openmp", "scipy", "kdtree_pairs.measure", pairs),
+    Peer("warp", "life", "cuda", "warp", "warp_pairs.measure", pairs),
+    Peer("cusparse", "network", "cuda", "torch", "cusparse.measure"),
+    Peer("torch", "probe", "cuda", "torch", "torch_copies.measure"),
+    Peer("scipy", "solve", "openmp", "scipy", "poisson_cg.with_scipy", residuals),
+    Peer("cupy", "solve", "cuda", "cupy", "poisson_cg.with_cupy", residuals),
+]
+
+if __name__ == "__main__":
+    key, threads, out = sys.argv[1:]
+    module, function = key.split(".")
+    arguments = (POLICY, int(threads)) if module == "walkers" else ()
+    result = getattr(importlib.import_module(f"peers.{module}"), function)(*arguments)
+    Path(out).write_text(json.dumps(result))
