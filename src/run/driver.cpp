@@ -92,7 +92,7 @@ void conduct(Setting const& setting, WorkloadTypes const& types, Existing existi
   if (resumes) loop.load(io::Hdf5Reader(folder.checkpoint));
   bool const finished =
       leader_says(leads && existing == Existing::resume && loop.finished_before());
-  if (leads && existing == Existing::replace) folder.clear();
+  if (leads && existing == Existing::replace) loop.clear_folder();
   if (!finished) loop.run();
   if (!leads) return;
   if (finished) say("This run has already finished.");

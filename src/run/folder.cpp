@@ -31,6 +31,18 @@ void Folder::clear() const {
   io::FrameStore::remove(path);
 }
 
+std::vector<io::Path> Folder::further_files() const {
+  std::vector<io::Path> files;
+  try {
+    for (Json const& name : read_summary().value("files", Json::array())) {
+      if (name.is_string()) files.push_back(path / io::Path(name.get<std::string>()).filename());
+    }
+  } catch (InputError const&) {
+    return {};  // Then nothing tells them from the user's.
+  }
+  return files;
+}
+
 Json Folder::read_summary() const {
   if (!exists(summary)) {
     throw InputError(path.string() + " holds no finished run: it has no summary.json");

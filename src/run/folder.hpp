@@ -20,8 +20,11 @@ struct Folder {
 
   [[nodiscard]] bool holds_run() const;
 
-  // Removes the run's files, and nothing else.
+  // Removes the run's files, but for its further ones.
   void clear() const;
+
+  // The workload's own files, if the folder holds a finished run.
+  [[nodiscard]] std::vector<io::Path> further_files() const;
 
   // Throws InputError unless there is a sound summary in a format that this release reads.
   [[nodiscard]] Json read_summary() const;

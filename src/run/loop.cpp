@@ -39,6 +39,23 @@ bool Loop::finished_before() const {
   }
 }
 
+void Loop::clear_folder() {
+  replaced_files_ = folder_.further_files();
+  folder_.clear();
+}
+
+// Only at the end, and not those that the deck names: a run may start from the one that it
+// replaces.
+void Loop::remove_replaced_files(Findings const& findings) const {
+  std::string const deck = job_.deck.resolved();
+  for (io::Path const& file : replaced_files_) {
+    std::string const name = file.filename().string();
+    if (findings.files.count(name) == 0 && deck.find(name) == std::string::npos &&
+        is_regular_file(file))
+      remove(file);
+  }
+}
+
 void Loop::run() {
   if (workload_->overshot()) {
     throw InputError(fmt::format(
@@ -170,6 +187,7 @@ void Loop::publish() {
   io::write_text(drafts.emplace_back(folder_.summary).path(),
                  summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
   for (auto const& draft : drafts) draft.commit();
+  remove_replaced_files(findings);
   fmt::print("{}", findings.listing);
   say(findings.headline);
   for (auto const& warning : findings.warnings) say("Warning: " + warning);
@@ -196,6 +214,8 @@ Json Loop::summarise(Findings const& findings) const {
                   {"digest", findings.digest},
                   {"results", results},
                   {"provenance", origin}};
+  summary["files"] = Json::array();
+  for (auto const& file : findings.files) summary["files"].push_back(file.first);
   if (setting_.launched_ranks > 1) {
     summary["sharing"] = {{"working_ranks", ranks_.size()},
                           {"exchanges", stepping_.count},

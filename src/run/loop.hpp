@@ -23,6 +23,7 @@ class Loop {
 
   void load(io::Hdf5Reader const& checkpoint);
   [[nodiscard]] bool finished_before() const;
+  void clear_folder();
   void run();
   [[nodiscard]] std::string failure() const { return workload_->failure(); }
 
@@ -37,6 +38,7 @@ class Loop {
   void begin_saving();
   bool still_saving();
   void publish();
+  void remove_replaced_files(Findings const& findings) const;
   [[nodiscard]] Json summarise(Findings const& findings) const;
 
   Setting const& setting_;
@@ -49,6 +51,7 @@ class Loop {
   std::size_t resumed_from_ = 0;
   std::size_t written_rows_ = 0;
   std::optional<std::size_t> saved_step_;
+  std::vector<io::Path> replaced_files_;
   Exchanges stepping_;        // Those of advance_to_end().
   std::future<void> saving_;  // After the workload, which it reads until it ends.
 };

@@ -28,8 +28,8 @@ class Assembly {
     sum      // Every rank has all of it, with zeros for what others count.
   };
 
-  Assembly(Exec exec, Portion const& portion, run::Ranks const& ranks)
-      : exec_(std::move(exec)), portion_(portion), ranks_(ranks) {}
+  Assembly(Exec const& exec, Portion const& portion, run::Ranks const& ranks)
+      : exec_(exec), portion_(portion), ranks_(ranks) {}
 
   // An exchange.
   template <class View, class T = typename View::value_type>
@@ -111,7 +111,7 @@ class Assembly {
     return all;
   }
 
-  Exec exec_;
+  Exec const& exec_;
   Portion const& portion_;
   run::Ranks const& ranks_;
 };

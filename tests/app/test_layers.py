@@ -1,0 +1,64 @@
+import re
+import unittest
+
+from harness import ROOT
+
+LAYERS = [
+    {"core"},
+    {"io", "transfer"},
+    {"collision", "neural", "physics", "search"},
+    {"run"},
+    {"workloads"},
+    {"app"},
+]
+# A library, and the only sources that may include it.
+OWNERS = {
+    "box2d/": "src/physics/",
+    "CLI/": "src/app/",
+    "cuda": "src/transfer/cuda.cpp",
+    "hdf5.h": "src/io/hdf5.cpp",
+    "mpi.h": "src/run/mpi.cpp",
+    "stb_": "src/io/",
+    "toml++/": "src/io/",
+}
+
+
+def module_of(path):
+    """Its layer's name, and for a workload which one."""
+    parts = path.relative_to(
+        ROOT / ("src" if path.is_relative_to(ROOT / "src") else "include/yoke")
+    ).parts
+    return parts[0], re.match("[a-z]+", parts[1])[0] if parts[0] == "workloads" else ""
+
+
+def height(module):
+    return next(i for i, names in enumerate(LAYERS) if module[0] in names)
+
+
+def includes():
+    for path in [*ROOT.glob("src/**/*.[ch]pp"), *ROOT.glob("include/**/*.hpp")]:
+        for mark, name in re.findall(r'^#\s*include ([<"])(.*)[>"]', path.read_text(), re.M):
+            yield path, mark, name
+
+
+class Layers(unittest.TestCase):
+    def test_includes_point_down_and_no_workload_knows_another(self):
+        crossings = set()
+        for path, mark, name in includes():
+            if name.startswith("yoke/") or (mark == '"' and not name.endswith(".inc")):
+                target = (ROOT / "include" if name.startswith("yoke/") else path.parent) / name
+                self.assertTrue(target.exists(), f"{path} includes {name}")
+                if not target.is_relative_to(ROOT / "include"):
+                    self.assertEqual(module_of(path), module_of(target.resolve()), name)
+                crossings.add((module_of(path), module_of(target.resolve())))
+        self.assertIn((("run", ""), ("io", "")), crossings)
+        self.assertEqual([(a, b) for a, b in crossings if a != b and height(a) <= height(b)], [])
+
+    def test_each_library_stays_with_its_owner(self):
+        used = set()
+        for path, mark, name in includes():
+            for library, owner in OWNERS.items():
+                if mark == "<" and name.startswith(library):
+                    used.add(library)
+                    self.assertTrue(str(path.relative_to(ROOT)).startswith(owner), (path, name))
+        self.assertEqual(used, set(OWNERS))
