@@ -19,6 +19,7 @@ def all_tables(cpu: Results, gpu: Results, small: Results | None) -> dict[str, s
         **{name: tables.cpu_against_gpu(cases, cpu, gpu) for name, cases in CASES.items()},
         "one core": tables.one_core(cpu),
         "walkers": tables.walkers(small or cpu),
+        "threads": tables.threads(cpu),
         "routes": tables.routes(gpu),
         "streaming": tables.streaming(cpu, gpu),
         "copies": tables.copies(gpu),

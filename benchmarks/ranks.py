@@ -27,7 +27,7 @@ def cases(start: Path, cores: int, on_gpu: bool) -> dict[str, list[str]]:
     """Each takes a second or two."""
     scale = 1000 if on_gpu else cores
     evolve = [*WALKERS, f"evolve.start={start}", "evolve.population=512"]
-    evolve += [f"evolve.generations={(cores + 1) // 2}", "evolve.test_episodes=1"]
+    evolve += [f"evolve.generations={(cores + 1) // 2}", "evolve.test_episodes=2"]
     flat = ["tasep-long.toml", "tasep.alpha=0.6", "tasep.beta=0.6"]
     found = {
         "evolve": evolve,

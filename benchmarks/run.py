@@ -28,10 +28,10 @@ FAMILIES = {
 }
 # Of an OpenMP build, for the peers that use one core.
 ON_ONE_THREAD = {
-    "evolve": "generation/gymnasium",
+    "evolve": "generation/gymnasium|physics_alone/walking/hidden:256/slots_per_thread:8",
     "hough": "hough_lines/speckled",
     "life": "life_pairs<double>",
-    "solve": "solve_cg/(stencil|fused)",
+    "solve": "solve_cg/(stencil|fused|rows)",
     "tasep": "tasep_sweep/long",
 }
 DEFAULTS = [

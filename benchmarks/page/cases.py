@@ -97,7 +97,7 @@ def votes(title: str, name: str) -> Case:
 
 
 def cg(title: str, name: str, side: int) -> Case:
-    row_bytes = 80 if name == "stencil" else 80 + 5 * 12 + 4
+    row_bytes = 80 + {"stencil": 0, "fused": 5 * 4}.get(name, 5 * 12 + 4)
     return Case(
         f"a CG iteration at {side:,}², {title}",
         f"solve_cg/{name}/grid:{side}",
@@ -112,7 +112,12 @@ def cg(title: str, name: str, side: int) -> Case:
 
 LINES = votes("the lines of a 4K edge map, a tenth of it edges", "hough_lines/speckled")
 LINES.headline = True
-PRODUCTS = {"stencil": "`solve.grid`", "fused": "stored", "library": "by Kokkos Kernels"}
+PRODUCTS = {
+    "stencil": "`solve.grid`",
+    "fused": "stored",
+    "rows": "kept as rows",
+    "library": "by Kokkos Kernels",
+}
 CASES = {
     "evolve": [
         *(generation("walkers", "walking", units) for units in (32, 256, 1024)),

@@ -109,7 +109,7 @@ def one_core(at: Results) -> str:
         ours = at.all["on_one_thread"]["tasep_sweep/long"]["time_per_second"]
         return "a unit of time on 750,000 sites", peer, 1 / theirs, 1 / ours
 
-    ways = (("`solve.grid`", "stencil"), ("stored", "fused"))
+    ways = (("`solve.grid`", "stencil"), ("stored", "fused"), ("kept as rows", "rows"))
     rows: list[Callable[[], tuple[str, str, float, float]]] = [
         lines,
         *(partial(pairs, cover) for cover in (10, 50)),
@@ -136,6 +136,14 @@ def walkers(at: Results) -> str:
             rates = map(number, (theirs, ours, ours / theirs))
             rows.append([str(peer["threads"]), f"{title} {peer['version']}", *rates])
     return table(["threads", "peer", "its steps/s", "yoke's", "ratio"], rows)
+
+
+def threads(cpu: Results) -> str:
+    name = "physics_alone/walking/hidden:256/slots_per_thread:8"
+    gain = measured(lambda: cpu.seconds(name, "on_one_thread") / cpu.seconds(name))
+    if gain is None:
+        return "Not measured."
+    return f"The physics alone is {number(gain)} times as fast on {cpu.context['threads']} threads as on one."
 
 
 def routes(gpu: Results) -> str:

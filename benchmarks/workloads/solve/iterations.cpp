@@ -34,10 +34,16 @@ void solve_cg(benchmark::State& state, bool stored, Product product) {
   time_iterations(state, stored ? assembled(system) : system, product, 192);
 }
 
+void solve_cg_by_rows(benchmark::State& state) {
+  System const system = assembled(test::poisson(static_cast<int>(state.range(0))));
+  time_iterations(state, test::unstructured(system), Product::fused, 192);
+}
+
 // Where the choice of the product turns.
 void solve_rows(benchmark::State& state, Product product) {
   int const length = static_cast<int>(state.range(0));
-  time_iterations(state, test::banded(8'000'000 / length, length / 2), product, 32);
+  time_iterations(state, test::unstructured(test::banded(8'000'000 / length, length / 2)), product,
+                  32);
 }
 
 void once(benchmark::internal::Benchmark* family) {
@@ -54,6 +60,7 @@ void lengths(benchmark::internal::Benchmark* family) {
 
 BENCHMARK_CAPTURE(solve_cg, stencil, false, Product::fused)->Apply(grids);
 BENCHMARK_CAPTURE(solve_cg, fused, true, Product::fused)->Apply(grids);
+BENCHMARK(solve_cg_by_rows)->Name("solve_cg/rows")->Apply(grids);
 BENCHMARK_CAPTURE(solve_cg, library, true, Product::library)->Apply(grids);
 BENCHMARK_CAPTURE(solve_rows, fused, Product::fused)->Apply(lengths);
 BENCHMARK_CAPTURE(solve_rows, library, Product::library)->Apply(lengths);

@@ -1,5 +1,5 @@
-yoke_module(solver SOURCES framer.cpp library.cpp matrix.cpp methods.cpp quantiles.cpp solver.cpp
-    system.cpp
+yoke_module(solver SOURCES diagonals.cpp framer.cpp library.cpp matrix.cpp methods.cpp quantiles.cpp
+    solver.cpp system.cpp
   PUBLIC yoke_run PRIVATE yoke_kokkos Kokkos::kokkoskernels)
 target_compile_options(yoke_solver PRIVATE ${YOKE_WIDEST_VECTORS})
 

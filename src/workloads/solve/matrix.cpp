@@ -38,28 +38,56 @@ DeviceVector<std::uint8_t> neighbours_in_grid(Exec const& exec, int side) {
 
 }  // namespace
 
+template <class Value>
+void DeviceOperator::store(Exec const& exec, io::SparseMatrix const& matrix,
+                           Diagonals const& diagonals, DeviceVector<Value>& values) {
+  auto const count = static_cast<int>(diagonals.offsets.size());
+  Index const pitch = round_up(matrix.rows(), 1024) + 96;  // So that they share no cache set.
+  values = DeviceVector<Value>(labelled(exec, "yoke::solve::diagonals"), count * pitch);
+  fill_from_host(exec, values, [&](Value* all) { diagonals.write(matrix, pitch, all); });
+  auto const use = [&](auto product) {
+    product.values = values.data();
+    product.pitch = pitch;
+    std::copy_n(diagonals.offsets.begin(), std::size(product.offsets), product.offsets);
+    times_ = product;
+  };
+  if (count == 5) use(DiagonalProduct<Value, 5>{});
+  if (count == 7) use(DiagonalProduct<Value, 7>{});
+  if (count == 9) use(DiagonalProduct<Value, 9>{});
+  reach_ = diagonals.reach;
+}
+
 DeviceOperator::DeviceOperator(Exec const& exec, System const& system, Product product) {
   bool const library =
       product == Product::library || (product == Product::automatic && suits_library(system));
   if (system.grid > 0 && !library) {
-    side_ = system.grid;
-    neighbours_ = neighbours_in_grid(exec, side_);
+    reach_ = system.grid;
+    neighbours_ = neighbours_in_grid(exec, system.grid);
+    times_ = StencilProduct{nullptr, neighbours_.data(), system.grid};
     return;
   }
   if (system.entries() > System::max_entries)
     throw std::length_error("a matrix may have at most System::max_entries entries");
+  if (auto const diagonals = library ? std::nullopt : Diagonals::of(system.matrix)) {
+    diagonals->fit_floats ? store(exec, system.matrix, *diagonals, narrow_diagonals_)
+                          : store(exec, system.matrix, *diagonals, diagonals_);
+    return;
+  }
   rows_ =
       system.grid > 0 ? on_device(exec, assembled(system).matrix) : on_device(exec, system.matrix);
   if (library) library_ = through_kokkos_kernels(rows_);
+  times_ = RowProduct{nullptr, rows_.starts.data(), rows_.columns.data(), rows_.values.data()};
 }
 
 DeviceOperator::Times DeviceOperator::times(Exec const& exec, double const* in,
                                             double* spare) const {
-  if (side_ > 0) return StencilProduct{in, neighbours_.data(), side_};
-  if (!library_)
-    return RowProduct{in, rows_.starts.data(), rows_.columns.data(), rows_.values.data()};
-  library_(exec, in, spare);
-  return StoredProduct{spare};
+  if (library_) {
+    library_(exec, in, spare);
+    return StoredProduct{spare};
+  }
+  Times times = times_;
+  std::visit([&](auto& product) { product.in = in; }, times);
+  return times;
 }
 
 }  // namespace yoke::solve

@@ -2,13 +2,14 @@
 
 #include <variant>
 
+#include "diagonals.hpp"
 #include "yoke/core/kokkos.hpp"
 #include "yoke/core/portable.hpp"
 #include "yoke/workloads/solve.hpp"
 
 namespace yoke::solve {
 
-// Each of these gives a row of A times a vector. The first two add in the order of the columns.
+// Each of these gives a row of A times a vector. All but the last add in the order of the columns.
 
 // The vector has a grid's side of zeros before and after it.
 struct StencilProduct {
@@ -40,10 +41,25 @@ struct RowProduct {
   double const* values;
 };
 
-struct StoredProduct {
-  YOKE_INLINE double operator()(Index row) const { return out[row]; }
+// The vector has zeros before and after it, as far as the offsets reach.
+template <class Value, int count>
+struct DiagonalProduct {
+  YOKE_INLINE double operator()(Index row) const {
+    double sum = 0;
+    for (int i = 0; i < count; ++i) sum += values[i * pitch + row] * in[row + offsets[i]];
+    return sum;
+  }
 
-  double const* out;
+  double const* in;
+  Value const* values;
+  Index pitch;
+  int offsets[count];  // A fixed number lets a core take rows in vectors.
+};
+
+struct StoredProduct {
+  YOKE_INLINE double operator()(Index row) const { return in[row]; }
+
+  double const* in;  // The product itself.
 };
 
 struct CompressedRows {
@@ -57,18 +73,31 @@ LibraryProduct through_kokkos_kernels(CompressedRows const& rows);
 // A system's matrix on the device.
 class DeviceOperator {
  public:
-  using Times = std::variant<StencilProduct, RowProduct, StoredProduct>;
+  using Times = std::variant<StencilProduct, DiagonalProduct<float, 5>, DiagonalProduct<float, 7>,
+                             DiagonalProduct<float, 9>, DiagonalProduct<double, 5>,
+                             DiagonalProduct<double, 7>, DiagonalProduct<double, 9>, RowProduct,
+                             StoredProduct>;
 
   DeviceOperator(Exec const& exec, System const& system, Product product);
 
   [[nodiscard]] Product product() const { return library_ ? Product::library : Product::fused; }
 
+  // The zeros that a vector needs before and after it.
+  [[nodiscard]] int reach() const { return reach_; }
+
   // For the next pass. It may queue a kernel that fills `spare`, whatever the status.
   Times times(Exec const& exec, double const* in, double* spare) const;
 
  private:
-  int side_ = 0;  // 0: the rows are written out.
+  template <class Value>
+  void store(Exec const& exec, io::SparseMatrix const& matrix, Diagonals const& diagonals,
+             DeviceVector<Value>& values);
+
+  Times times_;  // Without its vector. It points into some of the following.
+  int reach_ = 0;
   DeviceVector<std::uint8_t> neighbours_;
+  DeviceVector<float> narrow_diagonals_;
+  DeviceVector<double> diagonals_;
   CompressedRows rows_;
   LibraryProduct library_;
 };

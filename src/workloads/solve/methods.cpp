@@ -36,7 +36,8 @@ Iteration::Iteration(Exec const& exec, System const& system, Settings const& set
               Passes::chunks_for(system.rows()),
               control_.data(),
               partials_.data(),
-              finished_.data()} {
+              finished_.data(),
+              &turned_} {
   lay_out_vectors(system, settings);
   if (system.rhs.empty()) {
     Kokkos::deep_copy(exec, view(vectors_.b), system.constant);
@@ -64,10 +65,10 @@ void Iteration::lay_out_vectors(System const& system, Settings const& settings) 
   if (stabilised) needed.insert(needed.end(), {&at.shadow, &at.t});
   if (stabilised && settings.precondition) needed.insert(needed.end(), {&at.y, &at.z});
 
-  // A stencil reads the zeros between them. The stagger keeps them out of one set of a cache.
+  // A product may read the zeros between them. The stagger keeps them out of one set of a cache.
   constexpr int page = 512;
   constexpr int stagger = 96;
-  Index const halo = round_up(system.grid, page);
+  Index const halo = round_up(matrix_.reach(), page);
   Index const pitch = round_up(system.rows(), page) + halo + stagger;
   memory_ = in_huge_pages<double>(exec_, "yoke::solve::vectors", halo + pitch * needed.size());
   double* next = memory_.data() + halo;

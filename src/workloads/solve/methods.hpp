@@ -46,6 +46,7 @@ class Iteration {
   DeviceVector<Control> control_;
   DeviceVector<double> partials_;
   DeviceVector<int> finished_;
+  bool turned_ = false;
   Passes passes_;
   DeviceVector<double> memory_;  // Of all vectors.
   Vectors vectors_ = {};

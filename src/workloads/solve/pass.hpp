@@ -35,6 +35,7 @@ struct Passes {
   Control* control;
   double* partials;  // (sum, chunk)
   int* finished;     // Chunks.
+  bool* turned;      // On the host: whether the last pass that was queued runs backwards.
 
   template <int count>
   [[nodiscard]] YOKE_INLINE bool admits(Gate gate) const {
@@ -63,11 +64,12 @@ struct Pass {
   Gate gate;
   Each each;
   Finish finish;
+  bool backwards = false;
 
   __device__ void operator()(Team const& team) const {
     let_next_kernel_start();
     await_previous_kernel();
-    int const chunk = team.league_rank();
+    int const chunk = backwards ? passes.chunks - 1 - team.league_rank() : team.league_rank();
     int const lane = team.team_rank();
     if (!passes.admits<count>(gate)) {
       if (count > 0 && chunk == 0 && lane == 0) passes.control->owed = 0;
@@ -130,7 +132,9 @@ struct Pass {
     finish(sums, *passes.control);
   }
 
-  void launch(Exec const& exec, char const* label) const {
+  // Each pass starts with the rows that the last has left in the cache.
+  void launch(Exec const& exec, char const* label) {
+    backwards = *passes.turned = !*passes.turned;
     using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<lanes, 8>>;
     Kokkos::parallel_for(label, by_argument(Policy(exec, passes.chunks, lanes)), *this);
   }

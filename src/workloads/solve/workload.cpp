@@ -160,7 +160,8 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
     record += 64 * iterations / saving.every * saving.width(system);
   double const host = vector + record + (stored && system.grid > 0 ? matrix : 0) +
                       (transfer::device_shares_host_memory() ? 0 : ring);
-  return {host, vectors * vector + matrix + ring, "solve.grid or solve.ring",
+  double const margins = system.grid > 0 ? 0 : vectors * vector / 8;  // For stored diagonals.
+  return {host, vectors * vector + margins + matrix + ring, "solve.grid or solve.ring",
           [config] { return std::make_unique<Run>(config); }};
 }
 

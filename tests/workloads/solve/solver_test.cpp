@@ -2,6 +2,7 @@
 
 #include "support/files.hpp"
 #include "systems.hpp"
+#include "workloads/solve/diagonals.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -105,6 +106,22 @@ TEST(Solver, TheStencilIsItsMatrix) {
     for (Settings const& settings : every_method()) {
       EXPECT_EQ(solved(poisson(side), settings, 30)->solution(),
                 solved(assembled(poisson(side)), settings, 30)->solution());
+    }
+  }
+}
+
+TEST(Solver, DiagonalsGiveTheBitsOfCompressedRows) {
+  for (int const reach : {1, 2, 3, 4}) {
+    for (double const excess : {0.25, 1e-3}) {  // Floats hold only the first.
+      System const system = banded(700 + reach, reach, excess);
+      Diagonals const diagonals = Diagonals::of(system.matrix).value_or(Diagonals());
+      EXPECT_EQ(diagonals.reach, reach > 1 ? reach : 0);  // Two empty ones are too many.
+      EXPECT_EQ(diagonals.fit_floats, excess == 0.25 || reach == 1);
+      EXPECT_FALSE(Diagonals::of(unstructured(system).matrix));
+      for (Settings const& settings : every_method()) {
+        EXPECT_EQ(solved(system, settings, 20)->solution(),
+                  solved(unstructured(system), settings, 20)->solution());
+      }
     }
   }
 }

@@ -38,6 +38,15 @@ inline solve::System banded(int rows, int reach, double excess = 1e-4, double dr
   return system;
 }
 
+// The same system, but a zero in the top right corner keeps it from being stored by diagonals.
+inline solve::System unstructured(solve::System system) {
+  io::SparseMatrix& matrix = system.matrix;
+  matrix.columns.insert(matrix.columns.begin() + matrix.starts[1], matrix.rows() - 1);
+  matrix.values.insert(matrix.values.begin() + matrix.starts[1], 0);
+  for (std::size_t row = 1; row < matrix.starts.size(); ++row) ++matrix.starts[row];
+  return system;
+}
+
 inline solve::System dense(std::vector<Values> const& rows, Values const& rhs) {
   solve::System system;
   for (Values const& row : rows) {
