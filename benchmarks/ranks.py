@@ -31,12 +31,12 @@ def cases(start: Path, cores: int, on_gpu: bool) -> dict[str, list[str]]:
     flat = ["tasep-long.toml", "tasep.alpha=0.6", "tasep.beta=0.6"]
     found = {
         "evolve": evolve,
-        "tasep, one lattice": [*flat, f"tasep.time={4000 * scale}"],
+        "tasep, one lattice": [*flat, f"tasep.time={3000 * scale}"],
         "tasep, replicas": [
             *flat,
             "tasep.sites=100",
             "tasep.replicas=7500",
-            f"tasep.time={4000 * scale}",
+            f"tasep.time={3000 * scale}",
         ],
     }
     if on_gpu:
