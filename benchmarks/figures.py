@@ -12,13 +12,12 @@ from page.results import Results
 MARKED = re.compile(r"<!-- (?P<name>[a-z ]+) -->\n.*?<!-- end -->", re.DOTALL)
 
 
-def all_tables(cpu: Results, gpu: Results, small: Results | None) -> dict[str, str]:
-    files = {"CPU": cpu, "GPU": gpu} | ({"two cores": small} if small else {})
+def all_tables(cpu: Results, gpu: Results) -> dict[str, str]:
     return {
-        "machines": tables.machines(files),
+        "machines": tables.machines({"CPU": cpu, "GPU": gpu}),
         **{name: tables.cpu_against_gpu(cases, cpu, gpu) for name, cases in CASES.items()},
         "one core": tables.one_core(cpu),
-        "walkers": tables.walkers(small or cpu),
+        "walkers": tables.walkers(cpu),
         "threads": tables.threads(cpu),
         "routes": tables.routes(gpu),
         "streaming": tables.streaming(cpu, gpu),
@@ -42,7 +41,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cpu", type=Path, help="of an OpenMP build")
     parser.add_argument("gpu", type=Path, help="of a CUDA build")
-    parser.add_argument("--walkers", type=Path, help="a third file, with Gymnasium and EnvPool")
     parser.add_argument("--plot", type=Path, help="an SVG file to write")
     parser.add_argument("--page", type=Path, help="Markdown whose marked tables are to be renewed")
     options = parser.parse_args()
@@ -50,7 +48,7 @@ def main() -> None:
     cpu, gpu = Results(options.cpu), Results(options.gpu)
     if cpu.on_gpu or not gpu.on_gpu:
         parser.error("the first file must be of an OpenMP build, and the second of a CUDA build")
-    made = all_tables(cpu, gpu, Results(options.walkers) if options.walkers else None)
+    made = all_tables(cpu, gpu)
     if options.plot:
         options.plot.write_text(plot.svg(cpu, gpu), encoding="utf-8")
     if options.page:

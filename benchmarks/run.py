@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -91,24 +92,30 @@ def run_peer(peer: Peer, threads: str) -> Any:
 
 def measure(
     report: Any, program: Path, wanted: list[str], peers: list[str], more: list[str]
-) -> None:
+) -> Iterator[None]:
+    """Fills the report, and yields whenever it has grown."""
     yoke, context = program.with_name("yoke"), report["context"]
     ceilings_only = [] if "probe" in wanted else ["--set", "probe.sections=ceilings"]
     report["probe"] = probe(yoke, *ceilings_only)
+    yield
     report["benchmarks"] = benchmark(program, [FAMILIES[w] for w in wanted if w in FAMILIES], more)
+    yield
     if context["backend"] == "openmp":
         alone = [ON_ONE_THREAD[name] for name in wanted if name in ON_ONE_THREAD]
         report["on_one_thread"] = benchmark(program, alone, more, OMP_NUM_THREADS="1")
+        yield
     for peer in PEERS:
         if peer.workload not in wanted or peer.backend != context["backend"] and not peers:
             continue
         if peer.name in peers or (not peers and peer.installed()):
             report["peers"][peer.key] = found = run_peer(peer, context["threads"])
+            yield
             peer.compare(found, report["benchmarks"])
         elif not peers:
             print(f"Left out, as {peer.package} is not installed: {peer.key}", file=sys.stderr)
     if "ranks" in wanted and context["mpi"] != "none" and shutil.which("mpirun"):
         report["ranks"] = ranks.measure(yoke, context["backend"], int(context["threads"]))
+        yield
 
 
 def main() -> None:
@@ -128,14 +135,13 @@ def main() -> None:
     context = dict(line.split(": ", 1) for line in info.splitlines())
     report = {"format": FORMAT, "context": context, "benchmarks": {}, "peers": {}}
     wanted = everything if options.workload == "all" else [options.workload]
-    with options.out.with_suffix(".part").open("w") as draft:
-        try:
-            measure(report, program, wanted, options.peer, others)
-        except subprocess.CalledProcessError as error:
-            sys.exit(f"{error} What was measured until then is in {draft.name}")
-        finally:
-            draft.write(json.dumps(report, indent=1) + "\n")
-    Path(draft.name).replace(options.out)
+    draft = options.out.with_suffix(".part")
+    try:
+        for _ in measure(report, program, wanted, options.peer, others):
+            draft.write_text(json.dumps(report, indent=1) + "\n")
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"{error} What was measured until then is in {draft}")
+    draft.replace(options.out)
 
 
 if __name__ == "__main__":
