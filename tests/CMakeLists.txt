@@ -32,9 +32,18 @@ set_tests_properties(library PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
 # The distribution's interpreter comes first: it is the one that sees the distribution's h5py.
 find_program(YOKE_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(suite commands creatures external failures hough learning life live network probe recorded
-    report same_bits searches solve tasep)
+add_library(yoke_region_tool MODULE app/region_tool.cpp)
+set(environment YOKE=$<TARGET_FILE:yoke> YOKE_REGION_TOOL=$<TARGET_FILE:yoke_region_tool>)
+if(MPI_C_FOUND)
+  list(APPEND environment YOKE_MPIRUN=${MPIEXEC_EXECUTABLE})
+endif()
+set(suites abuse commands creatures digests external failures figures hough layers learning life
+  live network probe ranks recorded regions report same_bits searches solve tasep)
+if(NOT YOKE_CHECKED)
+  list(APPEND suites package)
+endif()
+foreach(suite ${suites})
   add_test(NAME ${suite} COMMAND ${YOKE_PYTHON} -B -m unittest -v test_${suite}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/app)
-  set_tests_properties(${suite} PROPERTIES ENVIRONMENT YOKE=$<TARGET_FILE:yoke>)
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()

@@ -9,8 +9,8 @@ from page.cases import CASES, Case
 from page.results import Results, duration, number
 from page.tables import lead, measured, median, timings
 
-WIDTH, LEFT, RIGHT, TOP, ROW = 960, 330, 130, 78, 46
-DECADES = range(-7, 1)
+WIDTH, LEFT, RIGHT, TOP, ROW = 960, 310, 130, 78, 46
+DECADES = range(-6, 2)
 COLOURS = ("#b3570a", "#1565b0")
 
 
@@ -35,6 +35,7 @@ def marks(case: Case, at: Results, y: int, colour: str) -> Iterator[str]:
     x, label = x_of(seconds), duration(seconds)
     end = x_of(max(times))
     if case.least and (least := measured(partial(case.least, at))):
+        end = max(end, x_of(least))
         yield line(x_of(least), y, x, y, colour, 1)
         yield line(x_of(least), y - 5, x_of(least), y + 5, colour, 2)
     if ahead := measured(partial(lead, case, at)):

@@ -1,0 +1,45 @@
+"""Prints digests.json. YOKE must name a CUDA build: the OpenMP build is checked against it."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+from harness import ROOT, YOKE, settings
+
+# These take a host hours or minutes, so their beginnings are kept too.
+SHORTENED = {"life-large.toml": "life.steps=100", "tasep-long.toml": "tasep.time=20000"}
+
+
+def cases():
+    """`evolve` depends on the host's maths library, and `solve` may on Kokkos Kernels."""
+    for deck in sorted(ROOT.glob("inputs/*.toml")):
+        if tomllib.loads(deck.read_text())["workload"] not in ("evolve", "solve"):
+            yield deck.name
+            if deck.name in SHORTENED:
+                yield f"{deck.name} {SHORTENED[deck.name]}"
+
+
+def summary_of(case):
+    deck, *assignments = case.split()
+    with tempfile.TemporaryDirectory() as out:
+        command = [YOKE, "run", ROOT / "inputs" / deck, "--out", out, *settings(*assignments)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        return json.loads(Path(out, "summary.json").read_text())
+
+
+def backend():
+    return subprocess.check_output([YOKE, "info"], text=True).split()[1]
+
+
+if __name__ == "__main__":
+    if backend() != "cuda":
+        sys.exit(__doc__)
+    digests = {}
+    for case in cases():
+        summary = summary_of(case)
+        digests[case] = summary["digest"]
+    origin = {"format": 1, "backend": summary["backend"], **summary["provenance"]}
+    print(json.dumps({**origin, "digests": digests}, indent=1))
