@@ -33,9 +33,9 @@ class Figures(ProgramTest):
             report.update(benchmarks={"network/int16_1e5": {"seconds": seconds}}, peers=peers)
             (self.folder / backend).write_text(json.dumps(report))
 
-        write("openmp", [5e-4, 6.4e-4, 7.56e-4], {})
+        write("openmp", [2.5e-4, 3.2e-4, 3.78e-4], {})
         write("cuda", [1.28e-5], {"cusparse.measure": {"100000x1": {"microseconds": 32}}})
-        row = "| 640 µs ± 20% | 1% | 12.8 µs | 2.50 × cuSPARSE | 50% | 50.0 |"  # Of 6.4 MB.
+        row = "| 320 µs ± 20% | 2% | 12.8 µs | 2.50 × cuSPARSE | 50% | 25.0 |"  # Of 6.4 MB.
         self.assertIn(row, self.script("figures.py", "openmp", "cuda").stdout)
         self.assertIn(
             "first file must", self.script("figures.py", "cuda", "openmp", status=2).stderr
