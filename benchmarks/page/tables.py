@@ -143,7 +143,8 @@ def threads(cpu: Results) -> str:
     gain = measured(lambda: cpu.seconds(name, "on_one_thread") / cpu.seconds(name))
     if gain is None:
         return "Not measured."
-    return f"The physics alone is {number(gain)} times as fast on {cpu.context['threads']} threads as on one."
+    count = cpu.context["threads"]
+    return f"The physics alone is {number(gain)} times as fast on {count} threads as on one."
 
 
 def routes(gpu: Results) -> str:
