@@ -112,7 +112,8 @@ def measure(
             yield
             peer.compare(found, report["benchmarks"])
         elif not peers:
-            print(f"Left out, as {peer.package} is not installed: {peer.key}", file=sys.stderr)
+            packages = " or ".join(peer.packages.split())
+            print(f"Left out, as {packages} is not installed: {peer.key}", file=sys.stderr)
     if "ranks" in wanted and context["mpi"] != "none" and shutil.which("mpirun"):
         report["ranks"] = ranks.measure(yoke, context["backend"], int(context["threads"]))
         yield

@@ -19,12 +19,12 @@ class Peer:
     name: str
     workload: str
     backend: str  # Of the build that it is run beside.
-    package: str
+    packages: str  # That it needs, parted by spaces.
     key: str  # Its module and function.
     answers: Callable[[Any], Answers] = lambda _: {}  # Others check themselves.
 
     def installed(self) -> bool:
-        return all(importlib.util.find_spec(name) for name in self.package.split(" or "))
+        return all(importlib.util.find_spec(name) for name in self.packages.split())
 
     def compare(self, found: Any, benchmarks: Any) -> None:
         """Ends the program unless the peer has solved the same problems."""
@@ -57,7 +57,7 @@ def residuals(found: Any) -> Answers:
 
 PEERS = [
     Peer("torch", "evolve", "cuda", "torch", "torch_round_trip.measure"),
-    Peer("walkers", "evolve", "openmp", "gymnasium or Box2D", "walkers.gymnasium_rate"),
+    Peer("walkers", "evolve", "openmp", "gymnasium Box2D", "walkers.gymnasium_rate"),
     Peer("walkers", "evolve", "openmp", "envpool", "walkers.envpool_rate"),
     Peer("opencv", "hough", "openmp", "cv2", "opencv_lines.measure", lines),
     Peer("scipy", "life", "openmp", "scipy", "kdtree_pairs.measure", pairs),

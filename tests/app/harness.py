@@ -20,6 +20,7 @@ MPIRUN = (
 )
 needs_mpi = unittest.skipUnless(MPIRUN, "YOKE_MPIRUN names no launcher")
 ROOT = Path(__file__).resolve().parents[2]
+INPUTS = ROOT / "inputs"
 
 SMALL_DECK = """\
 workload = "evolve"
@@ -45,6 +46,11 @@ position_iterations = 3
 
 def settings(*assignments):
     return [word for assignment in assignments for word in ("--set", assignment)]
+
+
+def build_info():
+    lines = subprocess.check_output([YOKE, "info"], text=True).splitlines()
+    return dict(line.split(": ", 1) for line in lines)
 
 
 def launcher(ranks):
@@ -81,6 +87,9 @@ class ProgramTest(unittest.TestCase):
 
     def run_deck(self, out, *words, deck="deck.toml", **options):
         self.yoke("run", deck, "--out", out, *words, **options)
+        return self.summary(out)
+
+    def summary(self, out):
         return json.loads((self.folder / out / "summary.json").read_text())
 
     def digest(self, *words, **options):

@@ -7,7 +7,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from harness import ROOT, YOKE, settings
+from harness import INPUTS, YOKE, build_info, settings
 
 # These take a host hours or minutes, so their beginnings are kept too.
 SHORTENED = {"life-large.toml": "life.steps=100", "tasep-long.toml": "tasep.time=20000"}
@@ -15,7 +15,7 @@ SHORTENED = {"life-large.toml": "life.steps=100", "tasep-long.toml": "tasep.time
 
 def cases():
     """`evolve` depends on the host's maths library, and `solve` may on Kokkos Kernels."""
-    for deck in sorted(ROOT.glob("inputs/*.toml")):
+    for deck in sorted(INPUTS.glob("*.toml")):
         if tomllib.loads(deck.read_text())["workload"] not in ("evolve", "solve"):
             yield deck.name
             if deck.name in SHORTENED:
@@ -25,17 +25,13 @@ def cases():
 def summary_of(case):
     deck, *assignments = case.split()
     with tempfile.TemporaryDirectory() as out:
-        command = [YOKE, "run", ROOT / "inputs" / deck, "--out", out, *settings(*assignments)]
+        command = [YOKE, "run", INPUTS / deck, "--out", out, *settings(*assignments)]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         return json.loads(Path(out, "summary.json").read_text())
 
 
-def backend():
-    return subprocess.check_output([YOKE, "info"], text=True).split()[1]
-
-
 if __name__ == "__main__":
-    if backend() != "cuda":
+    if build_info()["backend"] != "cuda":
         sys.exit(__doc__)
     digests = {}
     for case in cases():

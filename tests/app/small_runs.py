@@ -1,8 +1,7 @@
 """For every workload, a deck and the assignments that make it take a moment."""
 
-from harness import ROOT
+from harness import INPUTS
 
-INPUTS = ROOT / "inputs"
 FEW_EPISODES = [
     *("evolve.population=4", "evolve.generations=3", "evolve.validation_episodes=2"),
     "evolve.test_episodes=2",

@@ -1,7 +1,6 @@
 """What must hold of every workload, whatever is done to its deck and its folder."""
 
 import fcntl
-import json
 import os
 import random
 import re
@@ -12,8 +11,8 @@ import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import YOKE, ProgramTest, settings
-from small_runs import FEW_EPISODES, INPUTS, LONGER, SMALL
+from harness import INPUTS, YOKE, ProgramTest, build_info, settings
+from small_runs import FEW_EPISODES, LONGER, SMALL
 
 WILD = [
     "0",
@@ -41,8 +40,8 @@ MEMORY_CAP = ["prlimit", "--as=3000000000"]
 
 def needs_no_address_space():
     """CUDA and the address sanitizer reserve terabytes of it."""
-    info = subprocess.check_output([YOKE, "info"], text=True)
-    return "backend: openmp" in info and "-fsanitize" not in info
+    info = build_info()
+    return info["backend"] == "openmp" and "-fsanitize" not in info["flags"]
 
 
 class Keys(ProgramTest):
@@ -101,9 +100,6 @@ class Folders(ProgramTest):
         for name, (deck, small) in SMALL.items():
             with self.subTest(name):
                 check(name, ["run", deck, "--out", name, *settings(*small)])
-
-    def summary(self, out):
-        return json.loads((self.folder / out / "summary.json").read_text())
 
     def files(self, out):
         return {

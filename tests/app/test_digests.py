@@ -2,7 +2,8 @@ import json
 import unittest
 from pathlib import Path
 
-from record_digests import SHORTENED, backend, cases, summary_of
+from harness import build_info
+from record_digests import SHORTENED, cases, summary_of
 
 
 class KeptDigests(unittest.TestCase):
@@ -10,6 +11,6 @@ class KeptDigests(unittest.TestCase):
         kept = json.loads(Path(__file__).with_name("digests.json").read_text())
         self.assertEqual((kept["backend"], list(kept["digests"])), ("cuda", list(cases())))
         for case, digest in kept["digests"].items():
-            if case not in SHORTENED or backend() == "cuda":
+            if case not in SHORTENED or build_info()["backend"] == "cuda":
                 with self.subTest(case):
                     self.assertEqual(summary_of(case)["digest"], digest)

@@ -1,4 +1,3 @@
-import json
 import math
 import os
 import re
@@ -72,7 +71,7 @@ class Package(ProgramTest):
         for launcher in ([], [*MPIRUN, "-n", 2]) if MPIRUN else ([],):
             out = self.folder / f"thermostat{len(launcher)}"
             self.call(*launcher, self.folder / "built/own_task", out)
-            summaries.append(json.loads((out / "summary.json").read_text()))
+            summaries.append(self.summary(out))
         self.assertGreater(summaries[0]["results"]["test_fitness"], -3)  # With no heater: -64.
         self.assertEqual(summaries[0]["digest"], summaries[-1]["digest"])
 

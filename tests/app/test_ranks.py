@@ -1,15 +1,12 @@
-import json
 import os
 import shutil
 import signal
 import subprocess
-import unittest
 from pathlib import Path
 
 import h5py
-from harness import MPIRUN, OTHER, ROOT, YOKE, ProgramTest, needs_mpi, settings
+from harness import INPUTS, MPIRUN, OTHER, YOKE, ProgramTest, needs_mpi, needs_other_build, settings
 
-INPUTS = ROOT / "inputs"
 LATTICE = ["tasep.sites=3000", "tasep.time=900", "tasep.warmup=100", "tasep.replicas=1"]
 WORLDS = [
     *("life.particles=1500", "life.creatures=30", "life.birth_energy=30000", "life.steps=250"),
@@ -74,9 +71,9 @@ class Ranks(ProgramTest):
             shutil.copy(INPUTS / "hough.png", self.folder / f"images/{name}.png")
         self.agree(INPUTS / "hough.toml", "hough.image=images")
         (self.folder / "images/a.png").write_text("no image")
-        words = [*settings("hough.image=images"), "--force"]
+        words = settings("hough.image=images")
         digests = {
-            self.digest(*words[:-1], deck=INPUTS / "hough.toml", ranks=ranks, status=2)
+            self.digest(*words, deck=INPUTS / "hough.toml", ranks=ranks, status=2)
             for ranks in (None, 3)
         }
         self.assertEqual(len(digests), 1)
@@ -100,7 +97,7 @@ class Ranks(ProgramTest):
 
     def test_islands_that_die_out_end_the_run(self):
         self.agree(INPUTS / "life.toml", *WORLDS, "life.body_cost=2000", "life.birth_energy=1e5")
-        results = json.loads((self.folder / "many/summary.json").read_text())["results"]
+        results = self.summary("many")["results"]
         self.assertEqual(results["reason"], "extinction")
         self.assertEqual(results["steps"], max(island["steps"] for island in results["islands"]))
 
@@ -113,7 +110,7 @@ class Ranks(ProgramTest):
             expected = self.digest(*words, deck=INPUTS / deck)
             done = self.yoke("run", INPUTS / deck, "--out", deck, *words, ranks=3)
             self.assertEqual((done.stderr.count(note), done.stdout.count("Report: ")), (1, 1))
-            summary = json.loads((self.folder / deck / "summary.json").read_text())
+            summary = self.summary(deck)
             self.assertEqual((summary["ranks"], summary["digest"]), (3, expected))
 
     def only_message(self, done):
@@ -152,7 +149,7 @@ class Ranks(ProgramTest):
     def test_ranks_that_name_other_folders_are_other_runs(self):
         run = [YOKE, "run", "deck.toml", "--out"]
         self.assertEqual(self.launch([*run, "a"], [*run, "b"], [*run, "a"]).returncode, 0)
-        summaries = [json.loads((self.folder / out / "summary.json").read_text()) for out in "ab"]
+        summaries = [self.summary(out) for out in "ab"]
         self.assertEqual([summary["ranks"] for summary in summaries], [2, 1])
 
     def test_a_signal_to_one_rank_checkpoints_all(self):
@@ -169,7 +166,7 @@ class Ranks(ProgramTest):
             self.assertGreater(resumed["resumed_from"], 0)
             self.assertEqual(resumed["digest"], self.digest(*words))
 
-    @unittest.skipUnless(OTHER, "YOKE_OTHER names no second build")
+    @needs_other_build
     def test_two_builds_share_a_lattice(self):
         words = ["run", str(INPUTS / "tasep.toml"), *settings(*LATTICE), "--out"]
         self.assertEqual(self.launch([YOKE, *words, "both"], [OTHER, *words, "both"]).returncode, 0)

@@ -1,4 +1,3 @@
-import json
 import os
 from unittest import mock
 
@@ -28,5 +27,5 @@ class Regions(ProgramTest):
             expected |= {f"yoke::{workload}::{name}" for name in phases}
             self.assertEqual(expected - set(pushed), set())
             self.assertEqual(len(pushed), lines.count("pop"))
-            summary = json.loads((self.folder / workload / "summary.json").read_text())
+            summary = self.summary(workload)
             self.assertEqual(summary["digest"], self.digest(*words, deck=deck))
