@@ -7,9 +7,9 @@ yoke_module(transfer SOURCES transfer/host.cpp transfer/pipeline.cpp transfer/ri
 
 yoke_module(io
   SOURCES io/checkpoint.cpp io/csv.cpp io/deck.cpp io/deck_parsing.cpp io/deck_tables.cpp
-    io/files.cpp io/frame_store.cpp io/hdf5.cpp io/image.cpp io/image_header.cpp
-    io/matrix.cpp io/matrix_market.cpp io/lines.cpp io/live_input.cpp io/process.cpp io/stb.cpp
-    io/table.cpp io/text.cpp io/words.cpp
+    io/deck_values.cpp io/files.cpp io/frame_store.cpp io/hdf5_reader.cpp io/hdf5_writer.cpp
+    io/image.cpp io/image_header.cpp io/matrix.cpp io/matrix_market.cpp io/lines.cpp
+    io/live_input.cpp io/process.cpp io/stb.cpp io/table.cpp io/text.cpp io/words.cpp
   PUBLIC yoke_core PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
 target_include_directories(yoke_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 # Its JPEG writer shifts negative numbers, which would stop the debug build.

@@ -16,7 +16,7 @@ OWNERS = {
     "box2d/": "src/physics/",
     "CLI/": "src/app/",
     "cuda": "src/transfer/cuda.cpp",
-    "hdf5.h": "src/io/hdf5.cpp",
+    "hdf5.h": "src/io/hdf5_calls.hpp",
     "mpi.h": "src/run/mpi.cpp",
     "stb_": "src/io/",
     "toml++/": "src/io/",

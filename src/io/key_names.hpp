@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+namespace yoke::io {
+
+// With its final dot.
+inline std::string table_of(std::string const& key) { return key.substr(0, key.rfind('.') + 1); }
+
+inline std::string name_of(std::string const& key) { return key.substr(key.rfind('.') + 1); }
+
+}  // namespace yoke::io
