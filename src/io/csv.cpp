@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <regex>
 
 #include "yoke/core/error.hpp"
 #include "yoke/io/text.hpp"
@@ -31,13 +30,24 @@ char separator_of(std::string_view text) {
   return ',';
 }
 
+// Of a number with a point or a comma in it.
+bool could_mark_thousands(std::string_view number) {
+  number.remove_prefix(number.find_first_of("0123456789.,"));
+  std::size_t const mark = number.find_first_not_of("0123456789");
+  return number[0] != '0' && mark >= 1 && mark <= 3 && number.size() == mark + 4 &&
+         number.find_last_not_of("0123456789") == mark;
+}
+
 }  // namespace
 
 std::optional<double> parse_cell(std::string const& cell) {
   if (auto const number = parse_number(cell)) return number;
-  std::string with_point = cell;
-  std::replace(with_point.begin(), with_point.end(), ',', '.');
-  return parse_number(with_point);
+  constexpr std::string_view minus_sign = "\u2212";
+  std::string plain = cell;
+  if (plain.compare(0, minus_sign.size(), minus_sign) == 0)
+    plain.replace(0, minus_sign.size(), "-");
+  std::replace(plain.begin(), plain.end(), ',', '.');
+  return parse_number(plain);
 }
 
 std::string csv_heading(std::string_view cell) {
@@ -155,16 +165,26 @@ std::string const& CsvReader::cell(std::size_t column) const {
 
 double CsvReader::number(std::size_t column) const {
   std::string const& cell = this->cell(column);
-  static std::regex const thousands(R"([-+]?[1-9]\d{0,2},\d{3})");
-  constexpr std::size_t longest_thousands = 8;
-  if (separator_ != ';' && cell.find(',') != std::string::npos &&
-      cell.size() <= longest_thousands && std::regex_match(cell, thousands)) {
-    refuse(excerpt(cell) +
-           " could have a decimal comma or a mark of thousands: write a point, or no mark");
-  }
   auto const value = parse_cell(cell);
   if (!value) refuse(fmt::format("{} in column {} is not a number", excerpt(cell), column + 1));
+  check_marks(cell);
   return *value;
+}
+
+void CsvReader::check_marks(std::string const& number) const {
+  bool const has_comma = number.find(',') != std::string::npos;
+  if (!has_comma && number.find('.') == std::string::npos) return;
+  Mark& mark = has_comma ? comma_ : point_;
+  if (mark.example.empty() || (!mark.doubtful && could_mark_thousands(number)))
+    mark = {number, could_mark_thousands(number)};
+  if (comma_.doubtful && separator_ != ';') {
+    refuse(excerpt(comma_.example) +
+           " could have a decimal comma or a mark of thousands: write a point, or no mark");
+  }
+  if ((comma_.doubtful || point_.doubtful) && !comma_.example.empty() && !point_.example.empty()) {
+    refuse(fmt::format("of {} and {}, one may have a mark of thousands: save numbers without those",
+                       excerpt(point_.example), excerpt(comma_.example)));
+  }
 }
 
 double CsvReader::finite_number(std::size_t column, double largest) const {

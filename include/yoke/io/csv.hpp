@@ -50,13 +50,19 @@ class CsvReader {
   // Refuses an empty one.
   [[nodiscard]] std::string const& cell(std::size_t column) const;
 
-  // Takes a decimal comma too, unless it could be a mark of thousands.
+  // Takes a decimal comma too. Refuses a comma or a point that could be a mark of thousands.
   [[nodiscard]] double number(std::size_t column) const;
   [[nodiscard]] double finite_number(std::size_t column, double largest) const;
 
   [[noreturn]] void refuse(std::string const& complaint) const;
 
  private:
+  struct Mark {
+    std::string example;    // A number that has it.
+    bool doubtful = false;  // As in 1.250.
+  };
+
+  void check_marks(std::string const& number) const;
   void find_table(std::vector<std::string> const& names);
   void read_row();
 
@@ -64,6 +70,7 @@ class CsvReader {
   Place place_;
   char separator_;
   std::vector<std::string> header_, cells_;
+  mutable Mark point_, comma_;
 };
 
 // A number with a decimal point or comma.

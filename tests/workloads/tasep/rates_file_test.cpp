@@ -43,6 +43,10 @@ TEST(TasepRates, WhatIsWrongOrAmbiguousIsRefusedByLine) {
   EXPECT_THAT(reading("0,5\n0,5\n0,25"), is_refused_with(":2:", "decimal comma"));
   EXPECT_THAT(reading("site,rate\n1,0,5\n2,1\n3,1"), is_refused_with(":2:", "3 cells"));
   EXPECT_THAT(reading("site,rate\n1,\"1,250\"\n2,1\n3,1"), is_refused_with("thousands"));
+  EXPECT_THAT(reading("site;rate\n1;0,5\n2;1.250\n3;1"), is_refused_with(":3:", "thousands"));
+  EXPECT_THAT(reading("site;rate\n1;1.250\n2;1\n3;0,5"), is_refused_with("1.250", "thousands"));
+  EXPECT_THAT(reading("site;rate\n1;0.5\n2;1,250\n3;1"), is_refused_with("1,250", "thousands"));
+  EXPECT_THAT(reading("site;rate\n1;\u22120,5\n2;1\n3;1"), is_refused_with("the rate is -0.5"));
   EXPECT_THAT(reading("1,2,3\n2,2,3\n3,2,3"), is_refused_with("which column"));
   EXPECT_THAT(reading(std::string("1\0\n\0", 4)), is_refused_with("UTF-8"));
   EXPECT_THAT(reading("1\n#DIV/0!\n1"), is_refused_with(":2:", "not a number"));
