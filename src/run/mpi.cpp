@@ -80,8 +80,11 @@ class MpiWire final : public Wire {
   }
 
   void add(std::vector<std::int64_t>& values) override {
-    MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_INT64_T,
-                  MPI_SUM, all_);
+    constexpr std::size_t piece = 1 << 27;  // MPI counts in ints.
+    for (std::size_t first = 0; first < values.size(); first += piece) {
+      auto const count = static_cast<int>(std::min(piece, values.size() - first));
+      MPI_Allreduce(MPI_IN_PLACE, &values[first], count, MPI_INT64_T, MPI_SUM, all_);
+    }
   }
 
   void broadcast(int sender, void* data, int bytes) override {

@@ -72,6 +72,12 @@ class Ranks {
   }
 
   template <class T>
+  [[nodiscard]] T greatest(T const& mine) const {
+    std::vector<T> const values = each(mine);
+    return *std::max_element(values.begin(), values.end());
+  }
+
+  template <class T>
   [[nodiscard]] T sum(T const& mine) const {
     T total{};
     for (T const& value : each(mine)) total += value;

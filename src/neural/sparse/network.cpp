@@ -1,8 +1,9 @@
 #include <algorithm>
-#include <limits>
 
 #include "activity.hpp"
+#include "port_table.hpp"
 #include "renumber.hpp"
+#include "requirements.hpp"
 #include "stepper.hpp"
 #include "yoke/core/huge_pages.hpp"
 #include "yoke/neural/sparse_kernels.hpp"
@@ -10,57 +11,6 @@
 
 namespace yoke::neural {
 namespace {
-
-void require(bool met, char const* what) {
-  if (!met) throw std::invalid_argument(std::string("a sparse network needs ") + what);
-}
-
-void require_valid(SparseSettings const& settings, int neurons) {
-  require(settings.batch >= 1 && settings.batch <= SparseSettings::max_batch,
-          "a batch from 1 to max_batch");
-  require(settings.value_bits >= SparseSettings::automatic &&
-              settings.value_bits <= settings.most_value_bits(),
-          "value_bits from 0 to most_value_bits(), or automatic");
-  require(settings.bias.size() == 1 || settings.bias.size() == static_cast<std::size_t>(neurons),
-          "one bias, or one for each neuron");
-  for (std::vector<int> ports : {settings.inputs, settings.outputs}) {
-    std::sort(ports.begin(), ports.end());
-    require(ports.empty() || (ports.front() >= 0 && ports.back() < neurons &&
-                              std::adjacent_find(ports.begin(), ports.end()) == ports.end()),
-            "inputs and outputs that are its neurons, each once");
-  }
-}
-
-// Owns what Ports points to.
-struct PortTable {
-  PortTable(Exec const& exec, std::vector<int> const& neurons, int members, int steps)
-      : table(labelled(exec, "yoke::neural::port_table"), steps * neurons.size() * members) {
-    if (neurons.empty()) return;
-    auto const [first, last] = std::minmax_element(neurons.begin(), neurons.end());
-    std::vector<int> columns(*last - *first + 1, Ports::none);
-    int count = 0;
-    for (int const neuron : neurons) columns[neuron - *first] = count++;
-    column = copied(exec, "yoke::neural::port_columns", columns);
-    ports = {*first, *last + 1, column.data(), table.data(), count, members};
-  }
-
-  [[nodiscard]] Index size(Index steps) const { return steps * ports.columns * ports.members; }
-  [[nodiscard]] DeviceVector<float> rows(int steps) const {
-    return Kokkos::subview(table, std::pair(Index{0}, size(steps)));
-  }
-
-  DeviceVector<float> table;
-  DeviceVector<int> column;
-  Ports ports;
-};
-
-// The steps for which inputs and outputs are on the device at once.
-int steps_at_once(SparseSettings const& settings) {
-  constexpr std::size_t most_values = 1 << 22;
-  std::size_t const of_step = (settings.inputs.size() + settings.outputs.size()) * settings.batch;
-  if (of_step == 0) return std::numeric_limits<int>::max();
-  return static_cast<int>(std::clamp<std::size_t>(most_values / of_step, 1, 4096));
-}
 
 // Between a caller's real numbers and those that the step starts from.
 template <bool inwards, class Value>

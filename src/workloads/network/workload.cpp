@@ -47,7 +47,7 @@ std::vector<float> start_values(Config const& config, run::Share members) {
 neural::SparseSettings settings_of(neural::SparseSettings settings, run::Ranks const& ranks) {
   if (ranks.size() == 1) return settings;
   settings.partners = std::make_shared<neural::Partners const>(neural::Partners{
-      settings.batch, [ranks](float mine) { return -ranks.least(-mine); },
+      settings.batch, [ranks](float mine) { return ranks.greatest(mine); },
       [ranks](std::vector<std::int64_t> mine) { return ranks.sums(std::move(mine)); }});
   settings.batch = static_cast<int>(ranks.share(settings.batch, ranks.rank()).size());
   return settings;

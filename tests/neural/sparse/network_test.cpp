@@ -144,6 +144,17 @@ TEST(Sparse, TilesReachAcrossBlocksOfSources) {
   EXPECT_THAT(expect_serial(wiring, written_out(wiring), {}, 2), testing::Contains(Layout::tiles));
 }
 
+// Hopper takes one of this size in clusters. Without an activation, sums soon pass 2^32.
+TEST(Sparse, TilesOfAMiddlingAwkwardNetworkAreSerial) {
+  std::mt19937 random(10);
+  Wiring const wiring = awkward_network(random, 90'001, 20'000);
+  SparseSettings settings = with_ports(random, Values::int16, wiring.neurons());
+  settings.activation = Activation::linear;
+  settings.value_bits = settings.most_value_bits();
+  EXPECT_THAT(expect_serial(wiring, settings, 10), testing::Contains(Layout::tiles));
+  EXPECT_THAT(expect_serial(wiring, {Values::int8}, 2), testing::Contains(Layout::tiles));
+}
+
 // Each sum passes 2^32 on its way, and the rows that cancel must come back to exactly 1.
 TEST(Sparse, IntegerSumsAreWide) {
   Wiring wiring;
