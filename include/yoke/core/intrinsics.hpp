@@ -7,18 +7,10 @@ namespace yoke {
 
 constexpr int warp_size = 32;
 
-// Adds 1 to a counter that only this team touches. On the host, teams must have one thread.
-// Kokkos's atomics would ask at run time which memory it is in, and not merge a warp's equal ones.
-KOKKOS_FORCEINLINE_FUNCTION void count_in_team(int* counter) {
-#ifdef __CUDA_ARCH__
-  atomicAdd(counter, 1);
-#else
-  ++*counter;
-#endif
-}
-
-// Like count_in_team(), for any amount. It wraps, and returns the counter as it was.
-KOKKOS_FORCEINLINE_FUNCTION int add_in_team(int* counter, int amount) {
+// Adds to a counter that only this team touches. It wraps, and returns the counter as it was. On
+// the host, teams must have one thread. Kokkos's atomics would ask at run time which memory it is
+// in, and not merge a warp's equal ones.
+KOKKOS_FORCEINLINE_FUNCTION int add_in_team(int* counter, int amount = 1) {
 #ifdef __CUDA_ARCH__
   return atomicAdd(counter, amount);
 #else
@@ -82,6 +74,24 @@ KOKKOS_FORCEINLINE_FUNCTION void quick_barrier([[maybe_unused]] Team const& team
   __syncthreads();
 #else
   team.team_barrier();
+#endif
+}
+
+// A team's barrier that its warps may reach from different places, which __syncthreads() forbids.
+KOKKOS_FORCEINLINE_FUNCTION void barrier_by_warps([[maybe_unused]] Team const& team) {
+#ifdef __CUDA_ARCH__
+  asm volatile("barrier.sync 0;" ::: "memory");
+#else
+  team.team_barrier();
+#endif
+}
+
+// Whether some thread of the warp says so. All of them must ask. A host thread is a warp.
+KOKKOS_FORCEINLINE_FUNCTION bool any_in_warp(bool mine) {
+#ifdef __CUDA_ARCH__
+  return __any_sync(~0U, mine) != 0;
+#else
+  return mine;
 #endif
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <ostream>
 
 #include "yoke/io/csv.hpp"
@@ -9,13 +10,11 @@
 namespace yoke::hough {
 namespace {
 
-template <class Whole, class Visit>
-void each_table(Whole& catalogue, Visit const& visit) {
-  visit("history", catalogue.history);
-  visit("lines", catalogue.lines);
-  visit("segments", catalogue.segments);
-  visit("circles", catalogue.circles);
-}
+constexpr std::array<std::pair<char const*, io::Table Catalogue::*>, 4> tables = {
+    {{"history", &Catalogue::history},
+     {"lines", &Catalogue::lines},
+     {"segments", &Catalogue::segments},
+     {"circles", &Catalogue::circles}}};
 
 }  // namespace
 
@@ -54,8 +53,7 @@ void Catalogue::add_failure(int index, std::string const& message) {
 }
 
 void Catalogue::add_round(Catalogue const& mine, run::Ranks const& ranks) {
-  for (auto const table :
-       {&Catalogue::history, &Catalogue::lines, &Catalogue::segments, &Catalogue::circles}) {
+  for (auto const& [name, table] : tables) {
     std::vector<double> const rows = ranks.joined((mine.*table).values);
     (this->*table).values.insert((this->*table).values.end(), rows.begin(), rows.end());
   }
@@ -72,10 +70,11 @@ std::optional<int> Catalogue::first_sound_image() const {
 }
 
 void Catalogue::save(io::Hdf5Writer& checkpoint) const {
-  each_table(*this, [&](char const* name, io::Table const& table) {
+  for (auto const& [name, member] : tables) {
+    io::Table const& table = this->*member;
     checkpoint.write({name, {{"row", table.rows()}, {"column", table.columns.size()}}},
                      table.values);
-  });
+  }
   std::vector<std::uint8_t> messages;  // Each ends in a 0.
   for (auto const& failure : failures)
     messages.insert(messages.end(), failure.c_str(), failure.c_str() + failure.size() + 1);
@@ -83,9 +82,7 @@ void Catalogue::save(io::Hdf5Writer& checkpoint) const {
 }
 
 void Catalogue::load(io::Hdf5Reader const& checkpoint) {
-  each_table(*this, [&](char const* name, io::Table& table) {
-    table.values = checkpoint.read<double>(name);
-  });
+  for (auto const& [name, table] : tables) (this->*table).values = checkpoint.read<double>(name);
   auto const messages = checkpoint.read<std::uint8_t>("failures");
   for (std::size_t at = 0; at < messages.size(); at += failures.back().size() + 1) {
     failures.emplace_back(reinterpret_cast<char const*>(&messages[at]));

@@ -57,8 +57,8 @@ void vote_for_radius(Exec const& exec, Points const& points, int radius,
                i += team.team_size()) {
             int const x = x_of(points.packed(i));
             for (int dx = arc.first; dx <= arc.last; ++dx) {
-              if (x + dx < width) count_in_team(row + x + dx);
-              if (x - dx >= 0 && dx > 0) count_in_team(row + x - dx);
+              if (x + dx < width) add_in_team(row + x + dx);
+              if (x - dx >= 0 && dx > 0) add_in_team(row + x - dx);
             }
           }
         }

@@ -39,7 +39,7 @@ struct TeamVote {
       for (int i = 0; i < pair; ++i) {
         int const bin = normal[i].bin(x_of(point), y_of(point)) + ballot.zero - first_bin[i];
         if (!windowed || static_cast<unsigned>(bin) < static_cast<unsigned>(window)) {
-          count_in_team(rows + i * window + bin);
+          add_in_team(rows + i * window + bin);
         }
       }
     };

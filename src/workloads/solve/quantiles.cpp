@@ -62,7 +62,7 @@ void count_digits(Exec const& exec, double const* values, int size, Group group,
             std::uint64_t const head = key_of(values[i]) >> (56 - 8 * byte);
             int const target = group.first_from(head / digits);
             if (group.targets[target].prefix != head / digits) continue;
-            count_in_team(own + target * digits + head % digits);
+            add_in_team(own + target * digits + head % digits);
             any = true;
           }
           if (any) live_until(chunk) = byte + 1;

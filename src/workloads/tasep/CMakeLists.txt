@@ -3,7 +3,7 @@ yoke_module(tasep_host
     timeline.cpp
   PUBLIC yoke_run)
 
-yoke_module(tasep_device SOURCES library.cpp simulation.cpp sweep.cpp teams.cpp
+yoke_module(tasep_device SOURCES library.cpp simulation.cpp storage.cpp sweep.cpp teams.cpp
   PUBLIC yoke_tasep_host yoke_kokkos)
 if(YOKE_BACKEND STREQUAL "openmp")
   target_sources(yoke_tasep_device PRIVATE cores.cpp)

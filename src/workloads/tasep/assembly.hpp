@@ -25,7 +25,7 @@ class Assembly {
     by_strand,  // Rows with a value for each strand, from its owner.
     by_cell,
     latest,  // By cell. A rank also writes in its halos, and the latest time holds.
-    sum      // Every rank has all of it, with zeros for what others count.
+    sum      // Of Index. Every rank has all of it, with zeros for what others count.
   };
 
   Assembly(Exec const& exec, Portion const& portion, run::Ranks const& ranks)
@@ -37,9 +37,12 @@ class Assembly {
     auto const mirror = on_host(exec_, view);
     if (ranks_.size() == 1 || view.size() == 0)
       return {mirror.data(), view.size(), std::make_shared<std::decay_t<decltype(mirror)>>(mirror)};
-    auto const values = std::make_shared<std::vector<T>>(
-        kind == Kind::sum ? summed(mirror.data(), view.size(), to)
-                          : joined(mirror.data(), view.size(), kind, to));
+    auto const values = std::make_shared<std::vector<T>>();
+    if (kind != Kind::sum) {
+      *values = joined(mirror.data(), view.size(), kind, to);
+    } else if constexpr (std::is_same_v<T, Index>) {
+      *values = ranks_.sums({mirror.data(), mirror.data() + view.size()});
+    }
     return {values->data(), values->size(), values};
   }
 
@@ -72,17 +75,6 @@ class Assembly {
   }
   [[nodiscard]] Index width(Kind kind) const {
     return columns({0, portion_.layout.all_strands()}, kind).last;
-  }
-
-  template <class T>
-  [[nodiscard]] std::vector<T> summed(T const* values, std::size_t count, To to) const {
-    std::vector<T> total;
-    run::visit_shares(ranks_, to, std::vector<T>(values, values + count),
-                      [&](int /*rank*/, std::vector<T> const& part) {
-                        total.resize(count);
-                        for (std::size_t i = 0; i < count; ++i) total[i] += part[i];
-                      });
-    return total;
   }
 
   template <class T>

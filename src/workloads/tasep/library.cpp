@@ -33,16 +33,11 @@ void require_valid(Model const& model) {
   require(model.blocks == 0 || (model.blocks >= 8 && model.blocks <= 128), "8 to 128 blocks, or 0");
 }
 
-Record run_to_end(Simulation& simulation) {
-  while (!simulation.done()) simulation.advance();
-  return simulation.record();
-}
-
 }  // namespace
 
 Measurement simulate(Model const& model, Tiling const& tiling) {
   require_valid(model);
-  return measure(model, run_to_end(*make_simulation(model, tiling)));
+  return measure(model, make_simulation(model, tiling)->run_out());
 }
 
 Measurement advance(Exec const& exec, DeviceMatrix<std::uint8_t> const& occupied,
@@ -61,7 +56,7 @@ Measurement advance(Exec const& exec, DeviceMatrix<std::uint8_t> const& occupied
     }
     return 0;
   };
-  Record const record = run_to_end(*make_simulation(model, tiling, {}, start));
+  Record const record = make_simulation(model, tiling, {}, start)->run_out();
   to_device(exec, occupied, record.snapshot(record.timeline.blocks()));
   return measure(model, record);
 }

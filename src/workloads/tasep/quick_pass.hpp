@@ -7,10 +7,11 @@ namespace yoke::tasep {
 // A team's pass for a footprint of 1, where no bond passes more than one moment in it.
 //
 // Keeping one bond's books takes longer than a level does, and the whole grid would wait. So the
-// loop only catches each hop that passes a moment, and all are booked together afterwards.
+// loop only catches each hop that passes a moment, and all are booked together afterwards. A warp
+// that is far from any moment does not even look, and checks at the end that it was right.
 class QuickPass {
  public:
-  YOKE_INLINE QuickPass(Lattices const& lattices, Pass const& pass, Seat const& seat)
+  YOKE_INLINE QuickPass(Lattices const& lattices, Pass const& pass, Seat& seat)
       : lattices_(lattices), pass_(pass), seat_(seat), strand_(seat.strand) {}
 
   // If it returns false, it has changed nothing.
@@ -19,8 +20,23 @@ class QuickPass {
     seat_.read_front(pass_, time_);
     load(bonds);
     if (seat_.any(team, hopeless())) return false;
-    sweep(team, keys, bonds);
-    if (seat_.any(team, missed_a_moment())) return false;
+    int const levels = pass_.tiles.levels;
+    bool const near = age() <= young || reached(2) > due_;
+    bool missed = false;
+    if (!any_in_warp(seat_.present &&
+                     lattices_.sleep(strand_, pass_.clock.level, levels) < levels)) {
+      sit_out(team);
+    } else if (!any_in_warp(near)) {
+      sweep<Care::none>(team, keys, bonds);
+      missed = latest() > due_;
+    } else {
+      any_in_warp(due_ < 0 || (near && warming_ != 0)) ? sweep<Care::starts>(team, keys, bonds)
+                                                       : sweep<Care::moments>(team, keys, bonds);
+      for (int bond = 0; bond < bond_count; ++bond)
+        caught_ |= (bonds[bond].caught_step >= 0 ? 1U : 0U) << bond;
+      missed = pass_two_moments(caught_, latest()) || (!near && latest() > due_);
+    }
+    if (seat_.any(team, missed)) return false;
     seat_.write_front(team, pass_, time_);
     keep_books(bonds);
     return true;
@@ -28,12 +44,16 @@ class QuickPass {
 
  private:
   static constexpr int bond_count = 2 * strand_cells;  // (phase, cell)
+  static constexpr float young = 32;                   // Levels, too few to show a pace.
+
+  // What a warp looks out for. Starts are first hops, and the end of the warm-up.
+  enum class Care { none, moments, starts };
 
   // Seldom touched. Volatile keeps it in the thread's memory, where it takes no registers.
   struct Bond {
     double volatile due;
-    int volatile joins;  // The step of its first hop, if `due_` says that some is to come.
-    int volatile caught_step;
+    int volatile joins;        // The step of its first hop, if `due_` says that some is to come.
+    int volatile caught_step;  // Or -1.
     double volatile arrived, cleared, time;
     double volatile resided;  // Before that hop.
   };
@@ -62,6 +82,7 @@ class QuickPass {
     for (int bond = 0; bond < bond_count; ++bond) {
       bool const live = next[bond] < ended_empty;
       bonds[bond].due = live ? moments[bond].time : Lattices::unwatched();
+      bonds[bond].caught_step = -1;
       live_ |= (live ? 1U : 0U) << bond;
       warming_ |= (moments[bond].cut == 0 ? 1U : 0U) << bond;
     }
@@ -88,21 +109,39 @@ class QuickPass {
     return false;
   }
 
-  // A guess from the strand's pace so far, which only saves wasted work.
+  [[nodiscard]] YOKE_INLINE float age() const {
+    return static_cast<float>(pass_.clock.level - lattices_.first_level(strand_.place));
+  }
+
+  // The time after this pass, at a multiple of the strand's pace so far. A wrong guess wastes work.
+  [[nodiscard]] YOKE_INLINE double reached(float haste) const {
+    float const pace = age() > young ? static_cast<float>(time_[0]) / age() : 2;
+    return time_[0] + haste * pace * fminf(pass_.tiles.levels, age() + pass_.tiles.levels);
+  }
+
   [[nodiscard]] YOKE_INLINE bool hopeless() const {
     if (due_ < 0 && lattices_.crossed_before.size() > 0) return true;
-    auto const age = static_cast<float>(pass_.clock.level - lattices_.first_level(strand_.place));
-    float const pace = age > 32 ? static_cast<float>(time_[0]) / age : 2;
-    double const reached = time_[0] + pace * fminf(pass_.tiles.levels, age + pass_.tiles.levels);
-    return reached > 0 && reached > due_ && pass_two_moments(live_, reached);
+    double const time = reached(1);
+    return time > 0 && time > due_ && pass_two_moments(live_, time);
   }
 
-  [[nodiscard]] YOKE_INLINE bool missed_a_moment() const {
-    return pass_two_moments(caught_, fmax(fmax(time_[0], time_[1]), fmax(time_[2], time_[3])));
+  [[nodiscard]] YOKE_INLINE double latest() const {
+    return fmax(fmax(time_[0], time_[1]), fmax(time_[2], time_[3]));
   }
 
+  YOKE_INLINE void sit_out(Team const& team) const {
+    for (int step = 0; step < pass_.tiles.levels; ++step) {
+      seat_.offer(step % 2, step % 2, time_);
+      barrier_by_warps(team);
+    }
+  }
+
+  template <Care care>
   YOKE_INLINE void sweep(Team const& team, HopKeys const& keys, Bond* bonds) {
-    float const* const means = lattices_.mean_waits(strand_);
+    float const* const given = lattices_.mean_waits(strand_);
+    alignas(16) float means[bond_count];
+    for (int bond = 0; bond < bond_count; ++bond) means[bond] = given[bond];
+    YOKE_ROLLED
     for (int step = 0; step < pass_.tiles.levels; step += 2) {
       YOKE_UNROLLED
       for (int phase = 0; phase < 2; ++phase) {
@@ -111,26 +150,28 @@ class QuickPass {
         RandomId const id = lattices_.random_id(pass_.clock.level + step + phase);
         Four<float> const waits =
             waits_from(keys.words(id, strand_.index), means + phase * strand_cells);
-        team.team_barrier();
+        barrier_by_warps(team);
         Hop hop[strand_cells];
         seat_.hop_all(phase, phase, time_, waits, hop);
         bool late = false;
         for (Hop const& each : hop) late |= each.time > due_;
-        if (late) watch(phase * strand_cells, step + phase, hop, bonds);
+        if (care != Care::none && late) watch<care>(phase * strand_cells, step + phase, hop, bonds);
         for (int cell = 0; cell < strand_cells; ++cell) {
           time_[cell] = hop[cell].time;
           resided_[phase * strand_cells + cell] += hop[cell].time - hop[cell].arrived;
         }
       }
     }
+    seat_.forget_addresses();
   }
 
+  template <Care care>
   YOKE_INLINE void watch(int first_bond, int step, Hop* hop, Bond* bonds) {
     double due[strand_cells];
     for (int cell = 0; cell < strand_cells; ++cell) {
       due[cell] = bonds[first_bond + cell].due;
     }
-    for (int cell = 0; cell < strand_cells && due_ < 0; ++cell) {
+    for (int cell = 0; care == Care::starts && cell < strand_cells && due_ < 0; ++cell) {
       if (step < bonds[first_bond + cell].joins) hop[cell].time = 0;
     }
     YOKE_UNROLLED
@@ -138,13 +179,12 @@ class QuickPass {
       if (!(hop[cell].time > due[cell])) continue;
       int const bond = first_bond + cell;
       bonds[bond].due = Lattices::unwatched();
-      caught_ |= 1U << bond;
       bonds[bond].caught_step = step;
       bonds[bond].arrived = hop[cell].arrived;
       bonds[bond].cleared = hop[cell].cleared;
       bonds[bond].time = hop[cell].time;
       bonds[bond].resided = resided_[bond];
-      if ((warming_ >> bond & 1U) != 0)
+      if (care == Care::starts && (warming_ >> bond & 1U) != 0)
         resided_[bond] = -Lattices::stay_until(due[cell], hop[cell]);
     }
   }
@@ -178,7 +218,7 @@ class QuickPass {
 
   Lattices const& lattices_;
   Pass const& pass_;
-  Seat const& seat_;
+  Seat& seat_;
   Strand const& strand_;
   double time_[strand_cells] = {};
   double resided_[bond_count] = {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pass.hpp"
+#include "yoke/core/intrinsics.hpp"
 
 namespace yoke::tasep {
 
@@ -30,6 +31,12 @@ struct Seat {
     if (thread == 0) traded[2 * threads] = traded[2 * threads + 1] = 0;  // What lies past an end.
   }
 
+  // After a loop. nvcc would otherwise hold them in registers through it, and spill what it needs.
+  YOKE_INLINE void forget_addresses() {
+    strand.place = kept(static_cast<int>(strand.place));
+    strand.position = kept(strand.position);
+  }
+
   // Before a barrier.
   YOKE_INLINE void offer(int turn, int phase, double const* time) const {
     traded[2 * thread + turn] = phase == 0 ? time[strand_cells - 1] : time[0];
@@ -51,11 +58,11 @@ struct Seat {
   [[nodiscard]] YOKE_INLINE bool any(Team const& team, bool mine) const {
     auto* const votes = reinterpret_cast<int*>(traded + 2 * (threads + 1));
     if (thread == 0) *votes = 0;
-    team.team_barrier();
+    quick_barrier(team);
     if (mine) Kokkos::atomic_add(votes, 1);
-    team.team_barrier();
+    quick_barrier(team);
     bool const some = *votes > 0;
-    team.team_barrier();
+    quick_barrier(team);
     return some;
   }
 

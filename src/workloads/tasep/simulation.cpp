@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "assembly.hpp"
+#include "storage.hpp"
 #include "sweep.hpp"
 #include "yoke/transfer/stream.hpp"
 
@@ -13,62 +14,6 @@ namespace {
 
 using Kind = Assembly::Kind;
 using To = Assembly::To;
-
-template <class View, class... Sizes>
-void allocate(Exec const& exec, View& view, std::string const& name, Sizes... sizes) {
-  view = View(labelled(exec, "yoke::tasep::" + name), sizes...);
-}
-
-Lattices allocate_lattices(Exec const& exec, Model const& model, Layout const& layout) {
-  Lattices all{layout, model.seed, static_cast<std::uint32_t>(model.replicas)};
-  int const strand_bonds = strand_cells * layout.period;
-  int const shards = std::min<Index>(layout.lattices, 61);  // Threads seldom add to the same one.
-  allocate(exec, all.moments, "moments", Lattices::most_moments);
-  allocate(exec, all.inner_waits, "inner_waits", model.rates ? layout.strands : 1, strand_bonds);
-  allocate(exec, all.end_waits, "end_waits", 2 * model.points(), strand_bonds);
-  allocate(exec, all.first_level, "first_level", layout.held);
-  allocate(exec, all.delay, "delay", layout.slots());
-  allocate(exec, all.moment, "moment", layout.slots());
-  allocate(exec, all.strand_moment, "strand_moment", layout.held);
-  allocate(exec, all.residence, "residence", layout.slots());
-  allocate(exec, all.occupied_at_first, "occupied_at_first", layout.slots());
-  allocate(exec, all.marks, "marks", most_blocks(model) - 1, layout.slots());
-  allocate(exec, all.crossed, "crossed", layout.slots());
-  allocate(exec, all.entry_counts, "entry_counts", most_blocks(model) + 1, layout.lattices);
-  allocate(exec, all.probe_counts, "probe_counts", Lattices::most_moments, layout.probes());
-  allocate(exec, all.end_counts, "end_counts", shards, 2 * Lattices::most_moments);
-
-  fill_from_host(exec, all.inner_waits, [&](float* waits) {
-    for (int row = 0; row < all.inner_waits.extent_int(0); ++row, waits += strand_bonds) {
-      write_mean_waits(model, 0, model.rates ? row : 1, waits);
-    }
-  });
-  fill_from_host(exec, all.end_waits, [&](float* waits) {
-    for (int row = 0; row < 2 * model.points(); ++row, waits += strand_bonds) {
-      write_mean_waits(model, row / 2, row % 2 * (layout.strands - 1), waits);
-    }
-  });
-  return all;
-}
-
-// The number of moments that all ends of lattices among the strands have passed.
-int moments_passed(Exec const& exec, Layout const& layout, run::Share strands,
-                   DeviceVector<std::uint8_t> const& moment) {
-  int passed = 0;
-  Kokkos::parallel_reduce(
-      "yoke::tasep::moments_passed",
-      Range(exec, strands.first / layout.strands, (strands.last - 1) / layout.strands + 1),
-      KOKKOS_LAMBDA(Index lattice, int& least) {
-        for (int bond = 0; bond <= layout.sites; bond += layout.sites) {
-          Index const strand = lattice * layout.strands + (bond == 0 ? 0 : layout.strands - 1);
-          if (strand < strands.first || strand >= strands.last) continue;
-          int const next = moment(layout.slot(lattice, bond));
-          least = next < least ? next : least;
-        }
-      },
-      Kokkos::Min<int>(passed));
-  return passed;
-}
 
 class DeviceSimulation final : public Simulation {
  public:
@@ -130,7 +75,7 @@ class DeviceSimulation final : public Simulation {
       assembly_.read(file, name, view, kind);
     };
     visit_arrays(read);
-    keep_own_counts();
+    keep_own_counts(exec_, all_, portion_.owned());
     if (sweeping) {
       start_sweep();
       read("front", sweep_->front(), Kind::by_cell);
@@ -160,24 +105,6 @@ class DeviceSimulation final : public Simulation {
  private:
   [[nodiscard]] Timeline timeline_for(double time) const {
     return {model_.warmup, time, most_blocks(model_)};
-  }
-
-  // A count that is noted again must replace the old one, so it stays with the rank that notes it.
-  void keep_own_counts() const {
-    Layout const& layout = all_.layout;
-    auto const keep = [&](DeviceMatrix<Index> const& counts, auto const& strand_of) {
-      std::vector<Index> values = to_host(exec_, counts);
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        Index const strand = strand_of(static_cast<Index>(i % counts.extent(1)));
-        if (strand < portion_.owned().first || strand >= portion_.owned().last) values[i] = 0;
-      }
-      to_device(exec_, counts, values);
-    };
-    keep(all_.entry_counts, [&](Index lattice) { return lattice * layout.strands; });
-    keep(all_.probe_counts, [&](Index probe) {
-      return layout.probe_bond(static_cast<int>(probe)) / (strand_cells * layout.period);
-    });
-    keep(all_.end_counts, [](Index /*moment*/) { return 0; });
   }
 
   void save_arrays(io::Hdf5Writer* file) const {
@@ -221,15 +148,7 @@ class DeviceSimulation final : public Simulation {
   }
 
   void start_sweep() {
-    std::vector<Moment> moments(Lattices::most_moments);
-    for (int i = 0; i < timeline_.moments(); ++i) {
-      int const cut = timeline_.cut_from(timeline_.times[i]);
-      bool const is_cut = timeline_.cuts[cut] == i;
-      moments[i] = {timeline_.times[i], is_cut ? cut : -1,
-                    timeline_.cuts[std::min(is_cut ? cut + 1 : cut, timeline_.blocks())]};
-    }
-    to_device(exec_, all_.moments, moments);
-    all_.last_cut = timeline_.blocks();
+    set_moments(exec_, all_, timeline_);
     sweep_.emplace(exec_, all_, portion_, ranks_);
   }
 
@@ -295,8 +214,7 @@ class DeviceSimulation final : public Simulation {
 
   void count_traffic() {
     int const passed =
-        std::min(ranks_.least(moments_passed(exec_, all_.layout, portion_.owned(), all_.moment)),
-                 timeline_.moments());
+        std::min(ranks_.least(moments_passed(exec_, all_, portion_.owned())), timeline_.moments());
     if (passed == static_cast<int>(traffic_.size())) return;
     auto const shards = on_host(exec_, all_.end_counts);
     std::vector<Index> changes(2 * passed);

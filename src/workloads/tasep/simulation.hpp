@@ -35,6 +35,11 @@ class Simulation {
 
   // Once done. Only the leader gets its arrays.
   [[nodiscard]] virtual Record record() const = 0;
+
+  Record run_out() {
+    while (!done()) advance();
+    return record();
+  }
 };
 
 // Without a `start`, it draws the model's.

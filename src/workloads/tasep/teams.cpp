@@ -41,7 +41,7 @@ struct TeamPass {
 
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
     auto* const scratch = static_cast<double*>(team.team_shmem().get_shmem(scratch_bytes));
-    Seat const seat(team, lattices, pass, scratch);
+    Seat seat(team, lattices, pass, scratch);
     if (seat.strand.owned && !lattices.ended(seat.strand)) {
       pass.news(team.league_rank()).busy_level = pass.clock.level;
     }
@@ -49,7 +49,7 @@ struct TeamPass {
       sweep(team, seat,
             {scratch + Seat::scratch_doubles(seat.threads) + seat.thread, seat.threads});
     }
-    team.team_barrier();  // A team on the host reuses its scratch for the next tile.
+    quick_barrier(team);  // A team on the host reuses its scratch for the next tile.
   }
 
   // Keeps the books as it goes.
@@ -79,7 +79,7 @@ struct TeamPass {
           waits = waits_from(keys.words(lattices.random_id(clock.level), strand.index),
                              means + clock.phase * strand_cells);
         }
-        team.team_barrier();
+        quick_barrier(team);
         if (awake) {
           Hop hop[strand_cells];
           seat.hop_all(trade, clock.phase, time, waits, hop);

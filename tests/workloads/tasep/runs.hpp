@@ -21,13 +21,8 @@ inline void set_rates(Model& model, std::vector<float> const& pattern) {
   model.rates = std::make_shared<std::vector<float> const>(rates);
 }
 
-inline Record run_out(Simulation& simulation) {
-  while (!simulation.done()) simulation.advance();
-  return simulation.record();
-}
-
 inline Record record_of(Model const& model, Tiling const& tiling = {}) {
-  return run_out(*make_simulation(model, tiling));
+  return make_simulation(model, tiling)->run_out();
 }
 
 }  // namespace yoke::tasep

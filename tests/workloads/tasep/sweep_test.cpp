@@ -99,7 +99,7 @@ Tiling any_tiling(Model const& model) {
 }
 
 std::string digest_of(Model const& model, Simulation& simulation) {
-  Record const record = run_out(simulation);
+  Record const record = simulation.run_out();
   Measurement const measured = measure(model, record);
   Digest digest;
   digest.add(measured.profile);
@@ -118,7 +118,7 @@ TEST(TasepSweep, EqualsTheRecursionHopForHop) {
   EXPECT_TRUE(rc::check([] {
     Model const model = any_model(600);
     auto const simulation = make_simulation(model, any_tiling(model));
-    Record const record = run_out(*simulation);
+    Record const record = simulation->run_out();
     Timeline const& timeline = record.timeline;
     std::int64_t hops = 0;
     std::vector<std::vector<std::uint8_t>> snapshots(timeline.cuts.size());
