@@ -33,11 +33,11 @@ void find_moments(Exec const& exec, Passes const& passes, double const* x, doubl
   double const rows = passes.rows;
   sum_pass<1>(
       exec, "yoke::solve::mean", passes, Gate::always,
-      KOKKOS_LAMBDA(Index i, Scalars const&) { return Sums<1>{{x[i]}}; },
+      KOKKOS_LAMBDA(Index i, Scalars const&, Writes&) { return Sums<1>{{x[i]}}; },
       KOKKOS_LAMBDA(Sums<1> const& sums, Control&) { frame[mean] = sums[0] / rows; });
   sum_pass<1>(
       exec, "yoke::solve::deviation", passes, Gate::always,
-      KOKKOS_LAMBDA(Index i, Scalars const&) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, Writes&) {
         return Sums<1>{{(x[i] - frame[mean]) * (x[i] - frame[mean])}};
       },
       KOKKOS_LAMBDA(Sums<1> const& sums, Control&) { frame[deviation] = sqrt(sums[0] / rows); });

@@ -10,9 +10,11 @@
 namespace yoke::solve {
 
 // Each of these gives a row of A times a vector. All but the last add in the order of the columns.
+// `together` is how many rows a GPU's thread takes at once.
 
 // The vector has a grid's side of zeros before and after it.
 struct StencilProduct {
+  static constexpr int together = 4;
   enum Neighbours : std::uint8_t { left = 1, right = 2 };
 
   YOKE_INLINE double operator()(Index row) const {
@@ -28,6 +30,8 @@ struct StencilProduct {
 };
 
 struct RowProduct {
+  static constexpr int together = 1;  // Loops do not overlap, so more threads are better.
+
   YOKE_INLINE double operator()(Index row) const {
     double sum = 0;
     for (int entry = starts[row], end = starts[row + 1]; entry < end; ++entry)
@@ -44,6 +48,8 @@ struct RowProduct {
 // The vector has zeros before and after it, as far as the offsets reach.
 template <class Value, int count>
 struct DiagonalProduct {
+  static constexpr int together = 4;
+
   YOKE_INLINE double operator()(Index row) const {
     double sum = 0;
     for (int i = 0; i < count; ++i) sum += values[i * pitch + row] * in[row + offsets[i]];
@@ -57,6 +63,8 @@ struct DiagonalProduct {
 };
 
 struct StoredProduct {
+  static constexpr int together = 4;
+
   YOKE_INLINE double operator()(Index row) const { return in[row]; }
 
   double const* in;  // The product itself.

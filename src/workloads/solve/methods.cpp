@@ -85,10 +85,18 @@ void Iteration::queue_one() const {
         matrix_.times(exec_, at.x, at.v));
   }
   double const* const onto = method_ == Method::cg ? at.p : at.shadow;
-  std::visit([&](auto times) { project(exec_, passes_, times, at.v, onto); },
-             matrix_.times(exec_, at.y, at.v));
-  if (method_ == Method::cg)
-    return with_scale(at, [&](auto scale) { end_cg(exec_, passes_, at, scale); });
+  auto const product = matrix_.times(exec_, at.y, at.v);
+  auto const end_with = [&](auto v) {
+    with_scale(at, [&](auto scale) { end_cg(exec_, passes_, at, scale, v); });
+  };
+  // Past the caches, it is quicker to apply a stencil twice than to store its product.
+  if (auto const* const stencil = std::get_if<StencilProduct>(&product);
+      stencil != nullptr && method_ == Method::cg && passes_.rounds > 1) {
+    project<false>(exec_, passes_, *stencil, at.v, onto);
+    return end_with(*stencil);
+  }
+  std::visit([&](auto times) { project(exec_, passes_, times, at.v, onto); }, product);
+  if (method_ == Method::cg) return end_with(StoredProduct{at.v});
   with_scale(at, [&](auto scale) { take_half_step(exec_, passes_, at, scale); });
   std::visit([&](auto times) { stabilise(exec_, passes_, times, at); },
              matrix_.times(exec_, at.z, at.t));

@@ -56,7 +56,29 @@ YOKE_INLINE double folded(double* values) {
 
 #ifdef KOKKOS_ENABLE_CUDA
 
-template <int count, class Each, class Finish>
+// A row's new values. They are held back, so that the next rows' loads need not wait for them.
+class Writes {
+ public:
+  YOKE_INLINE void operator()(double* vector, double value) {
+    vectors_[count_] = vector;
+    values_[count_++] = value;
+  }
+
+  YOKE_INLINE void commit(int row) const {
+    for (int i = 0; i < most; ++i) {
+      if (i < count_) vectors_[i][row] = values_[i];
+    }
+  }
+
+ private:
+  static constexpr int most = 3;
+
+  double* vectors_[most];
+  double values_[most];
+  int count_ = 0;
+};
+
+template <int count, int together, class Each, class Finish>
 struct Pass {
   static constexpr int share = lanes / warp_size;
 
@@ -77,72 +99,93 @@ struct Pass {
     }
     Scalars const scalars = passes.control->scalars;
     Sums<count> own = {};
-    int const first = chunk * passes.rounds * lanes;
-    int const end = min(first + passes.rounds * lanes, passes.rows);
-    for (int row = first + lane; row < end; row += lanes) {
-      Sums<count> const terms = each(row, scalars);
+    int row = chunk * passes.rounds * lanes + lane;
+    int const end = min((chunk + 1) * passes.rounds * lanes, passes.rows);
+    YOKE_ROLLED
+    for (; together > 1 && row + (together - 1) * lanes < end; row += together * lanes)
+      visit<together>(row, scalars, own);
+    YOKE_ROLLED
+    for (; row < end; row += lanes) visit<1>(row, scalars, own);
+    if constexpr (count > 0) {
+      if (!is_last(team, chunk, fold(team, own))) return;
+      Sums<count> const sums = fold(team, partials_of(lane));
+      if (lane != 0) return;
+      *passes.finished = 0;
+      finish(sums, *passes.control);
+    }
+  }
+
+  template <int rows>
+  __device__ void visit(int first, Scalars const& scalars, Sums<count>& own) const {
+    Writes writes[rows];
+    YOKE_UNROLLED
+    for (int j = 0; j < rows; ++j) {
+      Sums<count> const terms = each(first + j * lanes, scalars, writes[j]);
       for (int i = 0; i < count; ++i) own.value[i] += terms[i];
     }
-    if constexpr (count > 0) {
-      __shared__ double dealt[count][lanes];
-      for (int i = 0; i < count; ++i) dealt[i][lane] = own[i];
-      quick_barrier(team);
-      if (lane < warp_size && is_last(chunk, lane, dealt)) conclude(lane);
-    }
+    YOKE_UNROLLED
+    for (int j = 0; j < rows; ++j) writes[j].commit(first + j * lanes);
   }
 
-  // A warp folds all lanes, of which its thread holds every 32nd.
-  static __device__ double fold(double* held) {
-    double sum = folded<share>(held);
-    for (int half = warp_size / 2; half > 0; half /= 2) sum += __shfl_down_sync(~0U, sum, half);
-    return sum;
-  }
-
-  __device__ bool is_last(int chunk, int lane, double const (*dealt)[lanes]) const {
-    for (int i = 0; i < count; ++i) {
+  // The first lane gets the team's sums. Each thread of its warp starts with every 32nd lane.
+  static __device__ Sums<count> fold(Team const& team, Sums<count> sums) {
+    __shared__ double dealt[count][lanes];
+    int const lane = team.team_rank();
+    for (int i = 0; i < count; ++i) dealt[i][lane] = sums[i];
+    quick_barrier(team);
+    for (int i = 0; i < count && lane < warp_size; ++i) {
       double held[share];
       for (int j = 0; j < share; ++j) held[j] = dealt[i][j * warp_size + lane];
-      double const sum = fold(held);
-      if (lane == 0) passes.partials[i * passes.chunks + chunk] = sum;
+      double sum = folded<share>(held);
+      for (int half = warp_size / 2; half > 0; half /= 2) sum += __shfl_down_sync(~0U, sum, half);
+      sums.value[i] = sum;
     }
-    int before = 0;
-    if (lane == 0) {
-      __threadfence();  // Whoever sees the count sees the partials.
-      before = atomicAdd(passes.finished, 1);
-    }
-    return __shfl_sync(~0U, before, 0) == passes.chunks - 1;
+    return sums;
   }
 
-  __device__ void conclude(int lane) const {
-    __threadfence();
-    Sums<count> sums;
-    for (int i = 0; i < count; ++i) {
-      double held[share] = {};
-      for (int first = lane; first < passes.chunks; first += lanes) {
-        for (int j = 0; j < share; ++j) {
-          int const chunk = first + j * warp_size;
-          held[j] +=
-              chunk < passes.chunks ? __ldcg(passes.partials + i * passes.chunks + chunk) : 0;
-        }
-      }
-      sums.value[i] = fold(held);
+  // Hands in the chunk's sums.
+  __device__ bool is_last(Team const& team, int chunk, Sums<count> const& sums) const {
+    bool last = false;
+    if (team.team_rank() == 0) {
+      for (int i = 0; i < count; ++i) passes.partials[i * passes.chunks + chunk] = sums[i];
+      __threadfence();  // Whoever sees the count sees the partials.
+      last = atomicAdd(passes.finished, 1) == passes.chunks - 1;
+      if (last) __threadfence();
     }
-    if (lane != 0) return;
-    *passes.finished = 0;
-    finish(sums, *passes.control);
+    return __syncthreads_or(last) != 0;
+  }
+
+  __device__ Sums<count> partials_of(int lane) const {
+    constexpr int in_flight = 8;
+    Sums<count> sums = {};
+    for (int i = 0; i < count; ++i) {
+      for (int first = lane; first < passes.chunks; first += in_flight * lanes) {
+        double held[in_flight];
+        for (int j = 0, chunk = first; j < in_flight; ++j, chunk += lanes)
+          held[j] = chunk < passes.chunks ? __ldcg(passes.partials + i * passes.chunks + chunk) : 0;
+        for (double const partial : held) sums.value[i] += partial;
+      }
+    }
+    return sums;
   }
 
   // Each pass starts with the rows that the last has left in the cache.
   void launch(Exec const& exec, char const* label) {
     backwards = *passes.turned = !*passes.turned;
-    using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<lanes, 8>>;
+    using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<lanes, (together > 1 ? 4 : 8)>>;
     Kokkos::parallel_for(label, by_argument(Policy(exec, passes.chunks, lanes)), *this);
   }
 };
 
 #else
 
-template <int count, class Each, class Finish>
+struct Writes {
+  YOKE_INLINE void operator()(double* vector, double value) const { vector[row] = value; }
+
+  Index row;
+};
+
+template <int count, int together, class Each, class Finish>
 struct Pass {
   Passes passes;
   Gate gate;
@@ -159,7 +202,8 @@ struct Pass {
       Index const size = std::min<Index>(lanes, end - first);
       YOKE_INDEPENDENT
       for (Index lane = 0; lane < size; ++lane) {
-        Sums<count> const terms = visit(first + lane, scalars);
+        Writes writes{first + lane};
+        Sums<count> const terms = visit(first + lane, scalars, writes);
         for (int i = 0; i < count; ++i) dealt[i][lane] += terms[i];
       }
     }
@@ -191,14 +235,14 @@ struct Pass {
 
 #endif
 
-// each(row, scalars) gives a row's terms, and must write no other row's values. finish(sums,
-// control) then runs once, on the device. It does not wait, and a transfer::Graph may let it
-// overlap.
-template <int count, class Each, class Finish>
+// each(row, scalars, write) gives a row's terms. It stores by write(vector, value), and must not
+// read what it has stored. A GPU's thread takes `together` rows at once. finish(sums, control) then
+// runs once, on the device. It does not wait, and a transfer::Graph may let it overlap.
+template <int count, int together = 4, class Each, class Finish>
 void sum_pass(Exec const& exec, char const* label, Passes const& passes, Gate gate,
               Each const& each, Finish const& finish) {
   static_assert(count <= Passes::most_sums);
-  Pass<count, Each, Finish>{passes, gate, each, finish}.launch(exec, label);
+  Pass<count, together, Each, Finish>{passes, gate, each, finish}.launch(exec, label);
 }
 
 struct NoFinish {

@@ -110,6 +110,19 @@ TEST(Solver, TheStencilIsItsMatrix) {
   }
 }
 
+// A GPU's thread takes several rows at once here, and the stencil's product is not stored.
+TEST(Solver, ALargeGridIsItsMatrixInRows) {
+  System const grid = poisson(1171);
+  System const rows = unstructured(assembled(grid));
+  for (Settings settings : every_method()) {
+    settings.product = Product::fused;
+    auto const solver = solved(grid, settings, 4);
+    EXPECT_TRUE(solver->solution() == solved(rows, settings, 4)->solution());
+    double const residual = relative_residual(grid, solver->solution());
+    EXPECT_NEAR(solver->take_residuals().back(), residual, 1e-8 * residual);
+  }
+}
+
 TEST(Solver, DiagonalsGiveTheBitsOfCompressedRows) {
   for (int const reach : {1, 2, 3, 4}) {
     for (double const excess : {0.25, 1e-3}) {  // Floats hold only the first.
