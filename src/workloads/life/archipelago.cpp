@@ -48,8 +48,7 @@ class Archipelago final : public run::Workload {
   [[nodiscard]] std::size_t step() const override { return step_; }
   [[nodiscard]] bool overshot() const override { return step_ > config_.steps; }
   [[nodiscard]] bool done() const override {
-    return step_ >= config_.steps ||
-           (config_.model.creatures > 0 && past_.census[Count::population] == 0);
+    return step_ >= config_.steps || past_.extinct(config_.model);
   }
 
   [[nodiscard]] run::Progress progress() const override {
@@ -72,7 +71,7 @@ class Archipelago final : public run::Workload {
         island.advance_towards(step_ + steps);
       reached = std::max(reached, island.world().step());
     }
-    step_ = -ranks_.least(-reached);
+    step_ = ranks_.greatest(reached);
     past_.census = census();
     if (needs_row()) past_.add_row(config_.model, step_);
     past_.stepping_seconds += clock.seconds();

@@ -118,6 +118,14 @@ void write_lineage(std::vector<Lineage::Member> const& members, io::Hdf5Writer& 
 
 }  // namespace
 
+std::vector<Creature> read_slots(World& world) {
+  std::vector<int> words;
+  world.read_snapshot(Part::creatures, [&](int const* values, std::size_t count) {
+    words.insert(words.end(), values, values + count);
+  });
+  return recast<Creature>(words);
+}
+
 std::vector<int> living_slots(std::vector<Creature> const& slots) {
   std::vector<int> living;
   for (std::size_t slot = 0; slot < slots.size(); ++slot) {

@@ -10,6 +10,7 @@ namespace yoke::life {
 void write_arrays(Model const& model, World& world, std::vector<Creature> const& slots,
                   Lineage const& lineage, io::Hdf5Writer& arrays, Digest& digest);
 
+std::vector<Creature> read_slots(World& world);  // Of its snapshot.
 std::vector<int> living_slots(std::vector<Creature> const& slots);
 
 }  // namespace yoke::life

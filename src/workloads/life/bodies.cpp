@@ -118,6 +118,7 @@ void collide(Exec const& exec, State const& state) {
       });
 }
 
+// A core's atomic waits for all before it, so there the discs enter their cells in a loop apart.
 void move(Exec const& exec, State const& state) {
   Kokkos::parallel_for(
       "yoke::life::move", by_argument(Range(exec, 0, state.capacity())),
@@ -129,7 +130,7 @@ void move(Exec const& exec, State const& state) {
         Disc disc = state.cells[place];
         Momentum momentum = state.momenta(place);
         Momentum const kick = state.kicks(place);
-        if (state.extinct()) return state.let_loose(place, disc, momentum);
+        if (state.extinct()) return state.let_loose<!device_is_host>(place, disc, momentum);
 
         momentum = {momentum.x + (kick.x & ~bite), momentum.y + kick.y};
         if ((kick.x & bite) != 0) disc.index = body_of(disc);
@@ -150,7 +151,13 @@ void move(Exec const& exec, State const& state) {
         Velocity const velocity = velocity_of(momentum, mass);
         travel(disc.x, momentum.x, velocity.x, disc.radius, rules);
         travel(disc.y, momentum.y, velocity.y, disc.radius, rules);
-        state.let_loose(place, disc, momentum);
+        state.let_loose<!device_is_host>(place, disc, momentum);
+      });
+  if (!device_is_host) return;
+  Kokkos::parallel_for(
+      "yoke::life::enter", Range(exec, 0, state.pulse(0).bodies), KOKKOS_LAMBDA(Index place) {
+        if (state.ranks(place) == 0)
+          state.ranks(place) = state.cells.enter(state.loose(place).x, state.loose(place).y);
       });
 }
 

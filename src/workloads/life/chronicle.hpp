@@ -18,6 +18,10 @@ struct Chronicle {
   // it.
   void renew_last_row(Model const& model, int step, bool needed);
 
+  [[nodiscard]] bool extinct(Model const& model) const {
+    return model.creatures > 0 && census[Count::population] == 0;
+  }
+
   // What the creatures and the ripe food hold, less what the books say that they should.
   [[nodiscard]] std::int64_t energy_error(Model const& model) const;
 

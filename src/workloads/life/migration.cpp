@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "arrays.hpp"
-#include "records.hpp"
 
 namespace yoke::life {
 namespace {
@@ -11,12 +10,8 @@ namespace {
 // Of the living, the `most` with the highest merit; of equals, the lowest slots.
 template <class Merit>
 std::vector<int> foremost(World& world, std::size_t most, Merit const& merit) {
-  std::vector<int> words;
   world.take_snapshot();
-  world.read_snapshot(Part::creatures, [&](int const* values, std::size_t count) {
-    words.insert(words.end(), values, values + count);
-  });
-  auto const creatures = recast<Creature>(words);
+  auto const creatures = read_slots(world);
   std::vector<int> slots = living_slots(creatures);
   std::stable_sort(slots.begin(), slots.end(), [&](int one, int other) {
     return merit(creatures[one]) > merit(creatures[other]);

@@ -20,15 +20,11 @@ char const* const script =
     ;
 
 // Adds the snapshot to the digest, and returns its creatures.
-std::vector<Creature> read_slots(World& world, Digest& digest) {
-  std::vector<int> words;
+void add_snapshot(World& world, Digest& digest) {
   for (Part const part : {Part::bodies, Part::creatures, Part::links, Part::values}) {
-    world.read_snapshot(part, [&](int const* values, std::size_t count) {
-      digest.add(values, count);
-      if (part == Part::creatures) words.insert(words.end(), values, values + count);
-    });
+    world.read_snapshot(part,
+                        [&](int const* values, std::size_t count) { digest.add(values, count); });
   }
-  return recast<Creature>(words);
 }
 
 void add_gain(run::Findings& findings, double gain) {
@@ -53,15 +49,11 @@ void hold_trial(Config const& config, World& world, std::vector<int> const& livi
   if (meals[0] > 0) add_gain(findings, meals[1] / meals[0]);
 }
 
-bool is_extinct(Model const& model, Chronicle const& past) {
-  return model.creatures > 0 && past.census[Count::population] == 0;
-}
-
 // Those that add up over islands.
 Json totals_of(Model const& model, Chronicle const& past, int step) {
   Census const& census = past.census;
   double const steps = step;
-  return {{"reason", is_extinct(model, past) ? "extinction" : "steps"},
+  return {{"reason", past.extinct(model) ? "extinction" : "steps"},
           {"steps", step},
           {"steps_per_second", steps / past.stepping_seconds},
           {"size", model.size},
@@ -102,7 +94,7 @@ run::Findings present_totals(Config const& config, Chronicle const& past, int st
   run::Findings findings;
   findings.results = totals_of(model, past, step);
   findings.headline =
-      is_extinct(model, past)
+      past.extinct(model)
           ? fmt::format("Extinction: the last creature died in step {}.", step)
           : fmt::format(
                 "{} creatures live among {} particles{} after {} steps, at {:.0f} a second.",
@@ -136,7 +128,8 @@ run::Findings present(Config const& config, Chronicle const& past, World& world,
   Digest digest;
   digest.add(past.history.values);
   world.take_snapshot();
-  std::vector<Creature> const slots = read_slots(world, digest);
+  add_snapshot(world, digest);
+  std::vector<Creature> const slots = read_slots(world);
   write_arrays(model, world, slots, past.lineage, arrays, digest);
   Stopwatch const clock;
   if (config.arena_steps > 0 && census[Count::population] > 0)

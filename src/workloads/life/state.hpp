@@ -110,10 +110,11 @@ struct State {
   DeviceMatrix<int> matches;       // (birth, the parent's slot or the child's)
   Vector<Birth, PinnedSpace> log;  // Of this batch.
 
+  template <bool enters = true>
   KOKKOS_INLINE_FUNCTION void let_loose(int entry, Disc const& disc, Momentum momentum) const {
     loose(entry) = disc;
     kicks(entry) = momentum;
-    ranks(entry) = cells.enter(disc.x, disc.y);
+    ranks(entry) = enters ? cells.enter(disc.x, disc.y) : 0;
   }
 };
 
