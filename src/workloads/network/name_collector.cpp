@@ -8,9 +8,23 @@
 namespace yoke::network {
 
 void NameCollector::add(std::string const& name) {
+  added_.push_back(name);
+  if (added_.size() == 1 << 15) hand_over();
+}
+
+void NameCollector::hand_over() {
+  if (numbering_.valid()) numbering_.get();
+  handed_over_.swap(added_);
+  added_.clear();
+  numbering_ = std::async(std::launch::async, [this] {
+    for (std::string& name : handed_over_) queue(std::move(name));
+  });
+}
+
+void NameCollector::queue(std::string name) {
   auto const hash = static_cast<std::uint32_t>(std::hash<std::string>()(io::lower_case(name)));
   __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]);
-  waiting_.emplace_back(hash, name);
+  waiting_.emplace_back(hash, std::move(name));
   if (waiting_.size() == 64) look_up_waiting();
 }
 
@@ -48,6 +62,8 @@ void NameCollector::look_up_waiting() {
 }
 
 NameCollector::Collected NameCollector::finish() {
+  hand_over();
+  numbering_.get();
   look_up_waiting();
   std::vector<std::pair<std::string, int>> order;
   order.reserve(names_.size());

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <future>
+
 #include "names.hpp"
 
 namespace yoke::network {
 
-// Numbers the names of a long file, in any letter case.
+// Numbers the names of a long file, in any letter case, on a thread beside the reader's.
 class NameCollector {
  public:
   void add(std::string const& name);
@@ -27,6 +29,9 @@ class NameCollector {
     int name = vacant;
   };
 
+  void hand_over();
+  void queue(std::string name);
+
   // Names wait and are looked up together, so that their cache misses overlap.
   void look_up_waiting();
   Slot& slot_of(std::uint32_t hash, std::string const& name);
@@ -36,6 +41,9 @@ class NameCollector {
   std::vector<std::string> names_;
   std::vector<int> neurons_;
   std::optional<std::pair<std::string, std::string>> spellings_;
+
+  std::vector<std::string> added_, handed_over_;
+  std::future<void> numbering_;  // Last: it uses the others.
 };
 
 }  // namespace yoke::network
