@@ -38,7 +38,7 @@ if(MPI_C_FOUND)
   list(APPEND environment YOKE_MPIRUN=${MPIEXEC_EXECUTABLE})
 endif()
 set(suites abuse commands creatures digests external failures figures hough layers learning life
-  live network probe ranks recorded regions report same_bits searches solve tasep)
+  limits live network probe ranks recorded regions report same_bits searches solve tasep)
 if(NOT YOKE_CHECKED)
   list(APPEND suites package)
 endif()

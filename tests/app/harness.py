@@ -53,6 +53,13 @@ def build_info():
     return dict(line.split(": ", 1) for line in lines)
 
 
+def needs_memory_cap(test):
+    """CUDA and the address sanitizer reserve terabytes of address space."""
+    info = build_info()
+    capped = info["backend"] == "openmp" and "-fsanitize" not in info["flags"]
+    return unittest.skipUnless(capped, "this build cannot run under a memory cap")(test)
+
+
 def launcher(ranks):
     return [*MPIRUN, "-n", str(ranks)] if ranks else []
 

@@ -8,10 +8,9 @@ import shutil
 import subprocess
 import tempfile
 import time
-import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import INPUTS, YOKE, ProgramTest, build_info, settings
+from harness import INPUTS, YOKE, ProgramTest, needs_memory_cap, settings
 from small_runs import FEW_EPISODES, LONGER, SMALL
 
 WILD = [
@@ -36,12 +35,6 @@ FURTHER = [
     ("hardcore.toml", ["task.steps=20"], "terrain"),
 ]
 MEMORY_CAP = ["prlimit", "--as=3000000000"]
-
-
-def needs_no_address_space():
-    """CUDA and the address sanitizer reserve terabytes of it."""
-    info = build_info()
-    return info["backend"] == "openmp" and "-fsanitize" not in info["flags"]
 
 
 class Keys(ProgramTest):
@@ -80,7 +73,7 @@ class Keys(ProgramTest):
             return None
         return deck.name, assignment, done.returncode, done.stderr[-200:]
 
-    @unittest.skipUnless(needs_no_address_space(), "this build cannot run under a memory cap")
+    @needs_memory_cap
     def test_every_value_gets_a_result_or_a_message(self):
         decks = [(deck, small, "") for deck, small in SMALL.values()]
         decks += [(INPUTS / deck, FEW_EPISODES + more, keys) for deck, more, keys in FURTHER]
