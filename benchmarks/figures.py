@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from page import plot, scaling, tables
+from page.aims import aims
 from page.cases import CASES
 from page.results import Results
 
@@ -14,11 +15,11 @@ MARKED = re.compile(r"<!-- (?P<name>[a-z ]+) -->\n.*?<!-- end -->", re.DOTALL)
 
 def all_tables(cpu: Results, gpu: Results) -> dict[str, str]:
     return {
+        "aims": aims(cpu, gpu),
         "machines": tables.machines({"CPU": cpu, "GPU": gpu}),
         **{name: tables.cpu_against_gpu(cases, cpu, gpu) for name, cases in CASES.items()},
         "one core": tables.one_core(cpu),
         "walkers": tables.walkers(cpu),
-        "threads": tables.threads(cpu),
         "routes": tables.routes(gpu),
         "streaming": tables.streaming(cpu, gpu),
         "copies": tables.copies(gpu),

@@ -1,26 +1,14 @@
 """Whole runs on MPI ranks, each beside the same run in one process with as many cores."""
 
-import json
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-INPUTS = Path(__file__).resolve().parents[1] / "inputs"
+from decks import summary
+
 REPETITIONS = 3
 WALKERS = ["walker.toml", "controller.hidden=32", "evolve.target=1000", "task.steps=500"]
-
-
-def summary(yoke: Path, out: Path, case: list[str], ranks: int, threads: int) -> Any:
-    deck, *assignments = case
-    launcher = ["mpirun", "--oversubscribe", "--bind-to", "none", "-n", str(ranks)]
-    command = [*(launcher if ranks > 1 else []), str(yoke), "run", str(INPUTS / deck), "--force"]
-    command += ["--out", str(out), *(word for one in assignments for word in ("--set", one))]
-    environment = {**os.environ, "OMP_NUM_THREADS": str(threads)}
-    subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
-    return json.loads((out / "summary.json").read_text())
 
 
 def cases(start: Path, cores: int, on_gpu: bool) -> dict[str, list[str]]:

@@ -10,11 +10,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import ranks
+from decks import INPUTS, summary
 from page.results import FORMAT
 from peers.catalogue import PEERS, Peer
 
@@ -74,12 +76,20 @@ def benchmark(program: Path, patterns: list[str], options: list[str], **variable
     return found
 
 
-def probe(yoke: Path, *words: str) -> Any:
-    """The workload is its own benchmark."""
+def run_deck(yoke: Path, *case: str) -> Any:
     with tempfile.TemporaryDirectory() as out:
-        command = [str(yoke), "run", "inputs/probe.toml", "--out", out, *words]
-        subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
-        return json.loads(Path(out, "summary.json").read_text())["results"]
+        return summary(yoke, Path(out), list(case))
+
+
+def long_run(yoke: Path) -> Any:
+    """All of the long TASEP deck, which only a GPU does in seconds."""
+    deck = "tasep-long.toml"
+    runs = [run_deck(yoke, deck) for _ in range(3)]
+    return {
+        "time": tomllib.loads((INPUTS / deck).read_text())["tasep"]["time"],
+        "hops": runs[0]["results"]["hops"],
+        "seconds": [run["seconds"] for run in runs],
+    }
 
 
 def run_peer(peer: Peer, threads: str) -> Any:
@@ -95,14 +105,17 @@ def measure(
 ) -> Iterator[None]:
     """Fills the report, and yields whenever it has grown."""
     yoke, context = program.with_name("yoke"), report["context"]
-    ceilings_only = [] if "probe" in wanted else ["--set", "probe.sections=ceilings"]
-    report["probe"] = probe(yoke, *ceilings_only)
+    ceilings_only = [] if "probe" in wanted else ["probe.sections=ceilings"]
+    report["probe"] = run_deck(yoke, "probe.toml", *ceilings_only)["results"]
     yield
     report["benchmarks"] = benchmark(program, [FAMILIES[w] for w in wanted if w in FAMILIES], more)
     yield
     if context["backend"] == "openmp":
         alone = [ON_ONE_THREAD[name] for name in wanted if name in ON_ONE_THREAD]
         report["on_one_thread"] = benchmark(program, alone, more, OMP_NUM_THREADS="1")
+        yield
+    elif "tasep" in wanted:
+        report["long_run"] = long_run(yoke)
         yield
     for peer in PEERS:
         if peer.workload not in wanted or peer.backend != context["backend"] and not peers:

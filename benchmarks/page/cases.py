@@ -7,6 +7,7 @@ from page.results import Results
 
 Seconds = Callable[[Results], float]
 Rival = tuple[str, Seconds]
+OPERATIONS_A_HOP = 28
 
 
 @dataclass
@@ -86,7 +87,7 @@ def hops(title: str, name: str) -> Case:
     return Case(
         f"1e9 hops {title}",
         name,
-        lambda at: at.to_issue(28e9),
+        lambda at: at.to_issue(OPERATIONS_A_HOP * 1e9),
         per=lambda at: at.row(name)["hops_per_second"] * at.seconds(name) / 1e9,
         headline=name.endswith("long"),
     )
@@ -97,7 +98,7 @@ def votes(title: str, name: str) -> Case:
 
 
 def cg(title: str, name: str, side: int) -> Case:
-    row_bytes = 80 + {"stencil": 0, "fused": 5 * 4}.get(name, 5 * 12 + 4)
+    row_bytes = {"stencil": 72, "fused": 80 + 5 * 4}.get(name, 80 + 5 * 12 + 4)
     return Case(
         f"a CG iteration at {side:,}², {title}",
         f"solve_cg/{name}/grid:{side}",

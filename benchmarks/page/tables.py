@@ -138,13 +138,9 @@ def walkers(at: Results) -> str:
     return table(["threads", "peer", "its steps/s", "yoke's", "ratio"], rows)
 
 
-def threads(cpu: Results) -> str:
+def thread_gain(cpu: Results) -> float:
     name = "physics_alone/walking/hidden:256/slots_per_thread:8"
-    gain = measured(lambda: cpu.seconds(name, "on_one_thread") / cpu.seconds(name))
-    if gain is None:
-        return "Not measured."
-    count = cpu.context["threads"]
-    return f"The physics alone is {number(gain)} times as fast on {count} threads as on one."
+    return cpu.seconds(name, "on_one_thread") / cpu.seconds(name)
 
 
 def routes(gpu: Results) -> str:
