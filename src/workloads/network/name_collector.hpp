@@ -29,21 +29,23 @@ class NameCollector {
     int name = vacant;
   };
 
+  // A name, and its hash in lower case.
+  using Hashed = std::pair<std::string_view, std::uint32_t>;
+
   void hand_over();
-  void queue(std::string name);
+  void number(std::string_view batch);
 
-  // Names wait and are looked up together, so that their cache misses overlap.
-  void look_up_waiting();
-  Slot& slot_of(std::uint32_t hash, std::string const& name);
+  // Together, so that their cache misses overlap.
+  void look_up(std::vector<Hashed> const& group);
+  Slot& slot_of(std::uint32_t hash, std::string_view name);
 
-  std::vector<std::pair<std::uint32_t, std::string>> waiting_;
   std::vector<Slot> slots_ = std::vector<Slot>(1024);
   std::vector<std::string> names_;
   std::vector<int> neurons_;
   std::optional<std::pair<std::string, std::string>> spellings_;
 
-  std::vector<std::string> added_, handed_over_;
-  std::future<void> numbering_;  // Last: it uses the others.
+  alignas(128) std::string batch_;  // Each name ends in a NUL. In a cache line of the reader's own.
+  std::future<void> numbering_;     // Last: it uses the others.
 };
 
 }  // namespace yoke::network

@@ -115,7 +115,7 @@ TEST(EdgeList, NeuronsKeepTheirNames) {
 }
 
 TEST(EdgeList, ManyNamesAreToldApart) {
-  constexpr int count = 40'000;
+  constexpr int count = 200'000;
   std::string text;
   for (int i = 0; i < count; ++i) text += fmt::format("n{},N{}\n", i, (i + 1) % count);
   WiringFile const file = read(text);
