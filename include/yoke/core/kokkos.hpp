@@ -39,6 +39,13 @@ using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
 using Teams = Kokkos::TeamPolicy<Exec>;
 using Team = Teams::member_type;
 
+// Host threads take `chunk` tasks at a time as they come free. A `Range` gives each an equal run.
+inline auto uneven(Exec const& exec, Index tasks, int chunk = 1) {
+  using Shared =
+      Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>, Kokkos::Schedule<Kokkos::Dynamic>>;
+  return Shared(exec, 0, tasks, Kokkos::ChunkSize(chunk));
+}
+
 // Without the advice to pin threads: pinned threads cannot move away from another busy process.
 inline void start_kokkos() {
 #if KOKKOS_VERSION >= 30700

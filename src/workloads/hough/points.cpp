@@ -38,7 +38,7 @@ void Points::gather(Exec const& exec, Pixels const& edges, int first_row, int ro
   band_rows = rows;
   Points const out = *this;
   int const width = edges.extent_int(1);
-  int const runs = round_up(width, run_pixels) / run_pixels;
+  int const runs = math::divide_up(width, run_pixels);
   Kokkos::parallel_scan(
       "yoke::hough::gather",
       Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>(exec, 0, rows * runs),

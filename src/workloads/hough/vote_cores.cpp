@@ -45,10 +45,9 @@ void vote_for_pair(Ballot const& ballot, Points const& points, int first_angle) 
 void vote_by_cores(Exec const& exec, Ballot const& ballot, Points const& points) {
   auto* const vote =
       ballot.convention == Convention::opencv ? vote_for_pair<float> : vote_for_pair<double>;
-  Kokkos::parallel_for(
-      "yoke::hough::vote_by_cores",
-      Range(exec, 0, round_up(ballot.accumulator.extent_int(0), pair) / pair).set_chunk_size(1),
-      [&](Index task) { vote(ballot, points, static_cast<int>(task) * pair); });
+  Kokkos::parallel_for("yoke::hough::vote_by_cores",
+                       uneven(exec, math::divide_up(ballot.accumulator.extent_int(0), pair)),
+                       [&](Index task) { vote(ballot, points, static_cast<int>(task) * pair); });
 }
 
 }  // namespace yoke::hough

@@ -70,7 +70,7 @@ template <class Real, bool windowed>
 void launch(Exec const& exec, TeamVote<Real, windowed> kernel) {
   constexpr int threads = 512;
   constexpr int resident = 4;  // Teams on a multiprocessor.
-  int const tasks = round_up(kernel.ballot.accumulator.extent_int(0), pair) / pair * kernel.windows;
+  int const tasks = math::divide_up(kernel.ballot.accumulator.extent_int(0), pair) * kernel.windows;
   // Enough parts that the last wave of teams is a small share, but none that is mostly its flush.
   Index const pixels = Index{kernel.ballot.width} * kernel.points.band_rows;
   kernel.parts = std::clamp<Index>(2 * resident * transfer::multiprocessors() / tasks, 1,
@@ -87,8 +87,8 @@ void vote_in_windows(Exec const& exec, Ballot const& ballot, Points const& point
   constexpr int widest = device_is_host ? 2000 : 5600;
   int const span =
       static_cast<int>(std::hypot(ballot.width, points.band_rows) * ballot.bins_per_pixel) + 4;
-  int const windows = round_up(span, widest) / widest;
-  int const window = round_up(span, windows) / windows;
+  int const windows = math::divide_up(span, widest);
+  int const window = math::divide_up(span, windows);
   if (windows == 1) {
     launch<Real, false>(exec, {ballot, points, window, windows, 1});
   } else {

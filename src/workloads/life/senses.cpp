@@ -75,8 +75,9 @@ KOKKOS_INLINE_FUNCTION void see_walls(Rules const& rules, Disc const& own, Eyes 
 
 void sense(Exec const& exec, State const& state) {
   constexpr int lanes = device_is_host ? 1 : 8;
+  // The living gather in the first slots.
   Kokkos::parallel_for(
-      "yoke::life::sense", by_argument(uneven(exec, Index{state.rules.pool} * lanes)),
+      "yoke::life::sense", by_argument(uneven(exec, Index{state.rules.pool} * lanes, 32)),
       KOKKOS_LAMBDA(Index task) {
         if (task == 0) state.start(sensing)();
         Rules const& rules = state.rules;

@@ -118,13 +118,6 @@ struct State {
   }
 };
 
-// For work on slots. The living gather in the first ones, so equal shares would idle most threads.
-inline auto uneven(Exec const& exec, Index tasks) {
-  using Shared =
-      Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>, Kokkos::Schedule<Kokkos::Dynamic>>;
-  return Shared(exec, 0, tasks, Kokkos::ChunkSize(32));
-}
-
 // A step, in this order. None waits.
 void collide(Exec const& exec, State const& state);
 void sense(Exec const& exec, State const& state);

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "pass.hpp"
+#include "yoke/core/math.hpp"
 #include "yoke/core/wide_random.hpp"
 
 namespace yoke::tasep {
@@ -99,7 +100,7 @@ class CoreTile {
   void load(Lattices const& lattices, Pass const& pass, Tiles::Span const& span) {
     Layout const& layout = lattices.layout;
     auto const strands = static_cast<int>(span.end - span.begin);
-    int const chunks = round_up(strands, chunk_strands) / chunk_strands;
+    int const chunks = math::divide_up(strands, chunk_strands);
     int const cells = strands * strand_cells;
     int const padding = chunks * chunk_cells - cells;
     int const phases = pass.tiles.phases(layout.period);
@@ -225,8 +226,8 @@ void pass_by_cores(Exec const& exec, Lattices const& lattices, Pass const& pass)
     tile.run(lattices, pass, static_cast<int>(place));
   };
   if (pass.count == 1) return run(0);
-  Kokkos::parallel_for("yoke::tasep::pass_by_cores", Range(exec, 0, pass.count).set_chunk_size(1),
-                       run);
+  // Tiles at either end of the list may sleep through the pass.
+  Kokkos::parallel_for("yoke::tasep::pass_by_cores", uneven(exec, pass.count), run);
 }
 
 }  // namespace yoke::tasep
