@@ -17,7 +17,7 @@ from typing import Any
 
 import ranks
 from decks import INPUTS, summary
-from page.results import FORMAT
+from page.results import FORMAT, Results
 from peers.catalogue import PEERS, Peer
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -105,14 +105,16 @@ def measure(
 ) -> Iterator[None]:
     """Fills the report, and yields whenever it has grown."""
     yoke, context = program.with_name("yoke"), report["context"]
-    ceilings_only = [] if "probe" in wanted else ["probe.sections=ceilings"]
-    report["probe"] = run_deck(yoke, "probe.toml", *ceilings_only)["results"]
-    yield
-    report["benchmarks"] = benchmark(program, [FAMILIES[w] for w in wanted if w in FAMILIES], more)
+    if "probe" in wanted or "probe" not in report:
+        ceilings_only = [] if "probe" in wanted else ["probe.sections=ceilings"]
+        report["probe"] = run_deck(yoke, "probe.toml", *ceilings_only)["results"]
+        yield
+    report["benchmarks"] |= benchmark(program, [FAMILIES[w] for w in wanted if w in FAMILIES], more)
     yield
     if context["backend"] == "openmp":
         alone = [ON_ONE_THREAD[name] for name in wanted if name in ON_ONE_THREAD]
-        report["on_one_thread"] = benchmark(program, alone, more, OMP_NUM_THREADS="1")
+        rows = benchmark(program, alone, more, OMP_NUM_THREADS="1")
+        report.setdefault("on_one_thread", {}).update(rows)
         yield
     elif "tasep" in wanted:
         report["long_run"] = long_run(yoke)
@@ -132,6 +134,16 @@ def measure(
         yield
 
 
+def to_update(path: Path, context: dict[str, str], workload: str) -> Any:
+    """The file's results, if they are of the same build on the same kind of machine."""
+    kept = Results(path)
+    for key, value in context.items():
+        if key != "commit" and kept.context.get(key) != value:
+            sys.exit(f"{path} has {key}: {kept.context.get(key)}, but this run has {value}")
+    kept.all.setdefault("updated_at_commit", {})[workload] = context["commit"]
+    return kept.all
+
+
 def main() -> None:
     everything = [*FAMILIES, "probe", "ranks"]
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
@@ -140,6 +152,7 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     names = sorted({peer.name for peer in PEERS})
     parser.add_argument("--peer", action="append", default=[], choices=names, help="and no other")
+    parser.add_argument("--update", action="store_true", help="keep the file's other results")
     options, others = parser.parse_known_args()
 
     program = options.program.resolve()
@@ -148,6 +161,8 @@ def main() -> None:
     info = subprocess.check_output([program.with_name("yoke"), "info"], text=True)
     context = dict(line.split(": ", 1) for line in info.splitlines())
     report = {"format": FORMAT, "context": context, "benchmarks": {}, "peers": {}}
+    if options.update:
+        report = to_update(options.out, context, options.workload)
     wanted = everything if options.workload == "all" else [options.workload]
     draft = options.out.with_suffix(".part")
     try:

@@ -5,7 +5,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from harness import ROOT, YOKE, ProgramTest
+from harness import ROOT, YOKE, ProgramTest, build_info
 
 RESULTS = ROOT / "benchmarks/results"
 BENCHMARKS = Path(YOKE).with_name("yoke_benchmarks")
@@ -52,3 +52,21 @@ class Figures(ProgramTest):
         self.assertLessEqual(origin, set(report["context"]))
         row = report["benchmarks"]["hough_lines/speckled"]
         self.assertEqual((len(row["seconds"]), row["lines"]), (3, 841))  # As OpenCV finds.
+
+    @unittest.skipUnless(BENCHMARKS.exists(), "the benchmarks are not built")
+    def test_an_update_keeps_other_results_and_refuses_another_machine(self):
+        out = self.folder / "out.json"
+        words = ["hough", BENCHMARKS, out, "--update", "--benchmark_filter=lines/speckled"]
+        before = json.loads((RESULTS / "openmp.json").read_text())
+        out.write_text(json.dumps(before | {"context": build_info() | {"host": "an abacus"}}))
+        self.assertIn("host: an abacus", self.script("run.py", *words, status=1).stderr)
+
+        out.write_text(json.dumps(before | {"context": build_info() | {"commit": "older"}}))
+        self.script("run.py", *words)
+        after = json.loads(out.read_text())
+        changed = [
+            name for name, row in before["benchmarks"].items() if after["benchmarks"][name] != row
+        ]
+        self.assertEqual(changed, ["hough_lines/speckled"])
+        self.assertEqual((after["probe"], after["ranks"]), (before["probe"], before["ranks"]))
+        self.assertEqual(after["updated_at_commit"], {"hough": build_info()["commit"]})
