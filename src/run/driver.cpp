@@ -95,7 +95,10 @@ void conduct(Setting const& setting, WorkloadTypes const& types, Existing existi
   if (leads && existing == Existing::replace) loop.clear_folder();
   if (!finished) loop.run();
   if (!leads) return;
-  if (finished) say("This run has already finished.");
+  if (finished) {
+    say("This run has already finished.");
+    loop.raise_refusal(folder.read_summary());
+  }
   fmt::print("Report: {}\n", folder.report.string());
   if (std::string const failure = loop.failure(); !failure.empty())
     throw std::runtime_error(failure);

@@ -191,9 +191,13 @@ void Loop::publish() {
   fmt::print("{}", findings.listing);
   say(findings.headline);
   for (auto const& warning : findings.warnings) say("Warning: " + warning);
-  if (!findings.refusal.empty()) {
-    throw InputError(findings.refusal + "; the other results are in " + folder_.path.string());
-  }
+  raise_refusal(summary);
+}
+
+void Loop::raise_refusal(Json const& summary) const {
+  std::string const refusal = summary.value("refusal", "");
+  if (!refusal.empty())
+    throw InputError(refusal + "; the other results are in " + folder_.path.string());
 }
 
 Json Loop::summarise(Findings const& findings) const {
@@ -214,6 +218,7 @@ Json Loop::summarise(Findings const& findings) const {
                   {"digest", findings.digest},
                   {"results", results},
                   {"provenance", origin}};
+  if (!findings.refusal.empty()) summary["refusal"] = findings.refusal;
   summary["files"] = Json::array();
   for (auto const& file : findings.files) summary["files"].push_back(file.first);
   if (setting_.launched_ranks > 1) {

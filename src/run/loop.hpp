@@ -25,6 +25,7 @@ class Loop {
   [[nodiscard]] bool finished_before() const;
   void clear_folder();
   void run();
+  void raise_refusal(Json const& summary) const;  // If that run met bad input.
   [[nodiscard]] std::string failure() const { return workload_->failure(); }
 
  private:

@@ -67,6 +67,8 @@ class Hough(ProgramTest):
         done = self.yoke("run", "deck.toml", "--out", "run", *words, status=2)
         self.assertIn("1-cut.png is truncated", done.stderr)
         self.assertIn("1 of 2 images", done.stderr)
+        again = self.yoke("run", "deck.toml", "--out", "run", "--resume", *words, status=2)
+        self.assertRegex(again.stderr, r"already finished\.\n.*1 of 2 images")
         found = [(row["image"], row["file"]) for row in self.rows("run/lines.csv")]
         self.assertEqual(found, [("2", '\'=a,"b".PNG')] * 3)
 
