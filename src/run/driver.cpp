@@ -1,6 +1,7 @@
 #include "yoke/run/driver.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <csignal>
 
