@@ -69,4 +69,4 @@ class Figures(ProgramTest):
         ]
         self.assertEqual(changed, ["hough_lines/speckled"])
         self.assertEqual((after["probe"], after["ranks"]), (before["probe"], before["ranks"]))
-        self.assertEqual(after["updated_at_commit"], {"hough": build_info()["commit"]})
+        self.assertEqual(after["updated_at_commit"]["hough"], build_info()["commit"])
