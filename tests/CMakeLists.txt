@@ -47,5 +47,5 @@ foreach(suite ${suites})
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/app)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
-# Open MPI leaks, from plug-ins that it has unloaded and that no suppression can name.
+# Open MPI leaks, from plug-ins that it has unloaded and that the report no longer names.
 set_property(TEST ranks APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
