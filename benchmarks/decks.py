@@ -8,6 +8,9 @@ from typing import Any
 
 INPUTS = Path(__file__).resolve().parents[1] / "inputs"
 
+# The walkers of the benchmarks, which have a cheaper solver than the shipped decks.
+CHEAP_SOLVER = ["task.velocity_iterations=8", "task.position_iterations=3"]
+
 
 def command(yoke: Path, out: Path, case: list[str]) -> list[str]:
     deck, *assignments = case

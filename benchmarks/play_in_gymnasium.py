@@ -39,7 +39,8 @@ def main() -> None:
         assert yoke.stdin and yoke.stdout
         rewards = [play(seed, yoke.stdin, yoke.stdout) for seed in range(options.episodes)]
     error = statistics.stdev(rewards) / len(rewards) ** 0.5
-    print(f"{statistics.mean(rewards):.1f} ± {error:.1f} over {len(rewards)} episodes")
+    mean = statistics.mean(rewards)
+    print(f"{mean:.1f} ± {error:.1f} (mean and standard error) over {len(rewards)} episodes")
 
 
 if __name__ == "__main__":

@@ -5,10 +5,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from decks import summary
+from decks import CHEAP_SOLVER, summary
 
 REPETITIONS = 3
 WALKERS = ["walker.toml", "controller.hidden=32", "evolve.target=1000", "task.steps=500"]
+WALKERS += [*CHEAP_SOLVER, "es.sigma=0.1", "es.step=0.05", "es.fraction=0.5"]
 
 
 def cases(start: Path, cores: int, on_gpu: bool) -> dict[str, list[str]]:

@@ -8,9 +8,10 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from decks import command
+from decks import CHEAP_SOLVER, command
 
 EVOLVE = "evolve.generations=5 task.steps=40 evolve.validation_episodes=2 evolve.test_episodes=2"
+EVOLVE = " ".join([EVOLVE, *CHEAP_SOLVER])
 # A deck, its settings, and a key with its usual value. A side grows by the root of ten.
 JOBS = [
     ("walker.toml", EVOLVE, "evolve.population", 512),

@@ -5,7 +5,7 @@ set_property(TARGET yoke PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS yoke)
 install(DIRECTORY inputs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/yoke
   PATTERN __pycache__ EXCLUDE)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES packaging/yoke.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/completion.bash RENAME yoke

@@ -6,10 +6,11 @@ yoke_module(transfer SOURCES transfer/host.cpp transfer/pipeline.cpp transfer/ri
   transfer/${YOKE_BACKEND}.cpp PUBLIC yoke_runtime PRIVATE yoke_kokkos)
 
 yoke_module(io
-  SOURCES io/checkpoint.cpp io/csv.cpp io/deck.cpp io/deck_parsing.cpp io/deck_tables.cpp
-    io/deck_values.cpp io/files.cpp io/frame_store.cpp io/hdf5_reader.cpp io/hdf5_writer.cpp
-    io/image.cpp io/image_header.cpp io/matrix.cpp io/matrix_market.cpp io/lines.cpp
-    io/live_input.cpp io/process.cpp io/stb.cpp io/table.cpp io/text.cpp io/words.cpp
+  SOURCES io/checkpoint.cpp io/csv.cpp io/deck.cpp io/deck_defaults.cpp io/deck_parsing.cpp
+    io/deck_tables.cpp io/deck_values.cpp io/files.cpp io/frame_store.cpp io/hdf5_reader.cpp io/hdf5_writer.cpp
+    io/headings.cpp io/image.cpp io/image_header.cpp io/matrix.cpp io/matrix_market.cpp io/lines.cpp
+    io/live_input.cpp io/process.cpp io/stb.cpp io/table.cpp io/text.cpp io/timestamps.cpp
+    io/words.cpp
   PUBLIC yoke_core PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
 target_include_directories(yoke_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 # Its JPEG writer shifts negative numbers, which would stop the debug build.
@@ -49,8 +50,9 @@ yoke_module(search
   PUBLIC yoke_runtime yoke_kokkos)
 
 yoke_module(run
-  SOURCES run/compare.cpp run/deadline.cpp run/driver.cpp run/folder.cpp run/job.cpp run/loop.cpp
-    run/progress_line.cpp run/provenance.cpp run/ranks.cpp run/report.cpp
+  SOURCES run/compare.cpp run/deadline.cpp run/driver.cpp run/folder.cpp run/folder_writer.cpp
+    run/job.cpp run/loop.cpp run/loop_results.cpp run/manifest.cpp run/progress_line.cpp
+    run/provenance.cpp run/ranks.cpp run/report.cpp
   PUBLIC yoke_io yoke_transfer nlohmann_json::nlohmann_json)
 if(MPI_C_FOUND)
   target_sources(yoke_run PRIVATE run/mpi.cpp)

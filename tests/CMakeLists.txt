@@ -16,7 +16,8 @@ target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_brains 
 
 add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   core/math_test.cpp core/random_test.cpp io/checkpoint_test.cpp io/deck_test.cpp
-  io/frame_store_test.cpp io/image_test.cpp neural/policy_test.cpp neural/sparse/network_test.cpp
+  io/frame_store_test.cpp io/image_test.cpp io/logs_test.cpp
+  neural/policy_test.cpp neural/sparse/network_test.cpp
   physics/creature_test.cpp physics/terrain_test.cpp physics/walker_test.cpp
   workloads/evolve/drive_test.cpp workloads/evolve/evolution_test.cpp
   workloads/evolve/rollout_test.cpp workloads/evolve/score_test.cpp
@@ -33,12 +34,18 @@ set_tests_properties(library PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 # The distribution's interpreter comes first: it is the one that sees the distribution's h5py.
 find_program(YOKE_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_library(yoke_region_tool MODULE app/region_tool.cpp)
+add_library(yoke_signal_tool MODULE app/signal_tool.cpp)
+target_link_libraries(yoke_signal_tool PRIVATE ${CMAKE_DL_LIBS})
 set(environment YOKE=$<TARGET_FILE:yoke> YOKE_REGION_TOOL=$<TARGET_FILE:yoke_region_tool>)
+if(NOT YOKE_CHECKED)  # The address sanitizer must be the first library to load.
+  list(APPEND environment YOKE_SIGNAL_TOOL=$<TARGET_FILE:yoke_signal_tool>)
+endif()
 if(MPI_C_FOUND)
   list(APPEND environment YOKE_MPIRUN=${MPIEXEC_EXECUTABLE})
 endif()
-set(suites abuse commands creatures digests external failures figures hough layers learning life
-  limits live network probe ranks recorded regions report same_bits searches solve tasep)
+set(suites abuse commands creatures digests external failures figures folder folder_sequences
+  headline hough layers learning life limits live logs names network probe ranks recorded regions
+  released report same_bits searches solve tasep)
 if(NOT YOKE_CHECKED)
   list(APPEND suites package)
 endif()

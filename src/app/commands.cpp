@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "yoke/core/error.hpp"
 #include "yoke/core/runtime.hpp"
 #include "yoke/core/threads.hpp"
 #include "yoke/physics/creature.hpp"
@@ -52,7 +53,15 @@ void run(DeckOptions const& options, std::string const& folder, run::Existing ex
 void check(DeckOptions const& options, std::string const& picture) {
   run::Job const job(read_deck(options), workloads());
   job.require_runnable();
-  if (!picture.empty()) io::replace_text(picture, evolve::drawing(read_deck(options), job.seed));
+  if (!picture.empty()) {
+    if (exists(symlink_status(io::Path(picture))) && !physics::is_drawing(picture)) {
+      throw InputError(picture +
+                       " is not a drawing as yoke made it, and --draw would write over it. Give "
+                       "--draw a new name, such as creature.svg");
+    }
+    io::replace_text(picture, evolve::drawing(read_deck(options), job.seed));
+  }
+  job.announce();
   fmt::print("{}\n# Memory needed: {}\n", job.deck.resolved(), job.memory());
 }
 

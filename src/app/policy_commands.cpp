@@ -31,7 +31,8 @@ void print_json(std::vector<evolve::Evaluation> const& evaluations) {
                             {"mean", one.mean},
                             {"band", one.band},
                             {"fall_rate", one.fall_rate},
-                            {"broken_episodes", one.broken}});
+                            {"broken_episodes", one.broken},
+                            {"identical_episodes", one.identical}});
   }
   fmt::print("{}\n", all.dump(2, ' ', false, run::Json::error_handler_t::replace));
 }
@@ -44,14 +45,18 @@ void print_table(std::vector<evolve::Evaluation> const& evaluations) {
     fmt::print("{1:10.{0}f} {2:9.{0}f} {3:+10.{0}f} {4:5.0f}% {5:9}  {6}{7}\n", decimals, one.mean,
                one.band, one.mean - evaluations[0].mean, 100 * one.fall_rate, one.episodes,
                one.change.empty() ? "the deck as it stands" : one.change,
-               one.broken > 0 ? fmt::format(" ({} broken)", one.broken) : "");
+               one.broken > 0  ? fmt::format(" ({} broken)", one.broken)
+               : one.identical ? " (its episodes are identical)"
+                               : "");
   }
+  fmt::print("± is half of the mean's 95% confidence interval.\n");
 }
 
 }  // namespace
 
 void drive(std::vector<std::string> const& policies, io::LiveInput const& input,
-           evolve::DriveOptions const& options) {
+           evolve::DriveOptions options) {
+  options.joins_midway = io::is_serial(input);
   std::ios::sync_with_stdio(false);
   stop_at_signals();
   std::vector<neural::Policy> read(policies.size());
@@ -76,6 +81,7 @@ void evaluate(std::string const& policy, DeckOptions const& deck,
               std::vector<std::string> const& changes, bool as_json) {
   stop_at_signals();
   auto const evaluations = evolve::evaluate(evolve::read_policy(policy), read_deck(deck), changes);
+  for (auto const& warning : evaluations[0].warnings) fmt::print(stderr, "Warning: {}\n", warning);
   as_json ? print_json(evaluations) : print_table(evaluations);
 }
 

@@ -7,7 +7,7 @@
 namespace yoke::app {
 
 void drive(std::vector<std::string> const& policies, io::LiveInput const& input,
-           evolve::DriveOptions const& options);
+           evolve::DriveOptions options);
 void export_policy(std::string const& policy, std::string const& name);
 void evaluate(std::string const& policy, DeckOptions const& deck,
               std::vector<std::string> const& changes, bool as_json);

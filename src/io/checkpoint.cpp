@@ -8,7 +8,6 @@
 #include <fstream>
 #include <system_error>
 
-#include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
 
 namespace yoke::io {
@@ -18,15 +17,8 @@ constexpr std::size_t seal_bytes = 512;  // HDF5's smallest user block.
 constexpr std::string_view seal_start = "yoke checkpoint, format ";
 
 std::string seal_for(Path const& path) {
-  std::ifstream file(path);
-  file.seekg(seal_bytes);
-  Digest digest;
-  for (std::vector<char> block(1 << 16); file;) {
-    file.read(block.data(), static_cast<std::streamsize>(block.size()));
-    digest.add(block.data(), file.gcount());
-  }
   std::string seal =
-      fmt::format("{}{}, checksum {}\n", seal_start, checkpoint_format, digest.hex());
+      fmt::format("{}{}, checksum {}\n", seal_start, checkpoint_format, checksum(path, seal_bytes));
   seal.resize(seal_bytes);
   return seal;
 }
@@ -48,6 +40,12 @@ void write_checkpoint(Path const& path, std::function<void(Hdf5Writer&)> const& 
   staged.commit();
 }
 
+bool is_checkpoint(Path const& path) {
+  std::string start(seal_start.size(), '\0');
+  if (is_regular_file(path)) std::ifstream(path).read(start.data(), seal_start.size());
+  return start == seal_start;
+}
+
 void verify_checkpoint(Path const& path) {
   std::ifstream file(path);
   if (!file)
@@ -63,8 +61,9 @@ void verify_checkpoint(Path const& path) {
                                  path.string(), format, checkpoint_format));
   }
   throw InputError(fmt::format(
-      "{} is damaged: {}. Restore it from a copy, or start again with --force", path.string(),
-      sealed ? "its checksum does not match" : "it does not begin as a checkpoint does"));
+      "{} is damaged: {}. Restore it from a copy, or {}start again with --force", path.string(),
+      sealed ? "its checksum does not match" : "it does not begin as a checkpoint does",
+      sealed ? "" : "move it away and "));
 }
 
 }  // namespace yoke::io

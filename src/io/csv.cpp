@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "yoke/core/error.hpp"
@@ -48,6 +49,27 @@ std::optional<double> parse_cell(std::string const& cell) {
     plain.replace(0, minus_sign.size(), "-");
   std::replace(plain.begin(), plain.end(), ',', '.');
   return parse_number(plain);
+}
+
+std::optional<bool> parse_switch(std::string_view cell) {
+  std::string const word = lower_case(cell);
+  if (word == "true" || word == "on" || word == "yes") return true;
+  if (word == "false" || word == "off" || word == "no") return false;
+  return {};
+}
+
+std::optional<double> parse_reading(std::string const& cell) {
+  if (auto const number = parse_cell(cell)) return number;
+  if (auto const state = parse_switch(cell)) return *state ? 1 : 0;
+  if (cell.empty() || cell.back() != '%') return {};
+  return parse_cell(std::string(trim(cell, " %")));
+}
+
+bool is_missing(std::string_view cell) {
+  constexpr std::array<std::string_view, 12> words = {
+      "", "nan", "na", "n/a", "n.a", "<na>", "nat", "null", "none", "missing", "inf", "?"};
+  return is_spreadsheet_error(cell) ||
+         std::count(words.begin(), words.end(), lower_case(trim(cell, "+-."))) > 0;
 }
 
 std::string csv_heading(std::string_view cell) {
@@ -96,20 +118,59 @@ void CsvReader::find_table(std::vector<std::string> const& names) {
   take_header();
 }
 
+// A quote that is not closed must not take the rows after it for text. Nor must two such.
+void CsvReader::read_quoted(std::string& cell) {
+  std::size_t& at = place_.offset;
+  for (;; ++at) {
+    std::size_t const quote = text_.find('"', at);
+    if (quote == std::string::npos) refuse("a quote opens here and is never closed");
+    cell.append(text_, at, quote - at);
+    at = quote + 1;
+    if (text_[at] != '"') break;
+    cell += '"';
+  }
+  if (cell.find_first_of("\r\n") == std::string::npos) return;
+  auto const lines = split(cell, cell.find('\n') == std::string::npos ? "\r" : "\n");
+  std::size_t const after = std::min(text_.find_first_not_of(' ', at), text_.size());
+  bool const ends_cell = separator_ == ' ' || text_[after] == separator_ || text_[after] <= '\r';
+  // Rows that it has swallowed have a row's separators. The last of them ends at this column.
+  std::size_t const column = cells_.size() - 1;
+  auto const is_row = [&](std::string_view line, std::size_t separators) {
+    return separator_ != ' ' && separators > 0 &&
+           static_cast<std::size_t>(std::count(line.begin(), line.end(), separator_)) >= separators;
+  };
+  std::size_t const width = std::max(header_.size(), cells_.size());
+  if (!ends_cell || is_row(lines.back(), column) ||
+      std::any_of(lines.begin() + 1, lines.end() - 1,
+                  [&](std::string_view line) { return is_row(line, width - 1); })) {
+    refuse(fmt::format("a quote opens here and is not closed before line {}",
+                       place_.line + lines.size() - 1));
+  }
+  place_.line += lines.size() - 1;
+}
+
+// "#" alone in its cell is a column of row numbers.
+bool CsvReader::at_comment() const {
+  std::string_view const rest = std::string_view(text_).substr(place_.offset);
+  std::size_t const start = rest.find_first_not_of(" \t");
+  if (start == std::string_view::npos || rest[start] != '#') return false;
+  std::string const ends = {separator_, '\r', '\n'};
+  std::string_view const cell = rest.substr(start, rest.find_first_of(ends, start) - start);
+  bool const heads_column = cell == "#" && separator_ != ' ' && separator_ != '\t' &&
+                            text_[place_.offset + start + 1] == separator_;
+  return is_comment(cell) && !heads_column;
+}
+
 void CsvReader::read_row() {
   cells_.assign(1, {});
   ++place_.line;
-  bool quoted = false;
-  for (std::size_t& at = place_.offset; at < text_.size();) {
+  std::size_t& at = place_.offset;
+  if (at_comment()) at = std::min(text_.find_first_of("\r\n", at), text_.size());
+  while (at < text_.size()) {
     char const c = text_[at++];
     std::string& cell = cells_.back();
-    if (c == '"' && (quoted || trim(cell).empty())) {
-      bool const doubled = quoted && text_[at] == '"';
-      if (doubled) cell += text_[at++];
-      quoted = doubled || !quoted;
-    } else if (quoted) {
-      cell += c;
-      if (c == '\n') ++place_.line;
+    if (c == '"' && trim(cell).empty()) {
+      read_quoted(cell);
     } else if (c == '\n' || c == '\r') {
       if (c == '\r' && text_[at] == '\n') ++at;
       break;
@@ -131,7 +192,8 @@ void CsvReader::read_row() {
 bool CsvReader::next() {
   while (place_.offset < text_.size()) {
     read_row();
-    if (!cells_.empty() && (cells_[0].empty() || !is_comment(cells_[0]))) return true;
+    // A spreadsheet puts a comment in quotes, alone in its row, if it has a separator in it.
+    if (cells_.size() > 1 || (cells_.size() == 1 && !is_comment(cells_[0]))) return true;
   }
   return false;
 }
@@ -153,10 +215,14 @@ std::optional<std::size_t> CsvReader::column(std::string const& name) const {
   return found;
 }
 
-std::string const& CsvReader::cell(std::size_t column) const {
+void CsvReader::require_width() const {
   if (!header_.empty() && cells_.size() > header_.size()) {
     refuse(fmt::format("{} cells under a header of {}", cells_.size(), header_.size()));
   }
+}
+
+std::string const& CsvReader::cell(std::size_t column) const {
+  require_width();
   if (column >= cells_.size() || cells_[column].empty()) {
     refuse(fmt::format("column {} is empty", column + 1));
   }
@@ -169,6 +235,16 @@ double CsvReader::number(std::size_t column) const {
   if (!value) refuse(fmt::format("{} in column {} is not a number", excerpt(cell), column + 1));
   check_marks(cell);
   return *value;
+}
+
+double CsvReader::reading(std::size_t column) const {
+  require_width();
+  if (column >= cells_.size()) return NAN;
+  std::string const& cell = cells_[column];
+  auto const value = parse_reading(cell);
+  if (!value) return is_missing(cell) ? NAN : number(column);
+  check_marks(cell.back() == '%' ? std::string(trim(cell, " %")) : cell);
+  return std::isfinite(*value) ? *value : NAN;
 }
 
 void CsvReader::check_marks(std::string const& number) const {

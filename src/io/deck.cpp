@@ -12,7 +12,11 @@
 namespace yoke::io {
 
 void Deck::supersede(std::string const& key, std::string const& older) {
-  if (has(key) && has(older) && given(key)->from_set && !given(older)->from_set)
+  if (!has(key)) return;
+  Source const later = given(key)->source;
+  if (later != Source::stored) drop_stored(older);
+  if (has(older) && given(older)->source < later &&
+      (later == Source::set || given(older)->source == Source::stored))
     given_.erase(older);
 }
 
@@ -23,7 +27,7 @@ void Deck::alternatives(std::string const& one, std::string const& other) {
 
 void Deck::refuse_unknown_keys() const {
   for (auto const& [key, entry] : given_) {
-    if (declared(key) != nullptr) continue;
+    if (declared(key) != nullptr || entry.source == Source::stored) continue;
     throw InputError(
         fmt::format("{}: unknown key {}; did you mean {}? ('yoke init' lists the keys)",
                     entry.origin, excerpt(key), nearest_key(key)));
@@ -76,7 +80,7 @@ std::string Deck::print(bool with_help) const {
       if (table_of(entry.key) != table) continue;
       if (with_help && explained.insert(name_of(entry.key) + entry.help).second) {
         text += fmt::format("# {}\n# Takes {}.{}\n", entry.help, entry.allowed,
-                            entry.resume == OnResume::free ? " May change at --resume." : "");
+                            entry.resume != OnResume::fixed ? " May change at --resume." : "");
       }
       text += fmt::format("{} = {}\n", name_of(entry.key), entry.value);
     }
@@ -105,13 +109,21 @@ std::optional<std::string> Deck::conflict_with(Deck const& earlier) const {
   auto const now = named_tables(*this);
   auto const before = named_tables(earlier);
   auto const [one, other] = std::mismatch(now.begin(), now.end(), before.begin(), before.end());
-  if (one == now.end()) return std::nullopt;
-  return fmt::format("the deck had {} where it now has {}", *other, *one);
+  if (one != now.end()) return fmt::format("the deck had {} where it now has {}", *other, *one);
+  // Such a table has one of several keys, such as a body's mass or its density.
+  for (auto const& entry : declared_) {
+    bool const named = std::count(entry.key.begin(), entry.key.end(), '.') > 1;
+    if (named && earlier.declared(entry.key) == nullptr)
+      return fmt::format("{} was not set and is now {}", entry.key, entry.value);
+  }
+  return std::nullopt;
 }
 
 Deck::Given const* Deck::given(std::string const& key) const {
-  auto const entry = given_.find(key);
-  return entry == given_.end() ? nullptr : &entry->second;
+  for (auto const* const values : {&given_, &fallback_}) {
+    if (auto const entry = values->find(key); entry != values->end()) return &entry->second;
+  }
+  return nullptr;
 }
 
 Deck::Declared const* Deck::declared(std::string const& key) const {

@@ -91,6 +91,7 @@ Deck::Deck(std::string const& text, std::string origin) : origin_(std::move(orig
 
 Deck Deck::from_file(Path const& path) {
   Deck deck(read_text(path, max_deck_bytes), path.string());
+  deck.file_ = path;
   deck.folder_ = path.parent_path();
   return deck;
 }
@@ -113,10 +114,11 @@ void Deck::set(std::string const& assignment, std::string const& origin) {
     headings_.push_back({key.substr(0, key.rfind('.')), origin});
   Given& entry = given_[key];
   entry = given_by(*parsed.get("value"), origin);
-  entry.from_set = true;
+  entry.source = Source::set;
 }
 
-std::vector<Path> Deck::paths(std::string const& key, std::size_t most, std::string const& help) {
+std::vector<Path> Deck::paths(std::string const& key, std::size_t most, std::string const& help,
+                              OnResume resume) {
   std::string const allowed =
       most == 1 ? "a path in quotes" : "a path in quotes, or a list of them";
   std::vector<Path> found;
@@ -126,15 +128,18 @@ std::vector<Path> Deck::paths(std::string const& key, std::size_t most, std::str
       auto const* const text = std::get_if<std::string>(&item.value);
       if (text == nullptr || found.size() == most) refuse(key, allowed);
       if (text->empty()) continue;
-      found.push_back(std::filesystem::absolute(entry->from_set ? Path(*text) : folder_ / *text));
+      found.push_back(std::filesystem::absolute(was_set(key) ? Path(*text) : folder_ / *text));
       quoted.push_back(literal(found.back().string()));
     }
   }
   if (quoted.empty()) quoted = {R"("")"};
   std::string const value =
       quoted.size() == 1 ? quoted[0] : fmt::format("[\n  {}\n]", fmt::join(quoted, ",\n  "));
-  declared_.push_back({key, value, help, allowed, OnResume::free});
-  return keys_only_ ? std::vector<Path>() : found;
+  declared_.push_back({key, value, literal(""), help, allowed, resume});
+  if (resume != OnResume::unread)
+    named_files_.insert(named_files_.end(), found.begin(), found.end());
+  if (keys_only_ || (resume == OnResume::unread && !checkpoint_.empty())) found.clear();
+  return found;
 }
 
 void Deck::restate_path(std::string const& key, Path const& path) {
@@ -150,25 +155,29 @@ std::string Deck::name(std::string const& key, std::string const& help) {
       refuse(key, allowed);
     value = text != nullptr ? lower_case(trim(*text)) : entry->text;
   }
-  declared_.push_back({key, literal(value), help, allowed, OnResume::fixed});
+  declared_.push_back({key, literal(value), literal(""), help, allowed, OnResume::fixed});
   return value;
 }
 
-std::vector<std::string> Deck::words(std::string const& key, std::string const& help) {
-  std::string const allowed = "a whole number or a text in quotes, or a list of them";
-  std::vector<std::string> found;
-  std::vector<std::string> literals;
+std::vector<std::string> Deck::words(std::string const& key, std::string const& help,
+                                     std::vector<std::string> const& preset, OnResume resume) {
+  std::string const allowed = "a number or a text in quotes, or a list of them";
+  std::vector<std::string> found = preset;
+  std::vector<std::string> literals(preset.size());
+  std::transform(preset.begin(), preset.end(), literals.begin(), literal);
+  auto const list = [&] { return fmt::format("[{}]", fmt::join(literals, ", ")); };
+  std::string const usual = list();
   if (Given const* const entry = given(key)) {
+    found.clear();
+    literals.clear();
     for (Given const& item : entry->list.value_or(std::vector{*entry})) {
       auto const* const text = std::get_if<std::string>(&item.value);
-      if (text == nullptr && !std::holds_alternative<std::int64_t>(item.value))
-        refuse(key, allowed);
+      if (text == nullptr && !parse_number(item.text)) refuse(key, allowed);
       found.push_back(text != nullptr ? *text : item.text);
       literals.push_back(text != nullptr ? literal(*text) : item.text);
     }
   }
-  declared_.push_back(
-      {key, fmt::format("[{}]", fmt::join(literals, ", ")), help, allowed, OnResume::fixed});
+  declared_.push_back({key, list(), usual, help, allowed, resume});
   return found;
 }
 

@@ -2,19 +2,13 @@
 
 #include <algorithm>
 
+#include "key_names.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/io/deck.hpp"
 #include "yoke/io/text.hpp"
 
 // Tables that the user names, and those that come from a second file.
 namespace yoke::io {
-namespace {
-
-bool lies_under(std::string const& key, std::string const& table) {
-  return key.rfind(table + '.', 0) == 0;
-}
-
-}  // namespace
 
 std::vector<std::string> Deck::tables(std::string const& table, std::size_t most) const {
   for (auto const& [key, entry] : given_) {
@@ -47,20 +41,21 @@ void Deck::inherit(Deck const& base, std::vector<std::string> const& tables) {
           fmt::format("{}: {} cannot be set in this file, which may have the tables {}",
                       entry.second.origin, excerpt(entry.first), fmt::join(tables, ", ")));
     }
-    given_.insert(entry);
+    auto const [taken, fresh] = given_.insert(entry);
+    if (fresh && base.file_.empty()) taken->second.source = Source::shipped;
   }
   headings_.insert(headings_.begin(), base.headings_.begin(), base.headings_.end());
 }
 
 bool Deck::file_has(std::string const& table) const {
   return std::any_of(given_.begin(), given_.end(), [&](auto const& entry) {
-    return !entry.second.from_set && lies_under(entry.first, table);
+    return entry.second.source != Source::set && lies_under(entry.first, table);
   });
 }
 
 void Deck::forget(std::string const& table) {
   for (auto entry = given_.begin(); entry != given_.end();) {
-    bool const dropped = !entry->second.from_set && lies_under(entry->first, table);
+    bool const dropped = entry->second.source != Source::set && lies_under(entry->first, table);
     entry = dropped ? given_.erase(entry) : std::next(entry);
   }
   auto const is_empty = [&](Heading const& heading) {

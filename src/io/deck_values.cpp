@@ -65,7 +65,7 @@ std::int64_t Deck::integer(std::string const& key, std::int64_t preset, Limits<s
   std::string const allowed = describe("a whole number", limits);
   auto const value = given(key) != nullptr ? whole_number(*given(key)) : preset;
   if (!within(value, limits)) refuse(key, allowed);
-  declared_.push_back({key, std::to_string(*value), help, allowed, resume});
+  declared_.push_back({key, std::to_string(*value), std::to_string(preset), help, allowed, resume});
   return *value;
 }
 
@@ -74,7 +74,7 @@ double Deck::real(std::string const& key, double preset, Limits<double> limits,
   std::string const allowed = describe("a number", limits);
   auto const value = given(key) != nullptr ? real_number(*given(key)) : preset;
   if (!within(value, limits)) refuse(key, allowed);
-  declared_.push_back({key, fmt::format("{}", *value), help, allowed, resume});
+  declared_.push_back({key, fmt::to_string(*value), fmt::to_string(preset), help, allowed, resume});
   return *value;
 }
 
@@ -93,7 +93,7 @@ bool Deck::flag(std::string const& key, bool preset, std::string const& help, On
   std::string const allowed = "true or false";
   std::string const value = given(key) != nullptr ? word(*given(key)) : fmt::to_string(preset);
   if (value != "true" && value != "false") refuse(key, allowed);
-  declared_.push_back({key, value, help, allowed, resume});
+  declared_.push_back({key, value, fmt::to_string(preset), help, allowed, resume});
   return value == "true";
 }
 
@@ -115,7 +115,8 @@ int Deck::choice(std::string const& key, std::optional<int> preset,
   std::string const value = given(key) != nullptr ? word(*given(key)) : options.at(*preset);
   auto const chosen = std::find(options.begin(), options.end(), value);
   if (chosen == options.end()) refuse(key, allowed);
-  declared_.push_back({key, '"' + value + '"', help, allowed, resume});
+  std::string const usual = preset ? '"' + options.at(*preset) + '"' : "";
+  declared_.push_back({key, '"' + value + '"', usual, help, allowed, resume});
   return static_cast<int>(chosen - options.begin());
 }
 
@@ -135,8 +136,8 @@ std::vector<double> Deck::reals(std::string const& key, double preset, Limits<do
     if (values.empty() || values.size() > longest_list) refuse(key, allowed);
   }
   std::string const text = fmt::to_string(fmt::join(values, ", "));
-  declared_.push_back(
-      {key, values.size() == 1 ? text : '[' + text + ']', help, allowed, OnResume::fixed});
+  declared_.push_back({key, values.size() == 1 ? text : '[' + text + ']', fmt::to_string(preset),
+                       help, allowed, OnResume::fixed});
   return values;
 }
 
@@ -152,8 +153,9 @@ std::vector<double> Deck::tuple(std::string const& key, std::size_t count,
     if (!found || (found->size() != count && found->size() != preset.size())) refuse(key, allowed);
     values = *found;
   }
-  declared_.push_back(
-      {key, fmt::format("[{}]", fmt::join(values, ", ")), help, allowed, OnResume::fixed});
+  declared_.push_back({key, fmt::format("[{}]", fmt::join(values, ", ")),
+                       fmt::format("[{}]", fmt::join(preset, ", ")), help, allowed,
+                       OnResume::fixed});
   return values;
 }
 
@@ -172,7 +174,7 @@ std::vector<std::array<double, 2>> Deck::pairs(std::string const& key, Limits<do
     }
   }
   declared_.push_back(
-      {key, fmt::format("[{}]", fmt::join(texts, ", ")), help, allowed, OnResume::fixed});
+      {key, fmt::format("[{}]", fmt::join(texts, ", ")), "[]", help, allowed, OnResume::fixed});
   return values;
 }
 
@@ -181,12 +183,14 @@ std::variant<int, double> Deck::choice_or_real(std::string const& key,
                                                Limits<double> limits, std::string const& help) {
   std::string const allowed =
       fmt::format("\"{}\" or {}", fmt::join(options, "\", \""), describe("a number", limits));
-  if (has(key) && within(real_number(*given(key)), limits)) {
+  Given const* const entry = given(key);
+  if (entry != nullptr && within(real_number(*entry), limits)) {
     double const number = real(key, 0, limits, help);
+    declared_.back().preset = '"' + options.at(0) + '"';
     declared_.back().allowed = allowed;
     return number;
   }
-  if (has(key) && std::count(options.begin(), options.end(), word(*given(key))) == 0) {
+  if (entry != nullptr && std::count(options.begin(), options.end(), word(*entry)) == 0) {
     refuse(key, allowed);
   }
   int const chosen = choice(key, 0, options, help);
@@ -210,6 +214,7 @@ Deck::Setting Deck::setting(std::string const& key, std::vector<std::string> con
     if (!keys_only_ && (found.empty() || !exists(found[0]))) refuse(key, allowed + " that exists");
     value = keys_only_ ? Path() : found[0];
   }
+  declared_.back().preset = options.empty() ? "0" : '"' + options[0] + '"';
   declared_.back().allowed = allowed;
   return value;
 }

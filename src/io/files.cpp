@@ -12,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
 
 namespace yoke::io {
@@ -93,8 +94,21 @@ void sync(Path const& path) {
   if (error != 0 && error != EINVAL) fail_to_write(path, error);  // EINVAL: nothing here can sync.
 }
 
+std::string checksum(Path const& path, std::size_t offset) {
+  std::ifstream file(path);
+  file.seekg(static_cast<std::streamoff>(offset));
+  Digest digest;
+  for (std::vector<char> block(1 << 16); file;) {
+    file.read(block.data(), static_cast<std::streamsize>(block.size()));
+    digest.add(block.data(), file.gcount());
+  }
+  return digest.hex();
+}
+
 StagedFile::StagedFile(Path target)
-    : target_(std::move(target)), draft_(target_.string() + ".part") {}
+    : target_(std::move(target)),
+      draft_(target_.parent_path() /
+             fmt::format(".{}{}", target_.filename().string(), draft_extension)) {}
 
 StagedFile::~StagedFile() { unlink(draft_.c_str()); }
 
@@ -115,7 +129,7 @@ FolderLock::FolderLock(Path const& folder) {
   std::filesystem::create_directories(folder, error);
   if (error) fail_to_write(folder, error.value());
   // A file and not the folder itself: NFS locks only what is open for writing.
-  descriptor_ = open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  descriptor_ = open((folder / file_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail_to_write(folder, errno);
   // Any other failure is a file system without locks, as Lustre often is. The run goes on there.
   if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {

@@ -17,10 +17,13 @@ constexpr std::size_t most_segments = 100;  // Each adds half, so no disk holds 
 Path segment_name(std::size_t index) { return Path(subfolder) / fmt::format("{:02}.h5", index); }
 
 void remove_segments(Path const& folder, std::size_t first) {
-  if (!is_directory(folder / subfolder)) return;
-  for (std::size_t i = first; i < most_segments; ++i) remove(folder / segment_name(i));
-  std::error_code holds_more;
-  remove(folder / subfolder, holds_more);
+  if (!is_directory(symlink_status(folder / subfolder))) return;
+  bool removed = false;
+  for (std::size_t i = first; i < most_segments; ++i) {
+    Path const path = folder / segment_name(i);
+    if (FrameStore::is_segment(path)) removed = remove(path);
+  }
+  if (removed && is_empty(folder / subfolder)) remove(folder / subfolder);
 }
 
 }  // namespace
@@ -48,7 +51,19 @@ FrameStore::FrameStore(Path folder, Axis const& values, bool single_precision, s
   remove_segments(folder_, segments_.size());
 }
 
-void FrameStore::remove(Path const& folder) { remove_segments(folder, 0); }
+std::vector<std::string> FrameStore::segment_names() {
+  std::vector<std::string> names(most_segments);
+  for (std::size_t i = 0; i < most_segments; ++i) names[i] = segment_name(i).string();
+  return names;
+}
+
+bool FrameStore::is_segment(Path const& path) {
+  try {
+    return is_regular_file(path) && Hdf5Reader(path).has_note("first_frame");
+  } catch (std::runtime_error const&) {
+    return false;
+  }
+}
 
 // They grow, so that a reader need not keep thousands open.
 FrameStore::Segment FrameStore::next_segment() const {
@@ -64,12 +79,17 @@ Array FrameStore::array(std::string const& name, std::size_t frames) const {
 void FrameStore::add_segment() {
   Segment segment = next_segment();
   create_directories(folder_ / subfolder);
-  Hdf5Writer file(folder_ / segment_name(segments_.size()));
+  Path const path = folder_ / segment_name(segments_.size());
+  if (exists(symlink_status(path)))
+    throw Halted(path.string() + " is not this run's, and is in the way of its frames: move it");
+  StagedFile const staged(path);  // A segment that is half made could not be told from a user's.
+  Hdf5Writer file(staged.path());
   file.note("format", format);
   file.note("first_frame", static_cast<double>(segment.first));
   Array const room = array(dataset, segment.end - segment.first);
   segment.offset = single_precision_ ? file.reserve<float>(room) : file.reserve<double>(room);
   file.close();
+  staged.commit();
   std::lock_guard const lock(mutex_);
   segments_.push_back(segment);
 }

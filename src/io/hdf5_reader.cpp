@@ -59,6 +59,10 @@ std::size_t Hdf5Reader::offset_of(std::string const& name, std::size_t bytes) co
   return offset;
 }
 
+bool Hdf5Reader::has_note(std::string const& name) const {
+  return Calls("read", path_).check(H5Aexists(file_, name.c_str())) > 0;
+}
+
 std::string Hdf5Reader::text(std::string const& name) const {
   Calls calls("read", path_);
   char* characters = nullptr;

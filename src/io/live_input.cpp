@@ -101,6 +101,14 @@ class Live {
 
 }  // namespace
 
+// Standard input may be redirected from one. The terminal that a person types at is the process's
+// own, which alone has a foreground group for it.
+bool is_serial(LiveInput const& input) {
+  if (input.path.empty()) return isatty(STDIN_FILENO) != 0 && tcgetpgrp(STDIN_FILENO) < 0;
+  std::error_code reported_when_opened;
+  return is_character_file(input.path, reported_when_opened);
+}
+
 ByteSource open_live(LiveInput const& input) {
   return [live = std::make_shared<Live>(input)](char* into, std::size_t most) {
     return live->read_some(into, most);

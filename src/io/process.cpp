@@ -42,6 +42,25 @@ bool read_some(Descriptor const& from, std::string& text) {
   return count != 0;
 }
 
+// Into the process group `group`, or a new one for 0. Returns 0, or the error's number.
+int spawn(int& id, std::vector<std::string> command, posix_spawn_file_actions_t& actions,
+          int group) {
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t restored;
+  sigemptyset(&restored);
+  sigaddset(&restored, SIGPIPE);
+  posix_spawnattr_setsigdefault(&attributes, &restored);
+  posix_spawnattr_setpgroup(&attributes, group);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  std::vector<char*> words(command.size() + 1);
+  for (std::size_t i = 0; i < command.size(); ++i) words[i] = command[i].data();
+  int const error = posix_spawnp(&id, words[0], &actions, &attributes, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  return error;
+}
+
 }  // namespace
 
 Process::Process(std::vector<std::string> command, Path const& folder)
@@ -51,35 +70,49 @@ Process::Process(std::vector<std::string> command, Path const& folder)
   make_pipe(input_, theirs[0], true);
   make_pipe(output_, theirs[1], false);
   make_pipe(errors_, theirs[2], false);
+  start_guard();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, theirs.at(i).get(), i);
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t restored;
-  sigemptyset(&restored);
-  sigaddset(&restored, SIGPIPE);
-  posix_spawnattr_setsigdefault(&attributes, &restored);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-  std::vector<char*> words(command.size() + 1);
-  for (std::size_t i = 0; i < command.size(); ++i) words[i] = command[i].data();
-  int const error = posix_spawnp(&id_, words[0], &actions, &attributes, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) {
+  if (int const error = spawn(id_, std::move(command), actions, group_); error != 0) {
+    end_group();
     throw InputError(fmt::format(
         "cannot start {} in {}: {}. There is no shell: give each argument as an item of the list",
         name_, folder.string(), std::strerror(error)));
   }
 }
 
+// If the owner is killed, no destructor runs. The guard then sees its pipe close, and ends the
+// group.
+void Process::start_guard() {
+  Descriptor theirs;
+  make_pipe(lifeline_, theirs, true);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDIN_FILENO);
+  for (int const output : {STDOUT_FILENO, STDERR_FILENO})
+    posix_spawn_file_actions_addopen(&actions, output, "/dev/null", O_WRONLY, 0);
+  char const* const script = "trap '' HUP INT TERM; read line; sleep 1; kill -s KILL 0";
+  if (int const error = spawn(group_, {"/bin/sh", "-c", script}, actions, 0); error != 0)
+    throw std::system_error(error, std::generic_category(), "cannot start /bin/sh");
+}
+
+void Process::end_group() const {
+  kill(-group_, SIGKILL);
+  waitpid(group_, nullptr, 0);
+}
+
 Process::~Process() {
   input_.reset();
   output_.reset();
-  if (ends_within(1)) return;
-  kill(-id_, SIGKILL);
-  waitpid(id_, nullptr, 0);
+  if (!ends_within(failed_ ? 0 : 1)) {
+    // It may have left the group for one of its own.
+    kill(-id_, SIGKILL);
+    kill(id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
+  }
+  end_group();
 }
 
 std::string Process::exchange(std::string_view text, double seconds) {
@@ -103,13 +136,19 @@ std::string Process::exchange(std::string_view text, double seconds) {
     if (clock.seconds() > seconds)
       fail(fmt::format("gave no answer within {} s (does it flush its output?)", seconds));
 
-    std::array<pollfd, 3> watched = {{{output_.get(), POLLIN, 0},
-                                      {errors_.get(), POLLIN, 0},
-                                      {text.empty() ? -1 : input_.get(), POLLOUT, 0}}};
+    std::array<pollfd, 3> watched = {
+        {{output_.get(), POLLIN, 0},
+         {errors_.get(), POLLIN, 0},
+         {input_.get(), static_cast<short>(text.empty() ? 0 : POLLOUT), 0}}};
     constexpr int slice_ms = 50;
     poll(watched.data(), watched.size(), slice_ms);
     if (watched[1].revents != 0) listen_to_errors();
-    if (watched[0].revents != 0 && !read_some(output_, unread_)) fail(how_it_ended());
+    if (watched[0].revents != 0) {
+      if (!read_some(output_, unread_)) fail(how_it_ended());
+    } else if ((watched[2].revents & POLLERR) != 0 || ends_within(0)) {
+      // Its children may hold its output open. An answer may still have come just now.
+      if (poll(watched.data(), 1, slice_ms) == 0) fail(how_it_ended());
+    }
   }
 }
 
@@ -119,21 +158,22 @@ void Process::listen_to_errors() {
 }
 
 bool Process::ends_within(double seconds) {
-  for (Stopwatch const clock; !ended_ && clock.seconds() < seconds;) {
+  for (Stopwatch const clock; !ended_; poll(nullptr, 0, 1)) {
     ended_ = waitpid(id_, &status_, WNOHANG) != 0;
     listen_to_errors();
-    if (!ended_) poll(nullptr, 0, 1);
+    if (ended_ || clock.seconds() >= seconds) break;
   }
   return ended_;
 }
 
 std::string Process::how_it_ended() {
-  if (!ends_within(1)) return "closed its input or output";
+  if (!ends_within(0.3)) return "closed its input or output";
   return WIFSIGNALED(status_) ? fmt::format("was killed by signal {}", WTERMSIG(status_))
                               : fmt::format("ended with status {}", WEXITSTATUS(status_));
 }
 
 void Process::fail(std::string const& complaint) {
+  failed_ = true;
   listen_to_errors();
   std::string words(trim(last_words_));
   std::replace_if(

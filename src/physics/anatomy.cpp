@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "geometry.hpp"
 
@@ -149,6 +150,38 @@ Creature grown(Creature const& creature, float const* genes) {
     for (Body& body : adult.bodies) body.pose.position.y += lift;
   }
   return adult;
+}
+
+bool is_race(Creature const& creature) {
+  double per_metre = 0;
+  for (RewardTerm const& term : creature.rewards) {
+    auto const [kind, owner] = term.reads;
+    if (owner != 0 || term.form != RewardTerm::Form::plain) continue;
+    if (kind == Quantity::Kind::x && term.change) per_metre += term.weight;
+    if (kind == Quantity::Kind::vx && !term.change)
+      per_metre += term.weight / creature.step_seconds;
+  }
+  return per_metre > 0;
+}
+
+std::vector<int> bodies_kept_on_terrain(Creature const& creature) {
+  if (creature.gravity <= 0) return {};
+  // Each body's group goes by its lowest member, which may be the world.
+  std::vector<int> group(creature.bodies.size());
+  std::iota(group.begin(), group.end(), 0);
+  for (Joint const& joint : creature.joints) {
+    int const parents = joint.parent == Joint::world ? Joint::world : group[joint.parent];
+    int const childs = group[joint.child];
+    std::replace(group.begin(), group.end(), std::max(parents, childs), std::min(parents, childs));
+  }
+  std::vector<int> kept = {group[0]};
+  for (RewardTerm const& term : creature.rewards) {
+    if (term.reads.kind <= Quantity::Kind::rays) kept.push_back(group[term.reads.owner]);
+  }
+  std::sort(kept.begin(), kept.end());
+  kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+  kept.erase(std::remove(kept.begin(), kept.end(), Joint::world), kept.end());
+  return kept;
 }
 
 std::vector<Extent> extents_of(Creature const& creature) {

@@ -26,6 +26,13 @@ Point snug_position(Creature const& creature, Joint const& joint);
 // joints, and a creature that is free of the world is lifted to stand as high as before.
 Creature grown(Creature const& creature, float const* genes);
 
+// Whether the reward pays for the first body's progress towards +x.
+bool is_race(Creature const& creature);
+
+// The bodies that end an episode by leaving the terrain: the first of each jointed group that can
+// fall, and that holds the creature's first body or one that the reward reads.
+std::vector<int> bodies_kept_on_terrain(Creature const& creature);
+
 // No part of the bodies that hinge on `body` gets further than `reach` from its origin.
 struct Extent {
   int body;

@@ -6,6 +6,7 @@
 #include <array>
 #include <limits>
 
+#include "anatomy.hpp"
 #include "yoke/io/text.hpp"
 #include "yoke/physics/variation.hpp"
 
@@ -71,8 +72,10 @@ Sensor read_sensor(io::Deck& deck, std::string const& name, Creature const& crea
   return sensor;
 }
 
-RewardTerm read_reward(io::Deck& deck, std::string const& table, Creature const& creature) {
+RewardTerm read_reward(io::Deck& deck, std::string const& name, Creature const& creature) {
+  std::string const table = "reward." + name;
   RewardTerm term;
+  term.name = name;
   term.reads = read_quantity(deck, table + ".reads", creature, Kind::effort);
   term.weight =
       deck.real(table + ".weight", 1, moderate, "The term is weight * form(reading - about).");
@@ -84,8 +87,10 @@ RewardTerm read_reward(io::Deck& deck, std::string const& table, Creature const&
   return term;
 }
 
-EndCondition read_end(io::Deck& deck, std::string const& table, Creature const& creature) {
+EndCondition read_end(io::Deck& deck, std::string const& name, Creature const& creature) {
+  std::string const table = "end." + name;
   EndCondition end = {};
+  end.name = name;
   end.reads = read_quantity(deck, table + ".reads", creature, std::nullopt);
   end.below = deck.single(table + ".below", -INFINITY, {-infinity, 1e9},
                           "A reading below this ends the episode.");
@@ -136,6 +141,11 @@ TerrainSettings read_terrain(io::Deck& deck) {
                   "The height of a step, in spacings. Stumps have 1 or 2 such, and pits 4.");
   if (terrain.start + terrain.spacing * static_cast<double>(terrain.points - 1) > furthest)
     deck.refuse("terrain.points", fmt::format("so few that the ground ends within {} m", furthest));
+  if (!terrain.rough) deck.mark_unused("terrain.roughness", "terrain.kind is not \"rough\"");
+  if (!terrain.steps && !terrain.pits && !terrain.stumps) {
+    deck.mark_unused("terrain.obstacle_size", "terrain.kind has no steps, pits or stumps");
+    if (!terrain.rough) deck.mark_unused("terrain.level_points", "the terrain is flat");
+  }
   return terrain;
 }
 
@@ -166,9 +176,9 @@ Creature read_creature(io::Deck& deck) {
     }
   }
   for (std::string const& name : deck.tables("reward", most_terms))
-    creature.rewards.push_back(read_reward(deck, "reward." + name, creature));
+    creature.rewards.push_back(read_reward(deck, name, creature));
   for (std::string const& name : deck.tables("end", most_terms))
-    creature.ends.push_back(read_end(deck, "end." + name, creature));
+    creature.ends.push_back(read_end(deck, name, creature));
 
   char const* const lack = creature.motors() == 0     ? "a joint whose strength is over 0"
                            : creature.sensors.empty() ? "a table [sensor.NAME]"
@@ -177,10 +187,19 @@ Creature read_creature(io::Deck& deck) {
   if (lack != nullptr)
     deck.refuse_table("body." + creature.bodies[0].name,
                       fmt::format("starts a creature that lacks {}", lack));
+  for (int const number : bodies_kept_on_terrain(creature)) {
+    Body const& body = creature.bodies[number];
+    if (creature.terrain.spans(body.pose.position.x)) continue;
+    deck.refuse_table(
+        "body." + body.name,
+        fmt::format("starts at x = {}, where there is no ground. Move it, or change terrain.start "
+                    "or terrain.points",
+                    body.pose.position.x));
+  }
   return creature;
 }
 
-WorldSettings read_world(io::Deck& deck) {
+WorldSettings read_world(io::Deck& deck, Creature const& creature) {
   WorldSettings task;
   task.steps = deck.count("task.steps", task.steps, {1, million}, "The longest episode.");
   task.velocity_iterations =
@@ -192,13 +211,25 @@ WorldSettings read_world(io::Deck& deck) {
   task.lockstep = deck.flag("task.lockstep", task.lockstep,
                             "Solve several worlds at once in vector lanes. Changes no result.",
                             io::OnResume::free);
-  task.training_fall_penalty =
-      deck.single("task.training_fall_penalty", 0, {0, million}, "The cost of a fall in training.");
-  task.stall_steps =
-      deck.count("task.stall_steps", 100, {0, million},
-                 "End a training episode after this many steps without progress; 0: never.");
+  // In a race, these two keep standing still from being a trap. Elsewhere they would pay a creature
+  // for ending its episode.
+  bool const race = is_race(creature);
+  task.training_fall_penalty = deck.single(
+      "task.training_fall_penalty", race ? 0 : static_cast<float>(creature.fall_penalty),
+      {0, million},
+      "The cost of a fall in training; by default 0 in a race, and else task.fall_penalty.");
+  task.stall_steps = deck.count("task.stall_steps", race ? 100 : 0, {0, million},
+                                "End a training episode after this many steps without progress; 0: "
+                                "never, the default unless the reward pays for progress.");
   task.stall_distance = deck.single("task.stall_distance", 0.5, {0, 1000},
                                     "What counts as progress: metres along +x, of the first body.");
+  if (task.stall_steps == 0) deck.mark_unused("task.stall_distance", "task.stall_steps is 0");
+  if (std::all_of(creature.ends.begin(), creature.ends.end(),
+                  [](EndCondition const& end) { return end.is_goal; })) {
+    deck.mark_unused("task.training_fall_penalty", "no end condition is a fall");
+    if (deck.was_set("task.fall_penalty") || creature.fall_penalty != 0)
+      deck.mark_unused("task.fall_penalty", "no end condition is a fall");
+  }
   return task;
 }
 

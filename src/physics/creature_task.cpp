@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "creature_deck.hpp"
 #include "figure.hpp"
 #include "lockstep.hpp"
 #include "yoke/physics/walker.hpp"
@@ -62,6 +63,12 @@ class CreatureTask final : public Task {
     for (Joint const& joint : creature_.joints) {
       if (joint.has_motor()) labels.actions.push_back(joint.name);
     }
+    for (Body const& body : creature_.bodies) {
+      if (body.grow_x) labels.body_genes.push_back(body.name + ".grow_x");
+      if (body.grow_y) labels.body_genes.push_back(body.name + ".grow_y");
+    }
+    labels.end_conditions = names_of(creature_.ends);
+    labels.reward_terms = blueprint_->term_names;
     return labels;
   }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
+#include "creature_deck.hpp"
 #include "geometry.hpp"
 #include "luck.hpp"
 #include "skeleton.hpp"
@@ -11,9 +13,26 @@ namespace yoke::physics {
 
 using Kind = Quantity::Kind;
 
+namespace {
+constexpr char const* fall_term = "fall_penalty";
+constexpr char const* goal_term = "goal_bonus";
+}  // namespace
+
+std::vector<std::string> reward_term_names(Creature const& creature) {
+  std::vector<std::string> names = names_of(creature.rewards);
+  auto const& ends = creature.ends;
+  if (std::any_of(ends.begin(), ends.end(), [](auto const& end) { return !end.is_goal; }))
+    names.emplace_back(fall_term);
+  if (std::any_of(ends.begin(), ends.end(), [](auto const& end) { return end.bonus != 0; }))
+    names.emplace_back(goal_term);
+  return names;
+}
+
 Blueprint::Blueprint(Creature adult)
     : creature(std::move(adult)),
       extents(extents_of(creature)),
+      kept_on_terrain(bodies_kept_on_terrain(creature)),
+      term_names(reward_term_names(creature)),
       observations(creature.observations()) {
   for (Sensor const& sensor : creature.sensors) rays.push_back(rays_of(sensor));
 }
@@ -39,6 +58,10 @@ Figure::Figure(std::shared_ptr<Blueprint const> blueprint, WorldSettings const& 
   if (!sense()) ending = Ending::broken;
   standing_ = sum_of_terms(true);
   milestone_x_ = read({Kind::x, 0});
+  if (mode != Mode::judging) return;
+  reward_terms.resize(blueprint_->term_names.size());
+  for (RewardTerm const& term : creature_.rewards)
+    standings_.push_back(term.change ? add_term(0, term) : 0);
 }
 
 void Figure::build(RandomId const& id) {
@@ -186,23 +209,65 @@ bool Figure::sense() {
          std::all_of(observation_.data(), next, [](float value) { return std::isfinite(value); });
 }
 
+inline double Figure::add_term(double sum, RewardTerm const& term) const {
+  auto const add = [&](double reading) {
+    double const off = reading - term.about;
+    sum += term.weight * (term.form == RewardTerm::Form::plain ? off
+                          : term.form == RewardTerm::Form::abs ? std::abs(off)
+                                                               : off * off);
+  };
+  if (term.reads.kind == Kind::effort) {
+    std::for_each(efforts_.begin(), efforts_.end(), add);
+  } else {
+    add(read(term.reads));
+  }
+  return sum;
+}
+
 double Figure::sum_of_terms(bool change) const {
   double sum = 0;
   for (RewardTerm const& term : creature_.rewards) {
-    if (term.change != change) continue;
-    auto const add = [&](double reading) {
-      double const off = reading - term.about;
-      sum += term.weight * (term.form == RewardTerm::Form::plain ? off
-                            : term.form == RewardTerm::Form::abs ? std::abs(off)
-                                                                 : off * off);
-    };
-    if (term.reads.kind == Kind::effort) {
-      std::for_each(efforts_.begin(), efforts_.end(), add);
-    } else {
-      add(read(term.reads));
-    }
+    if (term.change == change) sum = add_term(sum, term);
   }
   return sum;
+}
+
+void Figure::itemise_step() {
+  for (std::size_t i = 0; i < standings_.size(); ++i) {
+    double const value = add_term(0, creature_.rewards[i]);
+    reward_terms[i] += value - standings_[i];
+    if (creature_.rewards[i].change) standings_[i] = value;
+  }
+}
+
+void Figure::earn_once(double amount, char const* term) {
+  reward += amount;
+  if (mode_ != Mode::judging || amount == 0) return;
+  auto const& names = blueprint_->term_names;
+  reward_terms[std::find(names.begin(), names.end(), term) - names.begin()] += amount;
+}
+
+bool Figure::is_off_terrain() const {
+  auto const& bodies = blueprint_->kept_on_terrain;
+  return std::any_of(bodies.begin(), bodies.end(), [&](int body) {
+    return !creature_.terrain.spans(parts_[body].body->GetPosition().x);
+  });
+}
+
+// Otherwise the edge would be a way out of a costly episode. The steps that are left go as if all
+// stood still, with the motors off.
+void Figure::charge_remaining_steps() {
+  std::vector<double> charges;
+  for (RewardTerm const& term : creature_.rewards) {
+    Kind const kind = term.reads.kind;
+    bool const moves = term.change || kind == Kind::effort || kind == Kind::speed ||
+                       (kind >= Kind::vx && kind <= Kind::spin);
+    charges.push_back(moves ? 0 : add_term(0, term) * (settings_.steps - steps));
+  }
+  double const total = std::accumulate(charges.begin(), charges.end(), 0.0);
+  if (total >= 0) return;
+  reward += total;
+  for (std::size_t i = 0; i < standings_.size(); ++i) reward_terms[i] += charges[i];
 }
 
 // A fall goes before a goal.
@@ -235,17 +300,23 @@ void Figure::judge() {
     return;
   }
   EndCondition const* const met = met_condition();
+  if (met != nullptr) end_condition = static_cast<int>(met - creature_.ends.data());
   if (met != nullptr && !met->is_goal) {
-    reward -= mode_ == Mode::training ? settings_.training_fall_penalty : creature_.fall_penalty;
+    earn_once(mode_ == Mode::training ? -settings_.training_fall_penalty : -creature_.fall_penalty,
+              fall_term);
     ending = Ending::fell;
     return;
   }
   double const previous = standing_;
   standing_ = sum_of_terms(true);
   reward += standing_ - previous + sum_of_terms(false);
+  itemise_step();
   if (met != nullptr) {
-    reward += met->bonus;
+    earn_once(met->bonus, goal_term);
     ending = Ending::finished;
+  } else if (is_off_terrain()) {
+    charge_remaining_steps();
+    ending = Ending::off_terrain;
   } else if (steps >= settings_.steps) {
     ending = Ending::out_of_time;
   } else if (stalls()) {

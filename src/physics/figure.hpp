@@ -13,9 +13,15 @@ struct Blueprint {
 
   Creature creature;
   std::vector<Extent> extents;
+  std::vector<int> kept_on_terrain;
+  std::vector<std::string> term_names;
   std::vector<std::vector<Point>> rays;  // For each sensor.
   int observations;
 };
+
+// Those of Episode::reward_terms: the deck's, and then the cost of a fall and a goal's bonus, where
+// the creature can meet those.
+std::vector<std::string> reward_term_names(Creature const& creature);
 
 // One episode of a creature. A step is act(), then a step of world(), then judge().
 class Figure final : public Episode, private b2ContactListener {
@@ -45,7 +51,12 @@ class Figure final : public Episode, private b2ContactListener {
   [[nodiscard]] float read(Quantity quantity) const;
   void scan(Sensor const& sensor, std::vector<Point> const& rays, float* fraction) const;
   bool sense();
+  [[nodiscard]] double add_term(double sum, RewardTerm const& term) const;
   [[nodiscard]] double sum_of_terms(bool change) const;
+  void itemise_step();
+  void earn_once(double amount, char const* term);
+  [[nodiscard]] bool is_off_terrain() const;
+  void charge_remaining_steps();
   [[nodiscard]] EndCondition const* met_condition() const;
   bool stalls();
 
@@ -59,8 +70,9 @@ class Figure final : public Episode, private b2ContactListener {
   Mode mode_;
   std::vector<Part> parts_;
   std::vector<b2Joint*> joints_;
-  std::vector<float> efforts_;  // Of the action under way, for each motor.
-  double standing_ = 0;         // The last sum of the terms whose change is the reward.
+  std::vector<float> efforts_;     // Of the action under way, for each motor.
+  double standing_ = 0;            // The last sum of the terms whose change is the reward.
+  std::vector<double> standings_;  // The same for each term, while judging.
   float milestone_x_ = 0;
   int milestone_step_ = 0;
   std::vector<float> observation_;

@@ -132,6 +132,10 @@ Joint read_joint(io::Deck& deck, std::string const& name, std::vector<std::strin
   joint.control = static_cast<Joint::Control>(
       deck.choice(table + ".control", 0, {"torque", "speed"},
                   "The action's sign is the direction, and its size the share of this."));
+  if (!joint.has_motor()) {
+    for (char const* const key : {".speed", ".control"})
+      deck.mark_unused(table + key, "the joint's strength is 0, and so it has no motor");
+  }
   return joint;
 }
 

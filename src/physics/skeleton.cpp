@@ -40,8 +40,13 @@ Definition sliding(Joint const& joint, b2Body* parent, b2Body* child) {
   auto definition = defined<Definition>(joint, parent, child);
   Interval const limits = joint.limits.value_or(Interval{0, 0});
   definition.localAxisA = vector_of(joint.axis);
-  definition.lowerTranslation = limits.low;
-  definition.upperTranslation = limits.high;
+  // Box2D counts travel from where the anchors meet. Anchors that miss by rounding do meet.
+  float const apart = b2Dot(child->GetWorldPoint(definition.localAnchorB) -
+                                parent->GetWorldPoint(definition.localAnchorA),
+                            parent->GetWorldVector(definition.localAxisA));
+  float const start = std::abs(apart) < b2_linearSlop / 10 ? 0 : apart;
+  definition.lowerTranslation = start + limits.low;
+  definition.upperTranslation = start + limits.high;
   return definition;
 }
 

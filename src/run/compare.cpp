@@ -14,8 +14,8 @@ namespace {
 struct Run {
   explicit Run(io::Path const& folder)
       : name(folder.string()),
-        summary(Folder(folder).read_summary()),
-        history(io::read_text(Folder(folder).history, 1U << 30U)),
+        summary(read_summary(folder)),
+        history(io::read_text(folder / file::history, 1U << 30U)),
         lines(io::split(io::trim(history), "\n")) {}
 
   [[nodiscard]] std::vector<std::string_view> cells(std::size_t line) const {

@@ -5,8 +5,8 @@
 
 #include <csignal>
 
+#include "folder.hpp"
 #include "loop.hpp"
-#include "progress_line.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/region.hpp"
@@ -50,57 +50,81 @@ std::optional<Ranks> enlist(Job const& job, Ranks const& all) {
   return all.first(count);
 }
 
-void require_same_run(Job const& job, io::Deck earlier, WorkloadTypes const& types,
-                      Folder const& folder) {
+// The leader's view of the run that is to be resumed: a checkpoint, a deck without one, or nothing.
+std::string find_stored_deck(FolderWriter const& writer, io::Path const& folder) {
+  // One whose beginning is lost no longer says what it is.
+  if (writer.owns(file::checkpoint) || (writer.holds_run() && exists(folder / file::checkpoint))) {
+    io::verify_checkpoint(folder / file::checkpoint);
+    return file::checkpoint;
+  }
+  return writer.owns(file::deck) ? file::deck : "";
+}
+
+io::Deck with_stored_deck(io::Deck deck, io::Path const& folder, std::string const& name) {
+  io::Path const path = folder / name;
+  if (name == file::deck) deck.resume(io::Deck::from_file(path), {});
+  if (name == file::checkpoint)
+    deck.resume({io::Hdf5Reader(path).text("deck"), path.string()}, path);
+  return deck;
+}
+
+void require_same_run(Job const& job, WorkloadTypes const& types, io::Path const& folder) {
+  io::Deck earlier = *job.deck.stored();
+  earlier.resume(*job.deck.stored(), job.deck.checkpoint());  // So that it too is read as stored.
   earlier.read_keys_only();
   if (auto const conflict = job.deck.conflict_with(Job(std::move(earlier), types).deck)) {
     throw InputError(
         fmt::format("cannot resume {}: {}. Use another --out, or --force to start again",
-                    folder.path.string(), *conflict));
+                    folder.string(), *conflict));
   }
 }
 
-// Returns whether there is a checkpoint to go on from.
-bool inspect_folder(Job const& job, WorkloadTypes const& types, Folder const& folder,
-                    Existing existing) {
-  if (existing == Existing::refuse && folder.holds_run()) {
-    throw InputError(folder.path.string() +
+void require_room_for_files(Setting const& setting) {
+  setting.writer->require_writable(file::all);
+  setting.writer->require_writable(setting.job.plan.files);
+}
+
+// Refuses what it can before the folder is made or locked.
+void take_folder(Setting const& setting, WorkloadTypes const& types, Existing existing) {
+  FolderWriter& writer = *setting.writer;
+  io::Deck const& deck = setting.job.deck;
+  if (existing == Existing::refuse && writer.holds_run()) {
+    throw InputError(setting.folder.string() +
                      " already holds a run. Use --resume to go on with it, --force to replace it, "
                      "or another --out");
   }
-  if (existing != Existing::resume) return false;
-  if (exists(folder.checkpoint)) {
-    io::verify_checkpoint(folder.checkpoint);
-    require_same_run(job,
-                     {io::Hdf5Reader(folder.checkpoint).text("deck"), folder.checkpoint.string()},
-                     types, folder);
-    return true;
-  }
-  if (exists(folder.summary))
-    require_same_run(job, io::Deck::from_file(folder.deck), types, folder);
-  return false;
+  bool const resumes = !deck.checkpoint().empty();
+  if (deck.stored() != nullptr && (resumes || writer.owns(file::summary)))
+    require_same_run(setting.job, types, setting.folder);
+  if (!resumes) require_room_for_files(setting);
+  writer.lock();
 }
 
 void conduct(Setting const& setting, WorkloadTypes const& types, Existing existing) {
-  Folder const& folder = setting.folder;
   bool const leads = setting.ranks.leads();
   auto const leader_says = [&](bool yes) { return setting.ranks.sum(yes ? 1 : 0) > 0; };
-  std::optional<io::FolderLock> lock;
-  if (leads) lock.emplace(folder.path);
-  bool const resumes = leader_says(leads && inspect_folder(setting.job, types, folder, existing));
+  io::Path const& checkpoint = setting.job.deck.checkpoint();
+  if (leads) take_folder(setting, types, existing);
+  bool const replaces =
+      leader_says(leads && checkpoint.empty() &&
+                  (setting.writer->owns(file::checkpoint) || setting.writer->owns(file::summary)));
 
   Loop loop(setting);
-  if (resumes) loop.load(io::Hdf5Reader(folder.checkpoint));
-  bool const finished =
-      leader_says(leads && existing == Existing::resume && loop.finished_before());
-  if (leads && existing == Existing::replace) loop.clear_folder();
-  if (!finished) loop.run();
-  if (!leads) return;
-  if (finished) {
-    say("This run has already finished.");
-    loop.raise_refusal(folder.read_summary());
+  if (!checkpoint.empty()) loop.load(io::Hdf5Reader(checkpoint));
+  if (leads && !checkpoint.empty() && !loop.done()) require_room_for_files(setting);
+  if (leads) setting.job.announce();
+  Json const summary = leads ? loop.earlier_summary() : Json();
+  if (leader_says(!summary.is_null())) {
+    if (leads) say("This run has already finished.");
+    auto const missing = leads ? loop.missing_files(summary) : std::vector<std::string>();
+    if (leader_says(!missing.empty()))
+      setting.ranks.together([&] { loop.write_again(missing, summary); });
+    loop.raise_refusal(summary);
+  } else {
+    loop.run(replaces);
   }
-  fmt::print("Report: {}\n", folder.report.string());
+  if (!leads) return;
+  fmt::print("Report: {}\n", (setting.folder / file::report).string());
   if (std::string const failure = loop.failure(); !failure.empty())
     throw std::runtime_error(failure);
 }
@@ -121,14 +145,21 @@ void execute(io::Deck const& deck, WorkloadTypes const& types, io::Path const& f
   std::optional<Runtime> runtime;
   if (!no_device) runtime.emplace();
   std::optional<Ranks> working;
+  std::optional<FolderWriter> writer;
   all.together([&] {
-    Job const job = read_job(deck, types, all);
+    std::string stored;
+    if (all.leads()) {
+      writer.emplace(folder).accept_edited_deck(deck.file());
+      if (existing == Existing::resume) stored = find_stored_deck(*writer, folder);
+    }
+    Job const job = read_job(with_stored_deck(deck, folder, all.texts(stored)[0]), types, all);
     if (no_device) throw std::runtime_error(*no_device);
     working = enlist(job, all);
     if (!working) return;
     working->together([&] {
       job.require_runnable(*working);
-      conduct({job, Folder(folder), *working, all.size(), deadline}, types, existing);
+      conduct({job, folder, writer ? &*writer : nullptr, *working, all.size(), deadline}, types,
+              existing);
     });
   });
 }

@@ -3,60 +3,48 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-
 #include "yoke/core/error.hpp"
-#include "yoke/io/frame_store.hpp"
 
 namespace yoke::run {
-namespace {
 
-// The summary comes first: without it, a half-cleared folder does not pass for a finished run.
-std::vector<io::Path> files_of(Folder const& folder) {
-  return {folder.summary, folder.checkpoint, folder.results,
-          folder.report,  folder.history,    folder.deck};
-}
-
-}  // namespace
-
-bool Folder::holds_run() const {
-  auto const files = files_of(*this);
-  return std::any_of(files.begin(), files.end(), [](io::Path const& file) { return exists(file); });
-}
-
-void Folder::clear() const {
-  for (auto const& file : files_of(*this)) {
-    if (file != deck) remove(file);  // The deck may be the user's input, and is replaced whole.
-  }
-  io::FrameStore::remove(path);
-}
-
-std::vector<io::Path> Folder::further_files() const {
-  std::vector<io::Path> files;
-  try {
-    for (Json const& name : read_summary().value("files", Json::array())) {
-      if (name.is_string()) files.push_back(path / io::Path(name.get<std::string>()).filename());
-    }
-  } catch (InputError const&) {
-    return {};  // Then nothing tells them from the user's.
-  }
-  return files;
-}
-
-Json Folder::read_summary() const {
-  if (!exists(summary)) {
-    throw InputError(path.string() + " holds no finished run: it has no summary.json");
-  }
-  Json json = Json::parse(io::read_text(summary, 1 << 24), nullptr, false);
+Json read_summary(io::Path const& folder) {
+  io::Path const path = folder / file::summary;
+  if (!exists(path))
+    throw InputError(folder.string() + " holds no finished run: it has no summary.json");
+  // The library parses any depth, but copies and prints by recursion.
+  auto const limit_depth = [&](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
+    constexpr int deepest = 32;
+    if (depth <= deepest) return true;
+    throw InputError(fmt::format("{} is not a run's summary: it is nested over {} levels deep",
+                                 path.string(), deepest));
+  };
+  Json json = Json::parse(io::read_text(path, 1 << 24), limit_depth, false);
   bool const known = json.is_object() && json["format"].is_number_integer();
   if (known && json["format"] > summary_format) {
     throw InputError(fmt::format("{} has format {}, and this yoke reads up to {}: use a newer one",
-                                 summary.string(), json["format"].dump(), summary_format));
+                                 path.string(), json["format"].dump(), summary_format));
   }
   if (!known || !json["digest"].is_string() || !json["seconds"].is_number()) {
-    throw InputError(summary.string() + " is damaged, or is not a run's summary");
+    throw InputError(path.string() + " is damaged, or is not a run's summary");
   }
   return json;
+}
+
+Json sound_summary(io::Path const& folder) {
+  try {
+    return read_summary(folder);
+  } catch (InputError const&) {
+    return {};
+  }
+}
+
+std::vector<std::string> further_files(Json const& summary) {
+  std::vector<std::string> names;
+  if (!summary.contains("files")) return names;
+  for (Json const& name : summary["files"]) {
+    if (name.is_string()) names.push_back(io::Path(name.get<std::string>()).filename().string());
+  }
+  return names;
 }
 
 }  // namespace yoke::run

@@ -8,28 +8,23 @@ constexpr int summary_format = 1;
 constexpr int results_format = 1;
 
 // The files that every run has.
-struct Folder {
-  explicit Folder(io::Path const& where)
-      : path(where),
-        summary(where / "summary.json"),
-        deck(where / "deck.toml"),
-        history(where / "history.csv"),
-        results(where / "results.h5"),
-        checkpoint(where / "checkpoint.h5"),
-        report(where / "report.html") {}
+namespace file {
+constexpr char const* summary = "summary.json";
+constexpr char const* deck = "deck.toml";
+constexpr char const* history = "history.csv";
+constexpr char const* results = "results.h5";
+constexpr char const* checkpoint = "checkpoint.h5";
+constexpr char const* report = "report.html";
+inline std::vector<std::string> const all = {summary, checkpoint, results, report, history, deck};
+}  // namespace file
 
-  [[nodiscard]] bool holds_run() const;
+// Throws InputError unless there is a sound summary in a format that this release reads.
+Json read_summary(io::Path const& folder);
 
-  // Removes the run's files, but for its further ones.
-  void clear() const;
+// The same, or null.
+Json sound_summary(io::Path const& folder);
 
-  // The workload's own files, if the folder holds a finished run.
-  [[nodiscard]] std::vector<io::Path> further_files() const;
-
-  // Throws InputError unless there is a sound summary in a format that this release reads.
-  [[nodiscard]] Json read_summary() const;
-
-  io::Path path, summary, deck, history, results, checkpoint, report;
-};
+// The workload's own files, as a summary lists them.
+std::vector<std::string> further_files(Json const& summary);
 
 }  // namespace yoke::run

@@ -1,10 +1,11 @@
 #include "yoke/run/job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>
 
+#include "progress_line.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stopwatch.hpp"
 #include "yoke/io/text.hpp"
@@ -25,7 +26,22 @@ Job::Job(io::Deck given, WorkloadTypes const& types) : deck(std::move(given)) {
                 io::OnResume::free);
   Stopwatch const clock;
   plan = type.plan(deck, seed);
+  plan.warnings.insert(plan.warnings.begin(), deck.warnings().begin(), deck.warnings().end());
   reading_seconds = clock.seconds();
+}
+
+void Job::announce() const {
+  constexpr std::size_t most_listed = 12;
+  if (auto keys = deck.stored_departures(); !keys.empty()) {
+    if (std::size_t const count = keys.size(); count > most_listed) {
+      keys.resize(most_listed);
+      keys.push_back(fmt::format("and {} more", count - most_listed));
+    }
+    say(fmt::format("Note: these keys keep their values from the stored deck: {}.",
+                    fmt::join(keys, "; ")));
+  }
+  for (std::string const& note : plan.notes) say(note);
+  for (std::string const& warning : plan.warnings) say("Warning: " + warning);
 }
 
 void Job::require_runnable() const { require_runnable({}); }

@@ -3,15 +3,17 @@
 #include <future>
 
 #include "deadline.hpp"
-#include "folder.hpp"
+#include "folder_writer.hpp"
+#include "progress_line.hpp"
 #include "yoke/run/job.hpp"
 
 namespace yoke::run {
 
 struct Setting {
   Job const& job;
-  Folder folder;
-  Ranks ranks;  // Those with a share. Only their leader writes.
+  io::Path folder;
+  FolderWriter* writer;  // Null on all ranks but the leader, which alone writes.
+  Ranks ranks;           // Those with a share.
   int launched_ranks;
   Deadline& deadline;
 };
@@ -22,37 +24,58 @@ class Loop {
   explicit Loop(Setting const& setting);
 
   void load(io::Hdf5Reader const& checkpoint);
-  [[nodiscard]] bool finished_before() const;
-  void clear_folder();
-  void run();
+  [[nodiscard]] bool done() const { return workload_->done(); }
+
+  // The folder's summary, if it is that of the step which was loaded. Otherwise null.
+  [[nodiscard]] Json earlier_summary() const;
+
+  // If it `replaces` another run, it works among the drafts until its first checkpoint.
+  void run(bool replaces);
+
+  // Of a finished run.
+  [[nodiscard]] std::vector<std::string> missing_files(Json const& summary) const;
+  void write_again(std::vector<std::string> const& names, Json const& summary);
+
   void raise_refusal(Json const& summary) const;  // If that run met bad input.
   [[nodiscard]] std::string failure() const { return workload_->failure(); }
 
  private:
   [[nodiscard]] std::size_t step() const { return workload_->step(); }
   [[nodiscard]] double seconds() const;
+  [[nodiscard]] io::Path working_folder() const;
+  [[nodiscard]] bool is_input(std::string const& name) const;
 
+  void start();
   void advance_to_end();
   void write_new_rows();
-  void write_checkpoint(double seconds, Workload::Saver const& saver) const;
+  void write_checkpoint(io::Path const& path, double seconds, Workload::Saver const& saver) const;
   void save();
   void begin_saving();
   bool still_saving();
+  bool stop();
+  void commit_results();
+
+  // These are in loop_results.cpp.
+  Findings draft_arrays();
+  void draft_texts(Findings const& findings, Json const& summary) const;
   void publish();
-  void remove_replaced_files(Findings const& findings) const;
+  void publish_stop();
   [[nodiscard]] Json summarise(Findings const& findings) const;
 
   Setting const& setting_;
   Job const& job_ = setting_.job;
-  Folder const& folder_ = setting_.folder;
+  io::Path const& folder_ = setting_.folder;
+  FolderWriter* const writer_ = setting_.writer;
   Ranks const& ranks_ = setting_.ranks;
   Stopwatch clock_;  // Before the workload, whose set-up it counts.
   std::unique_ptr<Workload> workload_;
   double earlier_seconds_ = 0;
+  bool resumed_ = false;
+  bool replacing_ = false;  // The folder still holds the run that this one replaces.
   std::size_t resumed_from_ = 0;
   std::size_t written_rows_ = 0;
   std::optional<std::size_t> saved_step_;
-  std::vector<io::Path> replaced_files_;
+  std::optional<ProgressLine> line_;
   Exchanges stepping_;        // Those of advance_to_end().
   std::future<void> saving_;  // After the workload, which it reads until it ends.
 };

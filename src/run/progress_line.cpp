@@ -35,12 +35,15 @@ ProgressLine::~ProgressLine() {
   if (drawn_) say("");
 }
 
-void ProgressLine::show(Progress const& now, bool last) {
+void ProgressLine::show(Progress const& now) {
   double const seconds = elapsed_.seconds();
-  if (seconds < next_seconds_ && !last) return;
+  if (seconds < next_seconds_) return;
   // Log lines thin out, so that a long run's log stays short.
   next_seconds_ = seconds + (terminal_ ? 0.1 : std::clamp(seconds / 10, 5.0, 600.0));
+  draw(now, seconds, false);
+}
 
+void ProgressLine::draw(Progress const& now, double seconds, bool last) {
   double const fraction = last ? 1 : std::clamp(now.fraction, 0.0, 1.0);
   std::string line = fmt::format("{:3.0f}% {}, {} {}/s", 100 * fraction, now.remark,
                                  format_rate((now.work - start_.work) / seconds), now.unit);

@@ -16,12 +16,19 @@ class ProgressLine {
   ProgressLine(ProgressLine const&) = delete;
   ProgressLine& operator=(ProgressLine const&) = delete;
 
-  void show(Progress const& now, bool last);
+  void show(Progress const& now);
+
+  // The last line comes once the results are known, but its rate is that of the work before them.
+  void stop_clock() { work_seconds_ = elapsed_.seconds(); }
+  void finish(Progress const& last) { draw(last, work_seconds_, true); }
 
  private:
+  void draw(Progress const& now, double seconds, bool last);
+
   Progress start_;
   Stopwatch elapsed_;
   double next_seconds_ = 0;
+  double work_seconds_ = 0;
   bool terminal_;
   bool drawn_ = false;
 };

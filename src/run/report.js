@@ -202,8 +202,9 @@ function drawTable(title, entries) {
   for (const [name, value] of Object.entries(entries)) {
     if (Array.isArray(value)) continue;
     const row = add(table, "tr");
+    const parts = value instanceof Object && Object.entries(value).map(([key, part]) => `${key} ${pretty(part)}`);
     add(row, "th", {}, name);
-    add(row, "td", {}, pretty(value));
+    add(row, "td", {}, parts ? parts.join("; ") : pretty(value));
   }
 }
 
@@ -214,13 +215,15 @@ function drawHeading() {
   add(main, "h1", {}, document.title);
   add(main, "p", {}, run.headline);
   for (const warning of run.summary.results.warnings ?? []) add(main, "p", {class: "warning"}, warning);
-  add(main, "p", {class: "faint"}, `${backend}, ${ranks > 1 ? `ranks: ${ranks}, ` : ""}threads: ${threads}, ${pretty(seconds)} s, digest ${digest}`);
+  add(main, "p", {class: "faint"}, `${backend}, ${ranks > 1 ? `ranks: ${ranks}, ` : ""}threads: ${threads}, ${pretty(seconds)} s${digest ? `, digest ${digest}` : ""}`);
 }
 
 function drawRest() {
   for (const plot of run.plots) drawCurves(section(plot.title), plot, run.history);
-  drawPhases();
-  drawTable("Results", run.summary.results);
+  if (run.summary.digest) {
+    drawPhases();
+    drawTable("Results", run.summary.results);
+  }
   drawTable("Made by", run.summary.provenance);
   add(section("Deck"), "pre", {}, run.deck);
 }

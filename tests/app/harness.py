@@ -21,6 +21,9 @@ MPIRUN = (
 needs_mpi = unittest.skipUnless(MPIRUN, "YOKE_MPIRUN names no launcher")
 ROOT = Path(__file__).resolve().parents[2]
 INPUTS = ROOT / "inputs"
+SHARED = Path(os.environ.get("YOKE_TEST_DATA", "/nowhere/data")).parent
+CASES = SHARED / "cases"
+needs_cases = unittest.skipUnless(CASES.is_dir(), "there are no cases beside YOKE_TEST_DATA")
 
 SMALL_DECK = """\
 workload = "evolve"
@@ -105,8 +108,8 @@ class ProgramTest(unittest.TestCase):
     def start_endless_run(self, out, *words):
         return self.start_run(out, *settings("evolve.generations=1e6"), *words)
 
-    def start_run(self, out, *words, ranks=None):
-        """Returns the process once it has written a few rows of history."""
+    def start_run(self, out, *words, ranks=None, rows=3):
+        """Returns the process once it has written so many rows of history."""
         process = subprocess.Popen(
             [*launcher(ranks), YOKE, "run", "deck.toml", "--out", out, *words],
             cwd=self.folder,
@@ -115,7 +118,7 @@ class ProgramTest(unittest.TestCase):
         )
         self.addCleanup(process.wait)
         self.addCleanup(process.kill)
-        while self.history_rows(out) < 3:
+        while self.history_rows(out) < rows:
             self.assertIsNone(process.poll())
             time.sleep(0.005)
         return process
@@ -125,8 +128,12 @@ class ProgramTest(unittest.TestCase):
             return list(csv.DictReader(file))
 
     def history_rows(self, out):
-        history = self.folder / out / "history.csv"
-        return history.read_text().count("\n") - 1 if history.exists() else 0
+        try:
+            return (self.folder / out / "history.csv").read_text().count("\n") - 1
+        except FileNotFoundError:
+            return 0
 
     def contents(self, out):
-        return {file.name: file.read_bytes() for file in (self.folder / out).iterdir()}
+        folder = self.folder / out
+        files = filter(Path.is_file, folder.rglob("*"))
+        return {str(file.relative_to(folder)): file.read_bytes() for file in files}

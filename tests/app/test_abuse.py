@@ -133,8 +133,12 @@ class Folders(ProgramTest):
             expected = self.summary(name)["digest"]
             sizes = {len(content) for content in self.files(name).values()}
             for size in sorted(sizes - {0}):
+                before = self.files(name)
                 done = self.yoke(*words, "--force", status=1, file_limit=size * 3 // 4)
                 self.assertRegex(done.stderr, "cannot write .*File too large")
+                self.assertEqual(self.files(name), before)
+                shutil.rmtree(self.folder / name)
+                self.yoke(*words, status=1, file_limit=size * 3 // 4)
                 self.assertFalse((self.folder / name / "summary.json").exists())
                 self.yoke(*words, "--resume")
                 self.assertEqual(self.summary(name)["digest"], expected)

@@ -5,7 +5,9 @@ import os
 import signal
 import subprocess
 import sys
+import time
 import unittest
+from pathlib import Path
 
 from harness import OTHER, ROOT, ProgramTest, needs_other_build, settings
 
@@ -26,6 +28,33 @@ hidden = 0
 kind = "external"
 command = {json.dumps(COMMAND)}
 steps = 10
+"""
+OWN_ENVIRONMENT = """\
+import random
+import gymnasium, numpy as np
+from gymnasium import spaces
+
+HUGE = np.finfo(np.float32).max
+
+
+class Worn(gymnasium.Env):
+    observation_space = spaces.Box(-HUGE, HUGE, (3,), np.float32)
+    action_space = spaces.Tuple(
+        [spaces.Box(-HUGE, HUGE, (1,), np.float32), spaces.MultiDiscrete([2, 3], np.int32)]
+    )
+    wear = 0
+
+    def reset(self, seed=None, options=None):
+        return np.zeros(3, np.float32), {}
+
+    def step(self, action):
+        assert self.action_space.contains(action), action
+        self.wear += 1
+        seen = [action[0][0], action[1][1], self.wear + np.random.rand() + random.random()]
+        return np.array(seen, np.float32), seen[0] * seen[2], False, False, {}
+
+
+gymnasium.register("Worn-v0", Worn)
 """
 GYMNASIUM = os.environ.get("YOKE_GYMNASIUM_PYTHON")
 
@@ -55,6 +84,9 @@ class External(ProgramTest):
             ("stalls", "no answer within 2 s"),
             ("babbles", "Segment 4 ready"),
             ("miscounts", "the protocol wants a list"),
+            ("closes its input", "closed its input or output"),
+            ("closes its output", "closed its input or output"),
+            ("leaves a child", "ended with status 4"),
         ]:
             with self.subTest(fault):
                 (self.folder / "fault").write_text(fault)
@@ -73,6 +105,28 @@ class External(ProgramTest):
         self.assertEqual(process.wait(), 130)
         self.assertTrue((self.folder / "run/checkpoint.h5").exists())
 
+    def test_its_children_end_with_it_however_the_run_ends(self):
+        def is_alive(child):
+            try:
+                return Path(f"/proc/{child.name}/stat").read_text().split()[2] != "Z"
+            except (FileNotFoundError, ProcessLookupError):
+                return False
+
+        (self.folder / "children").mkdir()
+        self.run_deck("finished")
+        self.start_endless_run("killed").kill()
+        children = list((self.folder / "children").iterdir())
+        self.assertGreaterEqual(len(children), 2)
+        for _ in range(2000):
+            time.sleep(0.01 * any(map(is_alive, children)))
+        self.assertEqual(list(filter(is_alive, children)), [])
+
+    def test_a_resume_refuses_other_names(self):
+        self.run_deck("run")
+        (self.folder / "name").write_text("aim")
+        words = ["--out", "run", "--resume", *settings("evolve.generations=50")]
+        self.assertRegex(self.yoke("run", "deck.toml", *words, status=2).stderr, '"aim".*"target"')
+
     def test_a_command_that_cannot_start_is_bad_input(self):
         done = self.yoke("check", "deck.toml", *settings("task.command=python3 a.py"), status=2)
         self.assertIn("There is no shell", done.stderr)
@@ -87,6 +141,32 @@ class Gymnasium(ProgramTest):
         command = json.dumps([*self.adapter, "CartPole-v1", "max_episode_steps=100"])
         words = settings(f"task.command={command}", "task.steps=999", "evolve.target=100")
         self.assertAlmostEqual(self.run_deck("run", *words)["results"]["test_fitness"], 95, delta=5)
+
+    def test_an_ending_is_a_fall_or_a_goal_as_the_environment_means_it(self):
+        command = json.dumps([*self.adapter, "CartPole-v1"])
+        still = settings("evolve.generations=1", "es.step=0", "task.steps=999")
+        results = self.run_deck("run", *still, "--set", f"task.command={command}")["results"]
+        self.assertEqual((results["fall_rate"], results["endings"]), (1, {"fall": 1}))
+
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen([*self.adapter, "MountainCar-v0"], **pipes) as adapter:
+            request, reply = {"start": [0], "seeds": [1]}, json.loads(adapter.stdout.readline())
+            while reply.get("endings", [None]) == [None]:
+                print(json.dumps(request), file=adapter.stdin, flush=True)
+                reply = json.loads(adapter.stdout.readline())
+                speed = reply["observations"][0][1]
+                request = {"step": [0], "actions": [[float(speed < 0), 0, float(speed >= 0)]]}
+        self.assertEqual(reply["endings"], ["goal"])
+
+    def test_an_environment_in_the_decks_folder_depends_on_its_seed_alone(self):
+        (self.folder / "worn.py").write_text(OWN_ENVIRONMENT)
+        command = json.dumps([*self.adapter, "worn:Worn-v0"])
+        words = settings(f"task.command={command}", "evolve.generations=5")
+        alone = self.digest(*words, *settings("evolve.slots=1"), threads=1)
+        self.assertEqual(self.digest(*words), alone)
+        results = self.summary("any")["results"]
+        self.assertEqual(results["broken_episodes"], 0)
+        self.assertTrue(0 < results["test_fitness"] < 100, "actions span [-1, 1]")
 
     def test_actions_span_a_box_and_choices_are_observed_as_ones(self):
         def replies(name, action):

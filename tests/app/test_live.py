@@ -97,7 +97,7 @@ class Live(ProgramTest):
             self.converse(process, file)
         self.assertEqual(process.wait(), 0)
 
-    def test_a_serial_device_is_set_up_and_its_loss_is_a_failure(self):
+    def test_a_serial_device_is_set_up_joined_at_a_whole_line_and_its_loss_is_a_failure(self):
         far, near = pty.openpty()
         self.addCleanup(os.close, near)
         process = self.start("--input", os.ttyname(near), "--baud", "115200")
@@ -106,6 +106,7 @@ class Live(ProgramTest):
             time.sleep(0.005)
         self.assertFalse(termios.tcgetattr(near)[3] & termios.ECHO)
         with open(far, "wb", buffering=0) as file:
+            file.write(b"5,0.2,0.3\r\n")  # The end of -0.125,0.2,0.3
             self.converse(process, file)
         self.assertEqual(process.wait(), 1)
 

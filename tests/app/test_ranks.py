@@ -126,9 +126,13 @@ class Ranks(ProgramTest):
         self.assertIn("cannot read", refusal("none.toml"))
         self.run_deck("held")
         self.assertIn("already holds", refusal("deck.toml", "--out", "held"))
-        (self.folder / "blocked/checkpoint.h5.part").mkdir(parents=True)
+        (self.folder / "blocked/.lock").mkdir(parents=True)
         words = [INPUTS / "tasep.toml", "--out", "blocked", *settings(*LATTICE)]
         self.assertIn("cannot write", refusal(*words, status=1))
+        process = self.start_run("late", *settings("evolve.generations=1e6"), ranks=3)
+        (self.folder / "late/.checkpoint.h5.yoke-draft").mkdir()
+        process.send_signal(signal.SIGUSR1)
+        self.assertEqual(process.wait(), 1)
         done = self.yoke("run", "deck.toml", "--resum", ranks=3, status=2)
         self.assertEqual(done.stderr.count("--resum"), 1)
 

@@ -115,6 +115,6 @@ class Recorded(ProgramTest):
         self.assertIn("without the targets", complaint("task.inputs=level"))
         self.assertIn("task.targets", complaint("task.targets=[]"))
         table = readings()
-        table[500, 2] = np.nan
+        table[500::8, 2] = np.nan
         self.write(table)
-        self.assertIn("log.csv:502", complaint())
+        self.assertRegex(complaint(), "task.warm_up .* gaps.*log.csv:502")

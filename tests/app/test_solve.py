@@ -110,7 +110,8 @@ class Solve(ProgramTest):
         short = self.run_deck("run", *settings("solve.max_iterations=20"), status=1)["results"]
         self.assertEqual((short["reason"], short["iterations"]), ("limit", 20))
         self.assertEqual(len(self.rows("run/solution.csv")), 128 * 128)
-        self.assertEqual(self.run_deck("run", "--resume")["digest"], self.digest())
+        raised = settings("solve.max_iterations=1000")
+        self.assertEqual(self.run_deck("run", "--resume", *raised)["digest"], self.digest())
 
     def expect_whole_frames_after_resume(self, iterations):
         words = [*ENDLESS, *settings(f"solve.max_iterations={iterations}")]
@@ -142,7 +143,8 @@ class Solve(ProgramTest):
     def test_lost_frames_are_named(self):
         self.run_deck("run", *ENDLESS, *settings("solve.max_iterations=90"), status=1)
         (self.folder / "run/frames/01.h5").unlink()
-        done = self.yoke("run", "deck.toml", "--out", "run", "--resume", *ENDLESS, status=2)
+        words = ["--resume", *ENDLESS, *settings("solve.max_iterations=200")]
+        done = self.yoke("run", "deck.toml", "--out", "run", *words, status=2)
         self.assertRegex(done.stderr, "counts 30 frames.*01.h5")
 
     def test_memory_does_not_grow_with_the_frames(self):

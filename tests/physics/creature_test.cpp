@@ -18,7 +18,7 @@ std::shared_ptr<Task const> task_of(std::string const& text,
   io::Deck deck(text, "deck");
   for (auto const& change : changes) deck.set(change);
   Creature const creature = read_creature(deck);
-  auto task = disturbed(make_task(creature, read_world(deck)), read_disturbance(deck));
+  auto task = disturbed(make_task(creature, read_world(deck, creature)), read_disturbance(deck));
   deck.refuse_unknown_keys();
   return task;
 }
@@ -115,6 +115,43 @@ TEST(Creature, RewardsAndEndsAreThoseOfTheDeck) {
   EXPECT_NEAR(falls.episode->reward, -5, 1e-6);
 }
 
+TEST(Creature, ASlidesLimitsCountFromWhereItStarts) {
+  auto const task = task_of(sled, {"body.sled.position=[4, 3]", "joint.rail.limits=[-1, 0.3]"});
+  EXPECT_NEAR(Trial(task).after(100, 1)[0], 4.3, 0.01);
+  EXPECT_NEAR(Trial(task).after(100, -1)[0], 3, 0.01);
+}
+
+TEST(Creature, OnlyARaceIsShapedByDefault) {
+  auto const world_of = [](std::vector<std::string> const& changes) {
+    io::Deck deck(sled, "deck");
+    for (auto const& change : changes) deck.set("reward.progress." + change);
+    WorldSettings const world = read_world(deck, read_creature(deck));
+    return std::pair(world.stall_steps, world.training_fall_penalty);
+  };
+  EXPECT_EQ(world_of({}), std::pair(100, 0.0F));
+  EXPECT_EQ(world_of({"reads=sled.vx", "change=false"}), std::pair(100, 0.0F));
+  for (char const* const change : {"weight=-1", "reads=sled.y", "form=abs", "change=false"})
+    EXPECT_EQ(world_of({change}), std::pair(0, 100.0F)) << change;
+}
+
+TEST(Creature, EitherEndOfTheTerrainEndsAnEpisodeAndSparesNoCost) {
+  auto const task = task_of(
+      "task.creature = 'car'",
+      {"terrain.kind=flat", "terrain.points=31", "terrain.spacing=0.5", "joint.front.strength=0",
+       "joint.rear.speed=8", "end.backwards.below=-99", "reward.effort.reads=one"});
+  for (auto const& [action, end] : {std::pair(-1.0F, 10.0), {1.0F, -5.0}}) {
+    Trial const trial(task);
+    trial.after(750, action);
+    EXPECT_EQ(trial.episode->ending, Ending::off_terrain);
+    EXPECT_NEAR(trial.episode->reward_terms.at(0), end, 0.1);
+    EXPECT_NEAR(trial.episode->reward - trial.episode->reward_terms.at(0), -0.002 * 750, 1e-9);
+  }
+  Trial const on_a_rail(task_of(sled));
+  EXPECT_LT(on_a_rail.after(500, -1)[0], -50);
+  EXPECT_THAT([] { task_of("task.creature = 'car'", {"terrain.start=1"}); },
+              is_refused_with("body.chassis", "no ground"));
+}
+
 TEST(Creature, GenesSetItsSizeAndSoItsMass) {
   auto const task = task_of(sled, {"body.sled.grow_x=[0.5, 1.5]"});
   ASSERT_EQ(task->body_genes(), 1);
@@ -181,8 +218,7 @@ TEST(Creature, EachShippedOneStepsAlikeInLockstepAloneAndFromItsResolvedDeck) {
     auto const trace = flail(*task_of(text));
     EXPECT_TRUE(trace == flail(*task_of(text, {"task.lockstep=false"}))) << name;
     io::Deck deck(text, "deck");
-    read_creature(deck);
-    read_world(deck);
+    read_world(deck, read_creature(deck));
     EXPECT_TRUE(trace == flail(*task_of(deck.resolved()))) << name;
   }
 }

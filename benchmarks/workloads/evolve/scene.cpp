@@ -13,7 +13,7 @@ Scene::Scene(Setting const& setting, int hidden, Schedule const& schedule) {
   config.schedule = schedule;
   if (schedule.cohorts != Schedule::automatic) config.schedule.route = {};
   config.es.step = 0;
-  setup_ = make_setup(deck, config, read_source(deck).open(nullptr));
+  setup_ = make_setup(deck, config, read_source(deck).open({}));
   population_ = make_population(setup_, 1);
   if (setting.policy != nullptr)
     start_from(read_policy(io::Path("benchmarks/policies") / setting.policy));

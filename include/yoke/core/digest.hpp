@@ -22,6 +22,7 @@ class Digest {
     add(values.data(), values.size());
   }
 
+  [[nodiscard]] std::uint64_t value() const { return state_; }
   [[nodiscard]] std::string hex() const;
 
  private:

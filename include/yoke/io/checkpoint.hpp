@@ -13,6 +13,9 @@ constexpr int checkpoint_format = 1;
 // Replaces the file only once the new one is whole and on disk.
 void write_checkpoint(Path const& path, std::function<void(Hdf5Writer&)> const& fill);
 
+// Whether the file begins as one does. It may be damaged all the same.
+bool is_checkpoint(Path const& path);
+
 // Throws InputError unless the file is exactly as written, in a format that this release reads.
 void verify_checkpoint(Path const& path);
 

@@ -54,6 +54,9 @@ class CsvReader {
   [[nodiscard]] double number(std::size_t column) const;
   [[nodiscard]] double finite_number(std::size_t column, double largest) const;
 
+  // As number(), for a cell as parse_reading() takes it. One that is_missing() gives NaN.
+  [[nodiscard]] double reading(std::size_t column) const;
+
   [[noreturn]] void refuse(std::string const& complaint) const;
 
  private:
@@ -65,6 +68,9 @@ class CsvReader {
   void check_marks(std::string const& number) const;
   void find_table(std::vector<std::string> const& names);
   void read_row();
+  void read_quoted(std::string& cell);
+  [[nodiscard]] bool at_comment() const;
+  void require_width() const;
 
   std::string text_, origin_;
   Place place_;
@@ -75,6 +81,15 @@ class CsvReader {
 
 // A number with a decimal point or comma.
 std::optional<double> parse_cell(std::string const& cell);
+
+// A switch's state: 1 for true, on or yes, and 0 for their opposites, in any letter case.
+std::optional<bool> parse_switch(std::string_view cell);
+
+// What a sensor gave: a number, one with a percent sign (50% is 50), or a switch's state.
+std::optional<double> parse_reading(std::string const& cell);
+
+// Empty, or a word for no value, such as NaN, NA, null or #N/A.
+bool is_missing(std::string_view cell);
 
 // A heading in lower case, without a unit in brackets.
 std::string csv_heading(std::string_view cell);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -18,8 +19,9 @@ struct Limits {
   T low, high;
 };
 
-// Whether a resumed run may give a key another value.
-enum class OnResume { fixed, free };
+// Whether a resumed run may give a key another value. The files of an `unread` key serve only to
+// start a run, so they may be gone by then.
+enum class OnResume { fixed, free, unread };
 
 // An input file. Reading a key declares it: one call gives the default, the check and the help.
 // Keys are dotted ("evolve.population"). Letter case matters neither in keys nor in choices.
@@ -64,7 +66,8 @@ class Deck {
 
   // A path or a list of up to `most`, made absolute; none by default. Files may move between a
   // stop and a resume, so the workload compares their contents.
-  std::vector<Path> paths(std::string const& key, std::size_t most, std::string const& help);
+  std::vector<Path> paths(std::string const& key, std::size_t most, std::string const& help,
+                          OnResume resume = OnResume::free);
 
   // The index of the chosen option, a number, or the path of a file. The preset is the first
   // option, or 0.
@@ -72,8 +75,10 @@ class Deck {
   Setting setting(std::string const& key, std::vector<std::string> const& options,
                   Limits<double> limits, std::string const& help);
 
-  // Texts or whole numbers, as texts: one or a list; none by default.
-  std::vector<std::string> words(std::string const& key, std::string const& help);
+  // Texts or numbers, as texts: one or a list.
+  std::vector<std::string> words(std::string const& key, std::string const& help,
+                                 std::vector<std::string> const& preset = {},
+                                 OnResume resume = OnResume::fixed);
 
   // A list of exactly `count` numbers. Where the preset is empty, so may the list be.
   std::vector<double> tuple(std::string const& key, std::size_t count,
@@ -96,7 +101,7 @@ class Deck {
   // Whether the file, as against set(), has a key in or under the table.
   [[nodiscard]] bool file_has(std::string const& table) const;
   [[nodiscard]] bool was_set(std::string const& key) const {
-    return has(key) && given(key)->from_set;
+    return has(key) && given(key)->source == Source::set;
   }
 
   // Drops what the file has in or under the table.
@@ -115,9 +120,42 @@ class Deck {
   void read_keys_only() { keys_only_ = true; }
   [[nodiscard]] bool keys_only() const { return keys_only_; }
 
-  [[nodiscard]] bool has(std::string const& key) const { return given(key) != nullptr; }
+  // What a resume falls back on does not count.
+  [[nodiscard]] bool has(std::string const& key) const { return given_.count(key) > 0; }
 
-  // If set() gave `key`, the file's `older` is dropped.
+  // The deck's own file, if it has one, and those that its keys name for a resume to read again.
+  [[nodiscard]] Path const& file() const { return file_; }
+  [[nodiscard]] std::vector<Path> const& named_files() const { return named_files_; }
+
+  // For a resume: keys that this deck does not set take their values from the run's stored deck.
+  // `checkpoint` is empty if the run starts from its beginning.
+  void resume(Deck stored, Path checkpoint);
+  [[nodiscard]] Deck const* stored() const { return stored_.get(); }
+  [[nodiscard]] Path const& checkpoint() const { return checkpoint_; }
+
+  // Makes a key take its default, and not its stored value.
+  void drop_stored(std::string const& key) { fallback_.erase(key); }
+
+  // inherit() from the stored deck, where a fresh run would inherit from `usual`.
+  void inherit_stored(Deck const& usual, std::vector<std::string> const& tables);
+
+  // Whether both decks give the key one value, or both give it none.
+  [[nodiscard]] bool agrees_on(std::string const& key, Deck const& other) const;
+
+  // Of a declared key.
+  [[nodiscard]] bool is_default(std::string const& key) const {
+    return !departs_from_default(*declared(key));
+  }
+
+  // Each declared key that has taken a stored value other than its default, as "key = value".
+  [[nodiscard]] std::vector<std::string> stored_departures() const;
+
+  // Says that a declared key, or each in a table, has no effect on this run. Those that the user
+  // has changed get a warning, which ends on the reason.
+  void mark_unused(std::string const& key_or_table, std::string const& reason);
+  [[nodiscard]] std::vector<std::string> const& warnings() const { return warnings_; }
+
+  // `older` is dropped if `key` was given later: by set() over the file, or by either at a resume.
   void supersede(std::string const& key, std::string const& older);
 
   // For two keys that say the same thing: each supersedes the other.
@@ -138,18 +176,21 @@ class Deck {
   // Names the first fixed key to which `earlier` gives another value.
   [[nodiscard]] std::optional<std::string> conflict_with(Deck const& earlier) const;
 
+  // In rising precedence. Paths from set() start at the working directory, and not at the deck.
+  enum class Source { stored, shipped, file, set };
+
   // What the user wrote. No key takes a value of the monostate kind.
   struct Given {
     std::variant<std::monostate, std::int64_t, double, bool, std::string> value;
     std::string text;
     std::string origin;
     std::optional<std::vector<Given>> list = {};
-    bool from_set = false;  // Its paths start at the working directory, and not at the deck.
+    Source source = Source::file;
   };
 
  private:
   struct Declared {
-    std::string key, value, help, allowed;
+    std::string key, value, preset, help, allowed;  // The value and the preset are TOML.
     OnResume resume;
   };
 
@@ -160,15 +201,23 @@ class Deck {
   [[nodiscard]] std::string const& origin_of(std::string const& table) const;
   [[nodiscard]] Given const* given(std::string const& key) const;
   [[nodiscard]] Declared const* declared(std::string const& key) const;
+  [[nodiscard]] bool departs_from_default(Declared const& entry) const;
   [[nodiscard]] std::string nearest_key(std::string const& unknown) const;
   [[nodiscard]] std::string print(bool with_help) const;
 
   std::string origin_ = "the deck";
-  Path folder_;
+  Path file_, folder_;
   bool keys_only_ = false;
   std::map<std::string, Given> given_;
   std::vector<Heading> headings_;  // In the order in which they are written.
   std::vector<Declared> declared_;
+  std::vector<Path> named_files_;
+  std::vector<std::string> warnings_;
+
+  std::shared_ptr<Deck const> stored_;
+  Path checkpoint_;
+  std::map<std::string, Given> fallback_;  // The stored deck's values.
+  std::map<std::string, Given> usual_;     // What inherit_stored() has passed over.
 };
 
 }  // namespace yoke::io

@@ -27,6 +27,12 @@ void write_within(Path const& path, std::size_t offset, std::string_view bytes);
 // Returns when the file, or a folder's list of files, is on the disk.
 void sync(Path const& path);
 
+// A 64-bit hash of the file from an offset on, in hexadecimal.
+std::string checksum(Path const& path, std::size_t offset = 0);
+
+// Drafts are hidden, and their names end so. No file of a user's is likely to.
+constexpr std::string_view draft_extension = ".yoke-draft";
+
 // A file written beside its place. Until commit(), whatever is in that place stays whole.
 class StagedFile {
  public:
@@ -51,6 +57,8 @@ void replace_text(Path const& path, std::string_view text);
 // Makes the folder, and holds it against other processes until this one ends, however it ends.
 class FolderLock {
  public:
+  static constexpr char const* file_name = ".lock";
+
   explicit FolderLock(Path const& folder);
   ~FolderLock();
   FolderLock(FolderLock const&) = delete;

@@ -17,7 +17,11 @@ class FrameStore {
   // Keeps the first `frames` that the run's folder holds. Throws InputError if those are not there.
   FrameStore(Path folder, Axis const& values, bool single_precision, std::size_t frames);
 
-  static void remove(Path const& folder);
+  // Every name that a segment may get, from the run's folder.
+  static std::vector<std::string> segment_names();
+
+  // Whether a store made this file. It writes over and removes no other.
+  static bool is_segment(Path const& path);
 
   [[nodiscard]] std::size_t frame_bytes() const { return frame_bytes_; }
 

@@ -116,6 +116,7 @@ class Hdf5Reader {
   // Where its values start in the file. Throws unless they take `bytes` there.
   [[nodiscard]] std::size_t offset_of(std::string const& name, std::size_t bytes) const;
 
+  [[nodiscard]] bool has_note(std::string const& name) const;
   [[nodiscard]] std::string text(std::string const& name) const;
   [[nodiscard]] double number(std::string const& name) const;
 

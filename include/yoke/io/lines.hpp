@@ -23,6 +23,9 @@ struct LiveInput {
 // A pipe, a file or a serial device. The source throws Interrupted after a request to stop.
 ByteSource open_live(LiveInput const& input);
 
+// Whether it is a serial line, which has usually been sending since before it was opened.
+bool is_serial(LiveInput const& input);
+
 // Hands out each line as soon as its end has come, in constant memory. Lines end in LF, CR or both.
 class LineReader {
  public:

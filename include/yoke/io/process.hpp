@@ -9,13 +9,13 @@
 namespace yoke::io {
 
 // Another program, started with no shell, that answers each line with a line. It has a process
-// group of its own, so that Ctrl-C reaches only its owner.
+// group of its own, so that Ctrl-C reaches only its owner. All in that group end with the owner.
 class Process {
  public:
   // Throws InputError if it cannot be started.
   Process(std::vector<std::string> command, Path const& folder);
 
-  // Closes its input, and kills its group if it has not ended a second later.
+  // Closes its input, and kills its group once it has ended, or a second later.
   ~Process();
   Process(Process const&) = delete;
   Process& operator=(Process const&) = delete;
@@ -28,15 +28,19 @@ class Process {
   [[noreturn]] void fail(std::string const& complaint);
 
  private:
+  void start_guard();
+  void end_group() const;
   void listen_to_errors();
   bool ends_within(double seconds);
   [[nodiscard]] std::string how_it_ended();
 
   std::string name_;
+  int group_ = -1;  // The id of the guard, which leads it.
   int id_ = -1;
   int status_ = 0;
   bool ended_ = false;
-  Descriptor input_, output_, errors_;
+  bool failed_ = false;
+  Descriptor lifeline_, input_, output_, errors_;
   std::string unread_, last_words_;
 };
 

@@ -31,6 +31,7 @@ struct Policy {
   std::vector<std::string> input_names = {}, output_names = {};
   std::vector<float> output_centre = {}, output_range = {};  // For in_own_units().
   std::vector<float> body = {};                              // The genes that shape the creature.
+  std::vector<std::string> body_names = {};
 
   // An action as the user's data have it.
   [[nodiscard]] float in_own_units(int output, float action) const {

@@ -87,6 +87,7 @@ struct Sensor {
 struct RewardTerm {
   enum class Form { plain, abs, square };
 
+  std::string name;
   Quantity reads;
   double weight = 1;
   double about = 0;
@@ -95,6 +96,7 @@ struct RewardTerm {
 };
 
 struct EndCondition {
+  std::string name;
   Quantity reads;
   float below, above;
   bool is_goal = false;
@@ -102,6 +104,10 @@ struct EndCondition {
 };
 
 struct TerrainSettings {
+  [[nodiscard]] bool spans(float x) const {
+    return x >= start && x <= start + static_cast<float>(points - 1) * spacing;
+  }
+
   bool rough = false, stumps = false, steps = false, pits = false;
   int points = 200;
   int level_points = 20;
@@ -148,13 +154,16 @@ struct WorldSettings {
 Creature read_creature(io::Deck& deck);
 
 // After read_creature(), since the creature's file may set these too.
-WorldSettings read_world(io::Deck& deck);
+WorldSettings read_world(io::Deck& deck, Creature const& creature);
 
 // The creature must be one that read_creature() would accept.
 std::unique_ptr<Task> make_task(Creature creature, WorldSettings const& settings);
 
 // An SVG picture of the creature at its start, with its joints and rays, and of one terrain.
 std::string drawing(Creature const& creature, RandomId const& id);
+
+// Whether the file is such a picture, and has not been edited.
+bool is_drawing(io::Path const& path);
 
 // An upper estimate of the memory that a live episode holds.
 constexpr double world_bytes = 200e3;

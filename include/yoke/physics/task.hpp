@@ -13,8 +13,9 @@ enum class Ending {
   out_of_time,  // The step limit.
   finished,     // The creature reached its goal.
   fell,
-  stalled,  // Cut short for lack of progress; in training only.
-  broken,   // The physics gave NaN or infinity.
+  stalled,      // Cut short for lack of progress; in training only.
+  broken,       // The physics gave NaN or infinity.
+  off_terrain,  // Past either end of the ground.
 };
 
 // Training episodes may be shaped to ease the search. Judging ones are the task as stated.
@@ -51,6 +52,11 @@ class Episode {
   double reward = 0;  // Summed over the steps so far.
   int steps = 0;
   Ending ending = Ending::none;
+
+  // For a task whose Labels name these. The terms add up to the reward, and only judging needs
+  // them.
+  int end_condition = -1;  // The one that was met, if any.
+  std::vector<double> reward_terms;
 };
 
 // What a task's values are called, and what they stand for. Any list may be empty.
@@ -62,6 +68,8 @@ struct Labels {
 
   // Where these are known beforehand, a run gathers no statistics of its own.
   std::vector<float> observation_mean, observation_deviation;
+
+  std::vector<std::string> body_genes = {}, end_conditions = {}, reward_terms = {};
 };
 
 // A source of episodes. Many threads call it at once.

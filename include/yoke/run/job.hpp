@@ -13,6 +13,9 @@ struct Job {
   void require_runnable() const;
   void require_runnable(Ranks const& working) const;
 
+  // Prints the plan's notes and warnings, and what a resume has taken from the stored deck.
+  void announce() const;
+
   // "12.0 MB on the host and 1.2 GB on the device"
   [[nodiscard]] std::string memory() const;
 

@@ -44,7 +44,8 @@ class Workload {
   // Why the finished work counts as a failure, if it does. Its results are written all the same.
   [[nodiscard]] virtual std::string failure() const { return {}; }
 
-  // For files that are written as the work goes on. It comes after load() and before advance().
+  // For files that are written as the work goes on. It comes after load() and before advance(), and
+  // again after a save() if the files have been moved.
   virtual void use_folder(io::Path const& /*folder*/) {}
 
   // May throw Interrupted or Halted, and can then still be saved.
@@ -63,8 +64,12 @@ class Workload {
   [[nodiscard]] virtual Saver set_aside() const { return {}; }
 
   // The last call. Its findings depend on nothing but what save() stores, timings aside, so that
-  // an extended run ends as a straight one does. May throw Interrupted.
+  // an extended run ends as a straight one does. It may amend the history. May throw Interrupted.
   virtual Findings finish(io::Hdf5Writer& arrays) = 0;
+
+  // Adds what a stopped run has to show: files, plots or a better headline. It comes after save(),
+  // on the leading rank alone, and must be quick.
+  virtual void describe_stop(Findings& /*findings*/) const {}
 
   // Only the leading rank writes. The others call these in place of save() and finish().
   virtual void assist_save() const {}
@@ -90,6 +95,12 @@ struct Plan {
   std::string missing =
       {};  // The complaint, if a key with no default is not set. `init` has none set.
   Sharing sharing = {};
+
+  // The further files that it writes. If one of the user's is in their way, the run is refused
+  // before its work, and not only when it comes to write them.
+  std::vector<std::string> files = {};
+  std::vector<std::string> notes = {};     // On how the input was read, for the terminal.
+  std::vector<std::string> warnings = {};  // For the terminal, the results and the report.
 
   // Sets both ways to start.
   void start_with(std::function<std::unique_ptr<Workload>(Ranks const&)> const& make) {

@@ -35,6 +35,8 @@ struct DriveOptions {
   io::Path record;                   // A new file, for what the policies saw.
   bool hold = false;                 // A broken line repeats the last action, and stops nothing.
   double deadline_microseconds = 1000;
+  bool joins_midway =
+      false;  // The first line may lack its beginning, so only a header counts there.
 };
 
 // A step lasts from having its line to having flushed its actions.
@@ -62,6 +64,8 @@ struct Evaluation {
   double band = 0;  // Half of the mean's 95% confidence interval.
   double fall_rate = 0;
   int broken = 0;
+  bool identical = false;                  // Its episodes are all the same one.
+  std::vector<std::string> warnings = {};  // On the task's files.
 };
 
 // Plays the deck's test episodes on the host: as it stands, and then with each of the changes.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "yoke/io/csv.hpp"
+#include "yoke/io/headings.hpp"
 #include "yoke/io/text.hpp"
 #include "yoke/transfer/device.hpp"
 
@@ -15,11 +15,12 @@ namespace {
 using io::OnResume;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr std::array<char const*, 4> algorithm_names = {"es", "ga", "cma", "map_elites"};
 constexpr int million = 1'000'000;
 
 void read_evolve(io::Deck& deck, Config& config) {
   config.algorithm = static_cast<Algorithm>(
-      deck.choice("evolve.algorithm", 0, {"es", "ga", "cma", "map_elites"},
+      deck.choice("evolve.algorithm", 0, {algorithm_names.begin(), algorithm_names.end()},
                   "An evolution strategy, a genetic algorithm, separable CMA-ES, or MAP-Elites."));
   config.population =
       deck.count("evolve.population", 64, {2, million}, "Individuals; an even number for es.");
@@ -42,8 +43,10 @@ void read_evolve(io::Deck& deck, Config& config) {
   config.repeats =
       deck.count("evolve.repeats", 1, {1, 100}, "Independent runs, with the seeds from `seed` up.");
   auto const start = deck.paths(
-      "evolve.start", 1, "An earlier run's policy.json, or its folder for the whole population.");
+      "evolve.start", 1, "An earlier run's policy.json, or its folder for the whole population.",
+      OnResume::unread);
   if (!start.empty()) config.start = start[0];
+  config.started = !deck.is_default("evolve.start");
   config.schedule.cohorts = deck.count(
       "evolve.cohorts", Schedule::automatic, {Schedule::automatic, 64},
       "Batches of networks, a stream each; 0: none (openmp); -1: choose. Changes no result.",
@@ -56,6 +59,7 @@ void read_evolve(io::Deck& deck, Config& config) {
       "evolve.transfer", static_cast<int>(route.transfer),
       {neural::transfer_names.begin(), neural::transfer_names.end()},
       "The host memory through which a GPU is asked. Changes no result.", OnResume::free));
+  if (deck.has("evolve.transfer") || deck.has("evolve.cohorts")) deck.drop_stored("evolve.launch");
   // The fastest, unless the deck asks for what only launches have.
   if (!route.possible() || config.schedule.cohorts != Schedule::automatic)
     route.launch = neural::Launch::step;
@@ -121,7 +125,7 @@ search::GaSettings read_ga(io::Deck& deck) {
   return ga;
 }
 
-search::ArchiveSettings read_archive(io::Deck& deck) {
+search::ArchiveSettings read_archive(io::Deck& deck, bool started) {
   search::ArchiveSettings archive;
   archive.sigma =
       deck.single("map_elites.sigma", archive.sigma, {0, 100}, "The size of a mutation.");
@@ -129,7 +133,7 @@ search::ArchiveSettings read_archive(io::Deck& deck) {
       deck.single("map_elites.line_sigma", archive.line_sigma, {0, 10},
                   "The size of a step towards or away from a second elite, over their distance.");
   archive.warm_up =
-      deck.count("map_elites.warm_up", deck.has("evolve.start") ? 0 : 5, {0, million},
+      deck.count("map_elites.warm_up", started ? 0 : 5, {0, million},
                  "Generations that gather the observations' statistics. Their elites do not stay.");
   return archive;
 }
@@ -162,6 +166,27 @@ void read_descriptors(io::Deck& deck, Config& config) {
   }
 }
 
+void mark_unused_keys(io::Deck& deck, Config const& config) {
+  std::string const algorithm = algorithm_names.at(static_cast<int>(config.algorithm));
+  auto const unless = [&](bool used, std::vector<std::string> const& keys, std::string const& why) {
+    if (used) return;
+    for (std::string const& key : keys) deck.mark_unused(key, why);
+  };
+  std::string const other_algorithm = fmt::format("evolve.algorithm is \"{}\"", algorithm);
+  for (char const* const name : algorithm_names) unless(name == algorithm, {name}, other_algorithm);
+  unless(config.algorithm == Algorithm::map_elites, {"descriptor"}, other_algorithm);
+  bool const tournament = config.ga.selection == search::Selection::tournament;
+  unless(tournament, {"ga.tournament"}, R"(ga.selection is "truncation")");
+  unless(!tournament, {"ga.fraction"}, R"(ga.selection is "tournament")");
+  unless(config.ga.crossover_rate > 0, {"ga.crossover"}, "ga.crossover_rate is 0");
+  std::vector<std::string> const links = {"controller.fan_in", "ga.rewire_rate", "ga.prune_share"};
+  unless(config.cell == neural::Cell::sparse, links, R"(controller.cell is not "sparse")");
+  unless(config.hidden > 0, links, "controller.hidden is 0");
+  unless(config.hidden > 0, {"controller.cell", "controller.initial_scale"},
+         "controller.hidden is 0");
+  unless(config.normalise, {"controller.variance_floor"}, "controller.normalise is false");
+}
+
 }  // namespace
 
 Config read_config(io::Deck& deck, std::uint64_t seed) {
@@ -173,8 +198,9 @@ Config read_config(io::Deck& deck, std::uint64_t seed) {
   config.ga = read_ga(deck);
   config.cma.sigma = deck.single("cma.sigma", config.cma.sigma, {1e-6, 100},
                                  "The size of the first steps, which then adapts.");
-  config.archive = read_archive(deck);
+  config.archive = read_archive(deck, config.started);
   read_descriptors(deck, config);
+  mark_unused_keys(deck, config);
   return config;
 }
 
@@ -203,13 +229,11 @@ void fit_to_task(io::Deck const& deck, Config& config, physics::Task const& task
                 fmt::format("smaller, for a task of {} observations and {} actions",
                             task.observations(), task.actions()));
   }
-  auto names = task.labels().observations;
-  std::transform(names.begin(), names.end(), names.begin(), io::csv_heading);
+  auto const names = task.labels().observations;
   for (NamedDescriptor& descriptor : config.descriptors) {
-    auto const named = std::find(names.begin(), names.end(), descriptor.sensor);
-    auto const number = named != names.end()
-                            ? named - names.begin() + 1
-                            : io::parse_whole_number(descriptor.sensor).value_or(0);
+    auto const named = io::find_heading(names, descriptor.sensor);
+    auto const number = named.size() == 1 ? static_cast<std::int64_t>(named[0]) + 1
+                                          : io::parse_whole_number(descriptor.sensor).value_or(0);
     if (number < 1 || number > task.observations()) {
       auto const near = io::nearest(descriptor.sensor, names);
       deck.refuse("descriptor." + descriptor.name + ".sensor",

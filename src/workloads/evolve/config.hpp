@@ -53,7 +53,8 @@ struct Config {
   int validation_episodes = 0;
   int test_episodes = 0;
   int repeats = 1;
-  io::Path start;
+  io::Path start;        // Empty at a resume, which has a checkpoint instead.
+  bool started = false;  // Whether the deck names one, even then.
   Schedule schedule;
 
   neural::Cell cell = neural::Cell::rnn;

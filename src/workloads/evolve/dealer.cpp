@@ -5,9 +5,12 @@
 namespace yoke::evolve {
 namespace {
 
+// An outcome as it travels. Its reward's terms follow in a list of their own.
 struct Played {
-  int trial;
-  Outcome outcome;
+  int trial, steps, end_condition, terms;
+  physics::Ending ending;
+  double reward;
+  std::uint64_t fingerprint;
 };
 
 }  // namespace
@@ -36,14 +39,29 @@ std::vector<Outcome> Dealer::play(Population& population, Controllers& controlle
 
   Stopwatch const clock;
   std::vector<Played> played;
+  std::vector<double> terms;
   std::vector<int> rows;
   for (std::size_t i = 0; i < own.size(); ++i) {
     if (own[i].ending == physics::Ending::none) continue;
-    played.push_back({numbers[i], own[i]});
+    Outcome const& one = own[i];
+    played.push_back({numbers[i], one.steps, one.end_condition,
+                      static_cast<int>(one.reward_terms.size()), one.ending, one.reward,
+                      one.fingerprint});
+    terms.insert(terms.end(), one.reward_terms.begin(), one.reward_terms.end());
     if (part[i].tally != Question::no_tally) rows.push_back(part[i].tally);
   }
   std::vector<Outcome> outcomes(trials.size());
-  for (auto const& [trial, outcome] : ranks_.joined(played)) outcomes[trial] = outcome;
+  // Only judging has terms, and most generations have none of that.
+  played = ranks_.joined(played);
+  if (std::any_of(played.begin(), played.end(), [](Played const& one) { return one.terms > 0; }))
+    terms = ranks_.joined(terms);
+  auto term = terms.begin();
+  for (Played const& one : played) {
+    outcomes[one.trial] = {
+        one.reward,     one.steps, one.ending, one.end_condition, {term, term + one.terms},
+        one.fingerprint};
+    term += one.terms;
+  }
   trade_tallies(population, rows);
   time.waiting += clock.seconds();
   return outcomes;

@@ -127,6 +127,11 @@ DriveReport drive(std::vector<neural::Policy> policies, io::ByteSource observati
   DriveReport report;
   try {
     while (auto const line = lines.next()) {
+      if (options.joins_midway && lines.number() == 1) {
+        if (!sensors.read_only_header(*line))
+          complaints << "input line 1: passed over, since its beginning may have been missed\n";
+        continue;
+      }
       Stopwatch const clock;
       Kind const kind = sensors.read(*line, lines.number());
       if (kind == Kind::nothing) continue;

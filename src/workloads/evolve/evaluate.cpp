@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config.hpp"
+#include "labels.hpp"
 #include "score.hpp"
 #include "source.hpp"
 #include "yoke/core/error.hpp"
@@ -14,11 +15,13 @@
 namespace yoke::evolve {
 namespace {
 
-// One policy, run by the thread that asks. No device is needed.
+// One policy, run by the thread that asks. No device is needed. Observations and actions are
+// rearranged, and not the weights, so that its sums keep their order and so their bits.
 class HostControllers final : public Controllers {
  public:
-  HostControllers(neural::Policy const& policy, int slots)
+  HostControllers(neural::Policy const& policy, Matching matching, int slots)
       : network_{policy.shape, policy.genome.data(), policy.mean.data(), policy.scale.data()},
+        matching_(std::move(matching)),
         slots_(slots,
                {std::vector<float>(policy.shape.inputs), std::vector<float>(policy.shape.states()),
                 std::vector<float>(policy.shape.outputs)}) {}
@@ -31,7 +34,13 @@ class HostControllers final : public Controllers {
     for (int i = 0; i < count; ++i) {
       auto& [observation, state, action] = slots_[questions[i].slot];
       if (questions[i].step == 0) std::fill(state.begin(), state.end(), 0.0F);
-      neural::think(network_, observation.data(), state.data(), action.data());
+      thread_local std::vector<float> inputs;
+      thread_local std::vector<float> outputs;
+      inputs.resize(observation.size());
+      outputs.resize(action.size());
+      for (std::size_t j = 0; j < inputs.size(); ++j) inputs[matching_.inputs[j]] = observation[j];
+      neural::think(network_, inputs.data(), state.data(), outputs.data());
+      for (std::size_t j = 0; j < outputs.size(); ++j) action[j] = outputs[matching_.outputs[j]];
     }
   }
 
@@ -41,6 +50,7 @@ class HostControllers final : public Controllers {
   };
 
   neural::NetworkView network_;
+  Matching matching_;
   std::vector<Slot> slots_;
 };
 
@@ -79,7 +89,7 @@ std::vector<std::string> usual_changes(io::Deck deck) {
   return changes;
 }
 
-void require_fit(neural::Policy const& policy, physics::Task const& task) {
+Matching fit(neural::Policy const& policy, physics::Task const& task) {
   int const body = static_cast<int>(policy.body.size());
   if (policy.shape.inputs != task.observations() || policy.shape.outputs != task.actions() ||
       (body != 0 && body != task.body_genes())) {
@@ -89,25 +99,31 @@ void require_fit(neural::Policy const& policy, physics::Task const& task) {
                     policy.shape.inputs, policy.shape.outputs, body, task.observations(),
                     task.actions(), task.body_genes()));
   }
-  auto const names = task.labels().observations;
-  if (!names.empty() && names != policy.input_names &&
-      std::is_permutation(names.begin(), names.end(), policy.input_names.begin(),
-                          policy.input_names.end()))
-    throw InputError("the deck's task has the policy's inputs in another order");
+  Matching matching(labels_of(policy), task);
+  if (!matching.complaint.empty())
+    throw InputError("the policy does not fit the deck: " + matching.complaint);
+  return matching;
 }
 
 Evaluation play(neural::Policy const& policy, Case played) {
   int const episodes = read_config(played.deck, played.seed).test_episodes;
-  Source const source = read_source(played.deck).open(&policy);
+  Source const source = read_source(played.deck).open(labels_of(policy));
   physics::Task const& task = *source.task;
-  require_fit(policy, task);
-  HostControllers controllers(policy, host_threads() * task.preferred_batch());
+  Matching const matching = fit(policy, task);
+  auto const body = policy.body.empty() ? policy.body : gathered(policy.body.data(), matching.body);
+  HostControllers controllers(policy, matching, host_threads() * task.preferred_batch());
   auto const trials = judging_trials(task, played.seed, Purpose::test_episode, episodes, 0,
-                                     policy.body.empty() ? nullptr : policy.body.data());
+                                     body.empty() ? nullptr : body.data());
   RolloutTime unused;
   Score const score(roll_out(task, controllers, trials, unused));
-  return {played.change, static_cast<int>(trials.size()), score.mean, score.band, score.fall_rate,
-          score.broken};
+  return {played.change,
+          static_cast<int>(trials.size()),
+          score.mean,
+          score.band,
+          score.fall_rate,
+          score.broken,
+          score.identical,
+          source.recording ? source.recording->readings().warnings : std::vector<std::string>()};
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <deque>
 #include <numeric>
 
+#include "labels.hpp"
 #include "lineage.hpp"
 #include "score.hpp"
 #include "yoke/core/error.hpp"
@@ -52,6 +53,7 @@ class Evolution final : public run::Workload {
 
   void save(io::Hdf5Writer& checkpoint) const override {
     if (setup_.source.recording) checkpoint.note("readings", setup_.source.recording->digest());
+    save_labels(checkpoint, setup_.task().labels());
     for (Lineage const& lineage : lineages_) lineage.save(checkpoint);
   }
 
@@ -67,7 +69,17 @@ class Evolution final : public run::Workload {
   run::Findings finish(io::Hdf5Writer& arrays) override {
     std::vector<Verdict> verdicts;
     for (Lineage& lineage : lineages_) verdicts.push_back(lineage.judge());
+    means_.values.clear();
+    add_means();
     return present(setup_, verdicts, arrays);
+  }
+
+  void describe_stop(run::Findings& findings) const override {
+    std::vector<Verdict> verdicts;
+    for (Lineage const& lineage : lineages_) {
+      if (lineage.generations() > 0) verdicts.push_back(lineage.standing());
+    }
+    if (!verdicts.empty()) present_stop(setup_, verdicts, findings);
   }
 
   void assist_finish() override {

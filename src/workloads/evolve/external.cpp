@@ -254,6 +254,7 @@ ExternalSettings read_external_settings(io::Deck& deck) {
   ExternalSettings settings;
   settings.command =
       deck.words("task.command", "The program and its arguments, an item each. There is no shell.");
+  if (deck.has("task.command")) deck.drop_stored("task.directory");  // Both may have moved.
   auto const directory = deck.paths(
       "task.directory", 1, "Where it runs; by default, where paths in task.command start.");
   settings.directory = directory.empty() ? deck.folder_of("task.command") : directory[0];

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "labels.hpp"
+#include "yoke/core/error.hpp"
 #include "yoke/io/checkpoint.hpp"
 #include "yoke/workloads/evolve.hpp"
 
@@ -73,29 +75,115 @@ Founders from_checkpoint(io::Deck const& deck, io::Path const& path, neural::Sha
   return founders;
 }
 
-Founders from_earlier_run(io::Deck const& deck, Config const& config, physics::Task const& task) {
-  neural::Shape const shape = config.shape(task);
-  io::Path const path = is_directory(config.start) ? config.start / "checkpoint.h5" : config.start;
+io::Path start_file(io::Deck const& deck, Config const& config) {
+  io::Path path = is_directory(config.start) ? config.start / "checkpoint.h5" : config.start;
   if (!exists(path))
     deck.refuse("evolve.start", "a policy that exists, or a folder with a checkpoint.h5");
+  return path;
+}
+
+void rearrange(std::vector<float>& genome, neural::Shape const& shape, Matching const& matching) {
+  std::vector<float> const old = genome;
+  std::vector<int> features = matching.inputs;
+  for (int unit = 0; unit < shape.hidden; ++unit) features.push_back(shape.inputs + unit);
+  auto const put = [&](std::vector<float> const& values, int place) {
+    std::copy(values.begin(), values.end(), genome.begin() + place);
+  };
+  if (shape.cell == neural::Cell::sparse) {
+    for (int gene = shape.link_sources(); gene < shape.readout(); ++gene) {
+      auto const moved = std::find(features.begin(), features.end(), static_cast<int>(old[gene]));
+      if (moved != features.end()) genome[gene] = static_cast<float>(moved - features.begin());
+    }
+  } else {
+    for (int input = 0; input < shape.inputs; ++input) {
+      std::copy_n(old.data() + shape.input_weights() + features[input] * shape.columns(),
+                  shape.columns(), genome.data() + shape.input_weights() + input * shape.columns());
+    }
+  }
+  for (int output = 0; output < shape.outputs; ++output) {
+    put(gathered(&old[shape.readout() + matching.outputs[output] * shape.features()], features),
+        shape.readout() + output * shape.features());
+  }
+  put(gathered(&old[shape.readout_bias()], matching.outputs), shape.readout_bias());
+  put(gathered(old.data() + shape.genes(), matching.body), shape.genes());
+}
+
+// The readout is linear, so it can give the same predictions in the task's own scale.
+void convert_units(std::vector<float>& genome, neural::Shape const& shape, Matching const& matching,
+                   physics::Labels const& from, physics::Labels const& to) {
+  if (from.action_range.empty() || to.action_range.empty()) return;
+  for (int output = 0; output < shape.outputs; ++output) {
+    int const earlier = matching.outputs[output];
+    float const factor = from.action_range.at(earlier) / to.action_range.at(output);
+    float* const weights = &genome[shape.readout() + output * shape.features()];
+    for (int feature = 0; feature < shape.features(); ++feature) weights[feature] *= factor;
+    float& bias = genome[shape.readout_bias() + output];
+    bias = factor * bias +
+           (from.action_centre.at(earlier) - to.action_centre.at(output)) / to.action_range[output];
+  }
+}
+
+void require_same_names(io::Path const& checkpoint, physics::Task const& task) {
+  physics::Labels const earlier = load_labels(checkpoint);
+  Matching const matching(earlier, task);
+  auto const fits = [](auto const& names, std::size_t count) {
+    return names.empty() || names.size() == count;
+  };
+  bool const same_sizes =
+      fits(earlier.observations, task.observations()) && fits(earlier.actions, task.actions());
+  if (same_sizes && matching.complaint.empty() && matching.keeps_order()) return;
+  throw InputError(fmt::format(
+      "cannot resume: {}. Put that right, or go on in another --out with evolve.start",
+      !same_sizes                   ? "the task has another number of observations or actions"
+      : !matching.complaint.empty() ? matching.complaint
+                                    : "the task has its observations or actions in another order"));
+}
+
+Founders from_earlier_run(io::Deck const& deck, Config const& config, physics::Task const& task) {
+  neural::Shape const shape = config.shape(task);
+  io::Path const path = start_file(deck, config);
   Founders founders = path.extension() == ".h5" ? from_checkpoint(deck, path, shape)
                                                 : from_policy(deck, path, shape);
   int const genes = shape.genes() + task.body_genes();
   int const found = static_cast<int>(founders.genomes[0].size());
+  physics::Labels const earlier = earlier_labels(deck, config);
   if (static_cast<int>(founders.mean.size()) != shape.inputs ||
+      (!earlier.actions.empty() && static_cast<int>(earlier.actions.size()) != shape.outputs) ||
       (found != genes && found != shape.genes())) {
     deck.refuse(
         "evolve.start",
         fmt::format("from a task like this one, with {} observations, {} actions and {} body genes",
                     shape.inputs, shape.outputs, task.body_genes()));
   }
-  for (auto& genome : founders.genomes) genome.resize(genes);
+  Matching const matching(earlier, task);
+  if (!matching.complaint.empty())
+    deck.refuse("evolve.start", "from a task with the same names, but " + matching.complaint);
+  physics::Labels const labels = task.labels();
+  for (auto& genome : founders.genomes) {
+    genome.resize(genes);
+    rearrange(genome, shape, matching);
+    convert_units(genome, shape, matching, earlier, labels);
+  }
+  founders.mean = gathered(founders.mean.data(), matching.inputs);
+  founders.scale = gathered(founders.scale.data(), matching.inputs);
+  for (auto power = founders.totals.begin(); power != founders.totals.end(); power += shape.inputs)
+    std::copy_n(gathered(&*power, matching.inputs).begin(), shape.inputs, power);
   return founders;
 }
 
 }  // namespace
 
+physics::Labels earlier_labels(io::Deck const& deck, Config const& config) {
+  if (!deck.checkpoint().empty()) return load_labels(deck.checkpoint());
+  if (config.start.empty()) return {};
+  io::Path const path = start_file(deck, config);
+  if (path.extension() != ".h5") return labels_of(read_policy(path));
+  io::verify_checkpoint(path);
+  return load_labels(path);
+}
+
 Founders read_founders(io::Deck const& deck, Config const& config, physics::Task const& task) {
+  if (!deck.checkpoint().empty()) require_same_names(deck.checkpoint(), task);
   physics::Labels const labels = task.labels();
   Founders founders;
   if (!config.start.empty()) {

@@ -104,15 +104,33 @@ void Lineage::load(io::Hdf5Reader const& checkpoint) {
   population_->load(checkpoint, prefix_, generations());
 }
 
+Verdict Lineage::standing() const {
+  Verdict verdict;
+  verdict.seed = seed_;
+  verdict.history = history();
+  verdict.saved_history = history_.values;
+  verdict.best_fitness = latest(best_column, no_score);
+  verdict.champion = population_->champion();
+  // A row's validation is of the candidate that the generations before it have made.
+  auto const best = history_.column(best_column);
+  verdict.champion_generation =
+      static_cast<int>(std::find(best.begin(), best.end(), verdict.best_fitness) - best.begin());
+  return verdict;
+}
+
 Verdict Lineage::judge() {
   Region const region("yoke::evolve::test");
   bodies_ = population_->bodies();
   Score const last(play(population_->controllers(), validation()));
-  Verdict verdict;
-  verdict.seed = seed_;
-  verdict.history = history_;
-  verdict.best_fitness = contest(last.mean);
-  verdict.champion = population_->champion();
+  double const best = contest(last.mean);
+  judged_ = history_;
+  double* const row = &judged_->values[(generations() - 1) * history_.columns.size()];
+  // If the last generation had a validation of its own, the row shows the better of the two.
+  bool const had_own = (generations() - 1) % config_.validate_every == 0;
+  row[validation_column] = had_own ? std::max(row[validation_column], last.mean) : last.mean;
+  row[best_column] = best;
+
+  Verdict verdict = standing();
   verdict.elites = population_->elites();
   verdict.outcomes = play(population_->champion_controllers(),
                           judging_trials(setup_.task(), seed_, Purpose::test_episode,

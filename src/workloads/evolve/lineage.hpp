@@ -14,12 +14,13 @@ class Lineage {
  public:
   Lineage(Setup const& setup, Dealer const& dealer, std::uint64_t seed, std::string prefix);
 
-  [[nodiscard]] io::Table const& history() const { return history_; }
+  // Once judged, its last row takes in the last validation.
+  [[nodiscard]] io::Table const& history() const { return judged_ ? *judged_ : history_; }
   [[nodiscard]] int generations() const { return static_cast<int>(history_.rows()); }
   [[nodiscard]] bool done() const { return stops_after(generations()); }
   [[nodiscard]] bool overshot() const { return stops_after(generations() - 1); }
   [[nodiscard]] double latest(Column column, double at_first) const {
-    return generations() == 0 ? at_first : history_.at(generations() - 1, column);
+    return generations() == 0 ? at_first : history().at(generations() - 1, column);
   }
 
   // Of the longest that it can take.
@@ -30,6 +31,9 @@ class Lineage {
 
   void save(io::Hdf5Writer& checkpoint) const;
   void load(io::Hdf5Reader const& checkpoint);
+
+  // The champion so far, with no test. There must have been a generation.
+  [[nodiscard]] Verdict standing() const;
 
   // The last call: a last validation, and the champion's test.
   Verdict judge();
@@ -51,7 +55,8 @@ class Lineage {
   std::string prefix_;
   std::unique_ptr<Population> population_;
   std::vector<float> bodies_;  // Of the generation that is being played.
-  io::Table history_;
+  io::Table history_;  // As it is saved, so that an extension goes on as a straight run would.
+  std::optional<io::Table> judged_;
   RunTime time_;
 };
 

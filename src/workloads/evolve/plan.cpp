@@ -3,6 +3,7 @@
 #include "evolution.hpp"
 #include "population.hpp"
 #include "rollout.hpp"
+#include "verdict.hpp"
 #include "yoke/physics/creature.hpp"
 #include "yoke/workloads/evolve.hpp"
 
@@ -24,6 +25,14 @@ run::Plan plan_setup(Setup setup) {
       {}};
   plan.sharing = {config.training_episodes(),
                   fmt::format("a generation has {} episodes", config.training_episodes())};
+  plan.files = {policy_file_name(0)};
+  for (int i = 1; config.repeats > 1 && i <= config.repeats; ++i)
+    plan.files.push_back(policy_file_name(i));
+  if (auto const& recording = setup.source.recording) {
+    plan.files.emplace_back("predictions.csv");
+    plan.notes = recording->readings().notes;
+    plan.warnings = recording->readings().warnings;
+  }
   plan.start_with(
       [setup = std::move(setup)](run::Ranks const& ranks) { return make_evolution(setup, ranks); });
   return plan;
@@ -37,7 +46,11 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   deck.refuse_unknown_keys();
   check_together(deck, config);
   if (deck.keys_only() || !keys.missing.empty()) return {0, 0, {}, {}, keys.missing};
-  return plan_setup(make_setup(deck, config, keys.open(nullptr)));
+  // A recording has the columns that its controller knows, in the scale of its own training rows.
+  physics::Labels columns;
+  if (keys.kind == SourceKeys::Kind::recorded)
+    columns.observations = earlier_labels(deck, config).observations;
+  return plan_setup(make_setup(deck, config, keys.open(columns)));
 }
 
 run::Plan plan_task(io::Deck& deck, std::uint64_t seed, std::shared_ptr<physics::Task const> task) {

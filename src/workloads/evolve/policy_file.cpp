@@ -70,6 +70,7 @@ class PolicyReader {
       append({"body", {}, static_cast<int>(root_["body"].size())}, policy.body);
     policy.input_names = names("input_names", policy.shape.inputs);
     policy.output_names = names("output_names", policy.shape.outputs);
+    policy.body_names = names("body_names", policy.body.size());
     if (!policy.has_sound_links()) {
       refuse("sources", fmt::format("whole numbers from -1 to {}", policy.shape.features() - 1));
     }
@@ -156,6 +157,7 @@ std::string policy_text(neural::Policy const& policy) {
   add_any("output_centre", policy.output_centre);
   add_any("output_range", policy.output_range);
   add_any("body", policy.body);
+  add_any("body_names", policy.body_names);
   add("mean", policy.mean);
   add("scale", policy.scale);
   auto gene = policy.genome.begin();

@@ -55,7 +55,7 @@ class DeviceRecording {
     std::vector<neural::Reading> readings;
     readings.reserve(trials.size());
     for (Trial const& trial : trials)
-      readings.push_back({trial.genome, trial.tally, recording_->window(trial.id)});
+      readings.push_back({trial.genome, trial.tally, recording_->windows().of(trial.id)});
     std::pair const used(std::size_t{0}, trials.size());
     to_device(exec, Kokkos::subview(readings_, used), readings);
     neural::read_series(exec, controllers.networks(), controllers.device_slots(), series_,
@@ -67,6 +67,7 @@ class DeviceRecording {
       neural::Window const window = readings[i].window;
       outcomes[i] = {Recording::reward(window, errors[i]), window.end - window.first,
                      physics::Ending::out_of_time};
+      outcomes[i].fingerprint = window.first;
     }
     return outcomes;
   }

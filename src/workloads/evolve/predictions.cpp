@@ -7,17 +7,21 @@
 #include <ostream>
 
 #include "yoke/io/csv.hpp"
+#include "yoke/io/text.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::evolve {
 namespace {
 
 Columns predict(Recording const& recording, neural::Policy const& policy) {
-  auto const& [inputs, targets] = recording.readings();
+  Columns const& inputs = recording.readings().inputs;
+  Columns const& targets = recording.readings().targets;
+  auto const& starts = recording.readings().starts;
   Columns predicted = {targets.names, {}};
   neural::Controller controller(policy);
   std::vector<float> observation;
   for (int row = 0; row < inputs.rows(); ++row) {
+    if (std::binary_search(starts.begin(), starts.end(), row)) controller.reset();
     observation.assign(inputs.row(row), inputs.row(row) + inputs.count());
     auto const& action = controller.act(observation);
     for (int i = 0; i < targets.count(); ++i)
@@ -34,32 +38,40 @@ run::Json add_predictions(run::Findings& findings, Recording const& recording,
   constexpr int most_points = 1000;
   Columns const& targets = recording.readings().targets;
   Columns predicted = predict(recording, policy);
-  int const first = recording.held_out_start();
+  auto const& numbers = recording.readings().numbers;
+  std::vector<int> rows;
+  for (neural::Window const& window : recording.windows().judging(Purpose::test_episode)) {
+    for (int row = window.scored; row < window.end; ++row) rows.push_back(row);
+  }
   run::Json curves = run::Json::array();
   for (int i = 0; i < targets.count(); ++i) {
     double squares = 0;
     run::Json data;
-    for (int row = first; row < targets.rows(); ++row) {
+    for (int const row : rows) {
       double const miss = predicted.row(row)[i] - targets.row(row)[i];
       squares += miss * miss;
-      if (i >= most_curves || row >= first + most_points) continue;
-      data["row"].push_back(row + 1);
+      if (i >= most_curves || row >= rows[0] + most_points) continue;
+      data["row"].push_back(numbers[row]);
       data["recorded"].push_back(targets.row(row)[i]);
       data["predicted"].push_back(predicted.row(row)[i]);
     }
-    double const rmse = std::sqrt(squares / (targets.rows() - first));
+    double const rmse = std::sqrt(squares / static_cast<double>(rows.size()));
     findings.results["test_rmse"].push_back(rmse);
+    if (i < most_curves) {
+      findings.headline += fmt::format(" The root mean square error of {} is {:.3g}.",
+                                       io::excerpt(targets.names[i]), rmse);
+    }
     if (i < most_curves)
       curves.push_back({{"name", targets.names[i]}, {"rmse", rmse}, {"data", data}});
   }
 
-  findings.files["predictions.csv"] = [&targets, first,
+  findings.files["predictions.csv"] = [&targets, &numbers, rows,
                                        predicted = std::move(predicted)](std::ostream& file) {
     file << "row";
     for (auto const& name : targets.names)
       file << ',' << io::csv_text(name) << ',' << io::csv_text("predicted " + name);
-    for (int row = first; row < targets.rows(); ++row) {
-      file << '\n' << row + 1;
+    for (int const row : rows) {
+      file << '\n' << numbers[row];
       for (int i = 0; i < targets.count(); ++i)
         file << fmt::format(",{},{}", targets.row(row)[i], predicted.row(row)[i]);
     }

@@ -6,7 +6,7 @@
 
 namespace yoke::evolve {
 
-// Runs the policy through the whole recording without a reset, as `yoke drive` would. Adds
+// Runs the policy through the whole recording as `yoke drive` would, with a reset at each gap. Adds
 // predictions.csv and test_rmse, both of the held-out rows, and returns curves for the report.
 run::Json add_predictions(run::Findings& findings, Recording const& recording,
                           neural::Policy const& policy);

@@ -1,30 +1,11 @@
 #pragma once
 
-#include <cmath>
 #include <string>
 #include <vector>
 
-#include "yoke/io/deck.hpp"
+#include "recording_settings.hpp"
 
 namespace yoke::evolve {
-
-// `yoke init evolve --set task.kind=recorded` explains the fields.
-struct RecordingSettings {
-  io::Path file;
-  std::vector<std::string> inputs, targets;
-  double validation = 0, held_out = 0;
-  int window = 0, warm_up = 0;
-
-  // The first rows of the stretches after the training one.
-  [[nodiscard]] int validation_start(int rows) const {
-    return static_cast<int>(std::lround(rows * (1 - validation - held_out)));
-  }
-  [[nodiscard]] int held_out_start(int rows) const {
-    return static_cast<int>(std::lround(rows * (1 - held_out)));
-  }
-};
-
-RecordingSettings read_recording_settings(io::Deck& deck);
 
 struct Columns {
   [[nodiscard]] int count() const { return static_cast<int>(names.size()); }
@@ -35,11 +16,16 @@ struct Columns {
   std::vector<float> values;  // Row after row.
 };
 
+// The file's complete rows, in time order.
 struct Readings {
   Columns inputs, targets;
+  std::vector<int> numbers;  // Of each row among all the file's, in time order and from 1.
+  std::vector<int> starts;   // Of the segments: runs of rows with no gap between them.
+  std::vector<std::string> notes, warnings;  // On what was chosen, and on what was left out.
 };
 
-// Throws InputError unless each stretch has enough rows, and each target varies in training.
-Readings read_readings(io::Deck const& deck, RecordingSettings const& settings);
+// Unless the deck names the inputs, they are those of `earlier_inputs`, or else chosen.
+Readings read_readings(io::Deck const& deck, RecordingSettings const& settings,
+                       std::vector<std::string> const& earlier_inputs);
 
 }  // namespace yoke::evolve

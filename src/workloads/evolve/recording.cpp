@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "yoke/core/digest.hpp"
+#include "yoke/io/headings.hpp"
 
 namespace yoke::evolve {
 namespace {
@@ -45,12 +46,13 @@ struct Pass final : physics::Episode {
 
 }  // namespace
 
-Recording::Recording(Readings readings, RecordingSettings settings, neural::Policy const* policy)
+Recording::Recording(Readings readings, Windows windows, physics::Labels const& units)
     : readings_(std::move(readings)),
-      settings_(std::move(settings)),
+      windows_(std::move(windows)),
       scaled_targets_(readings_.targets.values) {
-  auto const& [inputs, targets] = readings_;
-  int const training = stretch(Purpose::training_episode).second;
+  Columns const& inputs = readings_.inputs;
+  Columns const& targets = readings_.targets;
+  int const training = windows_.training_rows();
   labels_.observations = inputs.names;
   labels_.actions = targets.names;
   for (int column = 0; column < inputs.count(); ++column) {
@@ -59,13 +61,16 @@ Recording::Recording(Readings readings, RecordingSettings settings, neural::Poli
     labels_.observation_deviation.push_back(
         spread.most > spread.least ? static_cast<float>(std::sqrt(spread.variance)) : 1);
   }
-  bool const keeps_units = policy != nullptr && policy->output_range.size() == targets.names.size();
   for (int column = 0; column < targets.count(); ++column) {
     Spread const spread(targets, column, training);
-    auto const centre = keeps_units ? policy->output_centre[column]
+    auto const named = units.actions.empty()
+                           ? std::vector<std::size_t>(1, column)
+                           : io::find_heading(units.actions, targets.names[column]);
+    bool const keeps_units = !named.empty() && named[0] < units.action_range.size();
+    auto const centre = keeps_units ? units.action_centre[named[0]]
                                     : static_cast<float>((spread.least + spread.most) / 2);
     auto const range = keeps_units
-                           ? policy->output_range[column]
+                           ? units.action_range[named[0]]
                            : static_cast<float>((spread.most - spread.least) / 2 / target_span);
     labels_.action_centre.push_back(centre);
     labels_.action_range.push_back(range);
@@ -75,37 +80,13 @@ Recording::Recording(Readings readings, RecordingSettings settings, neural::Poli
   }
 }
 
-std::pair<int, int> Recording::stretch(Purpose purpose) const {
-  int const rows = readings_.inputs.rows();
-  if (purpose == Purpose::test_episode) return {held_out_start(), rows};
-  int const validation = settings_.validation_start(rows);
-  return purpose == Purpose::validation_episode ? std::pair(validation, held_out_start())
-                                                : std::pair(0, validation);
-}
-
 int Recording::judging_episodes(Purpose purpose, int /*asked*/) const {
-  auto const [first, end] = stretch(purpose);
-  int const least = purpose == Purpose::test_episode ? 2 : 1;  // An error needs two.
-  return std::max(math::divide_up(end - first, settings_.window), least);
-}
-
-neural::Window Recording::window(RandomId const& id) const {
-  auto const [first, end] = stretch(id.purpose);
-  int const warm_up = settings_.warm_up;
-  if (id.purpose == Purpose::training_episode) {
-    int const start =
-        static_cast<int>(RandomSequence(id).below(end - warm_up - settings_.window + 1));
-    return {start, start + warm_up, start + warm_up + settings_.window};
-  }
-  std::int64_t const rows = end - first;
-  int const count = judging_episodes(id.purpose, 0);
-  int const scored = first + static_cast<int>(rows * id.item / count);
-  return {scored - warm_up, scored, first + static_cast<int>(rows * (id.item + 1) / count)};
+  return static_cast<int>(windows_.judging(purpose).size());
 }
 
 std::unique_ptr<physics::Episode> Recording::start(RandomId const& id,
                                                    physics::Mode /*mode*/) const {
-  return std::make_unique<Pass>(readings_.inputs, window(id));
+  return std::make_unique<Pass>(readings_.inputs, windows_.of(id));
 }
 
 void Recording::step(physics::Episode* const* episodes, float const* action, int count) const {
@@ -124,6 +105,7 @@ std::string Recording::digest() const {
   Digest digest;
   digest.add(readings_.inputs.values);
   digest.add(readings_.targets.values);
+  digest.add(readings_.starts.data() + 1, readings_.starts.size() - 1);
   return digest.hex();
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "readings.hpp"
-#include "yoke/neural/policy.hpp"
-#include "yoke/neural/window.hpp"
+#include "windows.hpp"
 #include "yoke/physics/task.hpp"
 
 namespace yoke::evolve {
@@ -11,8 +9,9 @@ namespace yoke::evolve {
 // squared error over the targets' variance in training. Judging windows tile their stretch.
 class Recording final : public physics::Task {
  public:
-  // Actions have the units of `policy`, or without one a range that suits the training rows.
-  Recording(Readings readings, RecordingSettings settings, neural::Policy const* policy);
+  // Actions have the units that `units` gives a target's name, or else a range that suits the
+  // training rows.
+  Recording(Readings readings, Windows windows, physics::Labels const& units);
 
   [[nodiscard]] int observations() const override { return readings_.inputs.count(); }
   [[nodiscard]] int actions() const override { return readings_.targets.count(); }
@@ -25,7 +24,7 @@ class Recording final : public physics::Task {
                                                         physics::Mode mode) const override;
   void step(physics::Episode* const* episodes, float const* action, int count) const override;
 
-  [[nodiscard]] neural::Window window(RandomId const& id) const;
+  [[nodiscard]] Windows const& windows() const { return windows_; }
   [[nodiscard]] static double reward(neural::Window window, double error) {
     return 1 - error / (window.end - window.scored);
   }
@@ -33,16 +32,11 @@ class Recording final : public physics::Task {
   [[nodiscard]] Readings const& readings() const { return readings_; }
   [[nodiscard]] std::vector<float> const& scaled_targets() const { return scaled_targets_; }
   [[nodiscard]] std::vector<float> const& weights() const { return weights_; }
-  [[nodiscard]] int held_out_start() const {
-    return settings_.held_out_start(readings_.inputs.rows());
-  }
   [[nodiscard]] std::string digest() const;
 
  private:
-  [[nodiscard]] std::pair<int, int> stretch(Purpose purpose) const;
-
   Readings readings_;
-  RecordingSettings settings_;
+  Windows windows_;
   physics::Labels labels_;
   std::vector<float> scaled_targets_;  // As actions.
   std::vector<float> weights_;         // Of each target's squared error.

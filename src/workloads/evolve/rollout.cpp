@@ -5,7 +5,9 @@
 #include <cmath>
 #include <deque>
 #include <mutex>
+#include <utility>
 
+#include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
 #include "yoke/core/threads.hpp"
@@ -20,6 +22,7 @@ struct Seat {
   int slot = 0;
   int trial = 0;
   std::unique_ptr<physics::Episode> episode;
+  Digest seen = {};
 };
 
 // What all threads of a rollout share.
@@ -85,6 +88,12 @@ class Player {
     return board_.task.start_shaped(played.id, played.mode, played.body);
   }
 
+  // Equal scores, such as the most steps, do not show that two episodes were the same.
+  void remember_observation(Seat& seat) const {
+    if (board_.trials[seat.trial].mode == physics::Mode::judging)
+      seat.seen.add(board_.controllers.observation(seat.slot), board_.task.observations());
+  }
+
   // Replaces an episode that has ended. False if there is none to take its place.
   bool renew(Seat& seat) const {
     while (seat.episode->ending != Ending::none) {
@@ -92,7 +101,10 @@ class Player {
       bool const broken = last.ending == Ending::broken || !std::isfinite(last.reward);
       board_.outcomes[seat.trial] =
           broken ? Outcome{board_.task.worst_reward(), last.steps, Ending::broken}
-                 : Outcome{last.reward, last.steps, last.ending};
+                 : Outcome{last.reward, last.steps, last.ending, last.end_condition,
+                           last.reward_terms};
+      if (last.steps > 1) remember_observation(seat);
+      board_.outcomes[seat.trial].fingerprint = std::exchange(seat.seen, {}).value();
       seat.episode.reset();
       seat.trial = board_.draw();
       if (seat.trial >= static_cast<int>(board_.trials.size())) {
@@ -111,6 +123,7 @@ class Player {
       if (!renew(seat)) continue;
       Trial const& trial = board_.trials[seat.trial];
       seat.episode->observe(board_.controllers.observation(seat.slot));
+      if (seat.episode->steps == 0) remember_observation(seat);
       questions_.push_back({seat.slot, trial.genome, trial.tally, seat.episode->steps});
       queue_.push_back(std::move(seat));
     }

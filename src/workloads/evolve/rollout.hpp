@@ -25,6 +25,9 @@ struct Outcome {
   double reward = 0;
   int steps = 0;
   physics::Ending ending = physics::Ending::none;
+  int end_condition = -1;  // These two as in physics::Episode.
+  std::vector<double> reward_terms = {};
+  std::uint64_t fingerprint = 0;  // Of a judging episode's first and last observations.
 };
 
 // Seconds, as the mean over the host's threads.

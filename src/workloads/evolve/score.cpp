@@ -44,6 +44,11 @@ Score::Score(Outcome const* first, int count) : Estimate(rewards_of(first, count
     broken += first[i].ending == physics::Ending::broken ? 1 : 0;
   }
   fall_rate = 1.0 * falls / count;
+  identical =
+      count > 1 && broken == 0 && std::all_of(first, first + count, [&](Outcome const& one) {
+        return one.reward == first->reward && one.steps == first->steps &&
+               one.fingerprint == first->fingerprint;
+      });
 }
 
 std::string score_text(double score, double like) {

@@ -26,6 +26,7 @@ struct Score : Estimate {
   double fall_rate = 0;
   double steps = 0;
   int broken = 0;
+  bool identical = false;  // Nothing in the task varies, so that all are one episode.
 };
 
 // With a decimal, or three for a small score such as a recorded task's.

@@ -9,6 +9,7 @@
 
 #include "yoke/core/error.hpp"
 #include "yoke/io/csv.hpp"
+#include "yoke/io/headings.hpp"
 #include "yoke/io/lines.hpp"
 #include "yoke/io/text.hpp"
 
@@ -49,6 +50,13 @@ std::optional<float> number_in(std::string_view cell) {
   return value;
 }
 
+// As a recorded task reads them.
+std::optional<float> reading_in(std::string_view cell) {
+  if (auto const number = number_in(cell)) return number;
+  if (auto const state = io::parse_switch(cell)) return *state ? 1 : 0;
+  return !cell.empty() && cell.back() == '%' ? number_in(io::trim(cell, " %")) : std::nullopt;
+}
+
 }  // namespace
 
 SensorLines::SensorLines(int inputs, std::vector<std::string> const& policy_names,
@@ -64,8 +72,7 @@ SensorLines::SensorLines(int inputs, std::vector<std::string> const& policy_name
   if (!columns.empty() && picked_.size() == columns.size()) return;
   picked_.clear();
   names_required_ = !columns.empty();
-  for (std::string const& name : names_required_ ? columns : policy_names)
-    names_.push_back(io::csv_heading(name));
+  names_ = names_required_ ? columns : policy_names;
 }
 
 SensorLines::Kind SensorLines::read(std::string_view line, std::int64_t number) {
@@ -84,11 +91,11 @@ SensorLines::Kind SensorLines::read(std::string_view line, std::int64_t number) 
     if (word == "reset" || word == "hold") return word == "reset" ? Kind::reset : Kind::hold;
   }
   if (cells_[0].rfind('#', 0) == 0 && !io::is_spreadsheet_error(cells_[0])) {
-    take_header();  // NumPy writes its header as a comment.
+    take_header(line);  // NumPy writes its header as a comment.
     return Kind::nothing;
   }
   if (!looks_like_data()) {
-    if (take_header()) {
+    if (take_header(line)) {
       separator_ = cells_.size() == 1 ? ';' : separator_of(io::trim(line));
       return Kind::nothing;
     }
@@ -96,6 +103,14 @@ SensorLines::Kind SensorLines::read(std::string_view line, std::int64_t number) 
   }
   if (!began_) begin_data();
   return read_numbers();
+}
+
+bool SensorLines::read_only_header(std::string_view line) {
+  split(line.substr(0, io::LineReader::longest));
+  if (cells_.empty()) return true;
+  bool const has_number = std::any_of(cells_.begin(), cells_.end(),
+                                      [](std::string_view cell) { return reading_in(cell); });
+  return !has_number && read(line, 1) == Kind::nothing;
 }
 
 void SensorLines::end() const {
@@ -118,21 +133,26 @@ void SensorLines::split(std::string_view line) {
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
 }
 
-bool SensorLines::take_header() {
-  std::vector<std::string> headings(cells_.size());
-  std::transform(cells_.begin(), cells_.end(), headings.begin(), io::csv_heading);
-  if (cells_[0] == "#") headings.erase(headings.begin());
+bool SensorLines::take_header(std::string_view line) {
+  std::vector<std::string> headings(cells_.begin(), cells_.end());
+  // A lone "#" opens a comment if a space follows it. Otherwise it heads the rows' numbers.
+  if (cells_[0] == "#" && io::trim(line).find_first_of(" \t") == 1)
+    headings.erase(headings.begin());
   std::vector<std::size_t> picked;
   std::string lacks;
   for (std::string const& name : names_) {
-    auto const found = std::find(headings.begin(), headings.end(), name);
-    if (found == headings.end() && lacks.empty()) lacks = name;
-    if (found == headings.end()) continue;
-    if (std::count(found, headings.end(), name) > 1) {
+    auto const found = io::find_heading(headings, name);
+    bool const taken = !found.empty() && !names_required_ &&
+                       std::count(picked.begin(), picked.end(), found[0]) > 0;
+    if (found.size() > 1) {
       broken("two columns are named " + io::excerpt(name) + "; give their numbers with --columns");
       throw InputError(complaint_);
     }
-    picked.push_back(found - headings.begin());
+    if (!found.empty() && !taken) {
+      picked.push_back(found[0]);
+    } else if (lacks.empty()) {
+      lacks = name;
+    }
   }
   if (names_.empty() || picked.size() < names_.size()) {
     if (picked.size() >= near_header_.names)
@@ -148,9 +168,10 @@ bool SensorLines::looks_like_data() const {
   auto const numeric = [&](std::string_view cell) { return number_in(cell).has_value(); };
   if (!picked_.empty()) {
     return std::any_of(picked_.begin(), picked_.end(), [&](std::size_t column) {
-      return column < cells_.size() && numeric(cells_[column]);
+      return column < cells_.size() && reading_in(cells_[column]);
     });
   }
+  if (std::all_of(cells_.begin(), cells_.end(), reading_in)) return true;
   if (cells_.size() == observation_.size())
     return std::any_of(cells_.begin(), cells_.end(), numeric);
   return 2 * static_cast<std::size_t>(std::count_if(cells_.begin(), cells_.end(), numeric)) >
@@ -195,7 +216,7 @@ SensorLines::Kind SensorLines::read_numbers() {
     std::size_t const column = picked_.empty() ? input : picked_[input];
     if (column >= cells_.size())
       return broken(fmt::format("found {} values; {}", cells_.size(), allowed()));
-    auto const value = number_in(cells_[column]);
+    auto const value = reading_in(cells_[column]);
     if (!value || !std::isfinite(*value)) {
       return broken(fmt::format("value {} is {}, not a finite number; {}", column + 1,
                                 io::excerpt(cells_[column]), allowed()));

@@ -23,6 +23,9 @@ class SensorLines {
   // Throws InputError where no later line could mend matters.
   Kind read(std::string_view line, std::int64_t number);
 
+  // For a first line that may be cut. Returns whether it is a header or empty, and so not lost.
+  bool read_only_header(std::string_view line);
+
   // Throws InputError if all that came was passed over as titles.
   void end() const;
 
@@ -31,14 +34,14 @@ class SensorLines {
 
  private:
   void split(std::string_view line);
-  bool take_header();
+  bool take_header(std::string_view line);
   [[nodiscard]] bool looks_like_data() const;
   void pass_over_title();
   void begin_data();
   Kind read_numbers();
   Kind broken(std::string const& cause);
 
-  std::vector<std::string> names_;  // As headings.
+  std::vector<std::string> names_;
   bool names_required_ = false;
   std::vector<std::size_t> picked_;  // A column for each input. None: all, in order.
   std::size_t width_ = 0;            // Of the header.

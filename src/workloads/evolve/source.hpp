@@ -24,9 +24,9 @@ struct SourceKeys {
   enum class Kind { box2d, recorded, external };
 
   Kind kind = Kind::box2d;
-  // Reads the files, or starts the program. The deck must still exist. A recording takes its
-  // actions in the units of `policy`, if there is one.
-  std::function<Source(neural::Policy const* policy)> open;
+  // Reads the files, or starts the program. The deck must still exist. A recording takes the inputs
+  // and the units of an `earlier` controller, as far as those are given.
+  std::function<Source(physics::Labels const& earlier)> open;
   std::string missing = {};  // As in run::Plan.
 };
 

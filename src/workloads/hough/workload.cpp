@@ -167,6 +167,9 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   plan.size_keys = "hough.angles or the image's size, or raise hough.rho";
   auto const images = static_cast<std::int64_t>(config.images.size());
   plan.sharing = {images, fmt::format("each needs an image, of {}", images)};
+  plan.files = {"lines.csv"};
+  if (config.segments) plan.files.emplace_back("segments.csv");
+  if (config.circles) plan.files.emplace_back("circles.csv");
   plan.start_with([config, decoders](run::Ranks const& ranks) {
     return std::make_unique<Run>(config, decoders, ranks);
   });

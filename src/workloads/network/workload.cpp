@@ -250,6 +250,9 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
       {}};
   plan.sharing = {settings.batch, fmt::format("network.batch is {}", settings.batch), members,
                   2 * neurons * settings.value_bytes() * settings.batch, members};
+  if (config->write_state) plan.files.emplace_back("state.csv");
+  if (config->output_width() > 0) plan.files.emplace_back("outputs.csv");
+  if (config->write_wiring) plan.files.emplace_back("wiring.mtx");
   plan.start_with(
       [config](run::Ranks const& ranks) { return std::make_unique<Run>(config, ranks); });
   return plan;

@@ -112,8 +112,10 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   deck.refuse_unknown_keys();
   double const array = config.megabytes * double{1 << 20};
   double const networks = transfer::device_shares_host_memory() ? 0 : 1.6e8;
-  return {2 * array + (networks > 0 ? array : 0), 2.1 * array + networks + 2e7, "probe.megabytes",
-          [=] { return std::make_unique<Run>(config, chosen); }};
+  run::Plan plan = {2 * array + (networks > 0 ? array : 0), 2.1 * array + networks + 2e7,
+                    "probe.megabytes", [=] { return std::make_unique<Run>(config, chosen); }};
+  plan.files = {"probe.csv"};
+  return plan;
 }
 
 }  // namespace yoke::probe

@@ -161,8 +161,12 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   double const host = vector + record + (stored && system.grid > 0 ? matrix : 0) +
                       (transfer::device_shares_host_memory() ? 0 : ring);
   double const margins = system.grid > 0 ? 0 : vectors * vector / 8;  // For stored diagonals.
-  return {host, vectors * vector + margins + matrix + ring, "solve.grid or solve.ring",
-          [config] { return std::make_unique<Run>(config); }};
+  run::Plan plan = {host, vectors * vector + margins + matrix + ring, "solve.grid or solve.ring",
+                    [config] { return std::make_unique<Run>(config); }};
+  if (saving.every > 0 && !saving.statistics) plan.files = io::FrameStore::segment_names();
+  if (saving.every > 0 && saving.statistics) plan.files = {"statistics.csv"};
+  plan.files.emplace_back("solution.csv");
+  return plan;
 }
 
 }  // namespace yoke::solve

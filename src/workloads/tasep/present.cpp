@@ -102,7 +102,8 @@ std::string headline(Model const& model, Measurement const& measured) {
   }
   Point const& point = measured.points[0];
   return fmt::format(
-      "The current is {:.6g} ± {:.2g} and the density {:.6g} ± {:.2g}, after {:.3g} hops.",
+      "The current is {:.6g} ± {:.2g} and the density {:.6g} ± {:.2g} (means and standard errors), "
+      "after {:.3g} hops.",
       point.current.mean, point.current.error, point.density.mean, point.density.error, hops);
 }
 

@@ -131,6 +131,8 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
       {}};
   plan.sharing = {most_ranks(layout), "each needs a lattice, or some hundred sites of one", host,
                   noted + sweep, 1.5 * noted + profile};
+  plan.files = {"profile.csv"};
+  if (model.points() > 1) plan.files.emplace_back("phases.csv");
   plan.start_with(
       [config](run::Ranks const& ranks) { return std::make_unique<Run>(config, ranks); });
   return plan;

@@ -93,7 +93,7 @@ TEST(Drive, RefusesAHeaderThatLeavesDoubt) {
   auto const with = [](std::vector<std::string> const& columns, char const* input) {
     return [=] { driven_with({columns, {}}, input); };
   };
-  EXPECT_THAT(with({}, "sped,tilt\n1,2\n"), is_refused_with("line 1", "no column", "speed"));
+  EXPECT_THAT(with({}, "sped,tilt\n1,2\n"), is_refused_with("line 1", "no column", "Speed (m/s)"));
   EXPECT_THAT(with({}, "tilt,speed,tilt\n1,2,3\n"), is_refused_with("two columns", "tilt"));
   EXPECT_THAT(with({"a", "b"}, "1,2\n"), is_refused_with("before a header"));
   EXPECT_THAT(with({"a"}, ""), is_refused_with("names 1", "2 inputs"));

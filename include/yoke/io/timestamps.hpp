@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+namespace yoke::io {
+
+// A date, a time of day or both, as loggers and spreadsheets write them.
+struct Timestamp {
+  bool has_date = false, has_time = false;
+
+  // Since 1970, or since midnight. 01/02/03 is read month first, day first and year first, and only
+  // a whole column can tell which is meant. An order that gives no date has NaN.
+  static constexpr int orders = 3;
+  std::array<double, orders> seconds = {};
+};
+
+// With `compact`, 20250301120000 is one too.
+std::optional<Timestamp> parse_timestamp(std::string const& text, bool compact);
+
+}  // namespace yoke::io

@@ -1,0 +1,159 @@
+// What a run writes when it ends or stops.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "folder.hpp"
+#include "loop.hpp"
+#include "report.hpp"
+#include "yoke/core/error.hpp"
+#include "yoke/core/region.hpp"
+#include "yoke/core/runtime.hpp"
+#include "yoke/core/threads.hpp"
+#include "yoke/run/findings.hpp"
+#include "yoke/run/provenance.hpp"
+
+namespace yoke::run {
+
+Findings Loop::draft_arrays() {
+  io::Hdf5Writer arrays(writer_->drafts() / file::results);
+  Findings findings = workload_->finish(arrays);
+  io::Table const& history = workload_->history();
+  for (std::size_t i = 0; i < history.columns.size(); ++i) {
+    auto const& [name, units] = history.columns[i];
+    arrays.write({"history_" + name, {{history.columns[0].name, history.rows()}}, units},
+                 history.column(i));
+  }
+  arrays.note("format", results_format);
+  arrays.note("digest", findings.digest);
+  arrays.close();
+  return findings;
+}
+
+void Loop::draft_texts(Findings const& findings, Json const& summary) const {
+  io::Path const drafts = writer_->drafts();
+  io::Table const& history = workload_->history();
+  for (auto const& [name, text] : findings.files) io::write_text(drafts / name, text);
+  io::write_text(drafts / file::history, history.csv());
+  io::write_text(drafts / file::report,
+                 render_report(summary, findings, history, job_.deck.resolved()));
+}
+
+// Everything is drafted before anything is replaced, so a full disk leaves old results whole.
+void Loop::publish() {
+  Region const region("yoke::run::finish");
+  line_->stop_clock();
+  Findings const findings = draft_arrays();
+  Json const summary = summarise(findings);
+  line_->finish(workload_->progress());
+  line_.reset();
+  region.next("yoke::run::report");
+  draft_texts(findings, summary);
+  io::write_text(writer_->drafts() / file::summary,
+                 summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+  commit_results();
+  fmt::print("{}", findings.listing);
+  say(findings.headline);
+  for (auto const& warning : findings.warnings) say("Warning: " + warning);
+  raise_refusal(summary);
+}
+
+void Loop::publish_stop() {
+  remove(writer_->drafts() / file::results);  // If the stop came in the middle of finish().
+  Findings findings;
+  findings.headline = workload_->progress().remark + '.';
+  workload_->describe_stop(findings);
+  findings.headline =
+      fmt::format("Stopped at step {}, and not finished. So far: {}", step(), findings.headline);
+  io::Table const& history = workload_->history();
+  constexpr std::size_t most_plots = 4;
+  if (findings.plots.empty()) {
+    for (std::size_t i = 1; i < std::min(history.columns.size(), most_plots + 1); ++i) {
+      std::string const& name = history.columns[i].name;
+      findings.plots.push_back({name, history.columns[0].name, {name}});
+    }
+  }
+  if (history.rows() == 0) findings.plots.clear();
+  draft_texts(findings, summarise(findings));
+  commit_results();
+}
+
+std::vector<std::string> Loop::missing_files(Json const& summary) const {
+  std::vector<std::string> names = further_files(summary);
+  names.insert(names.end(), file::all.begin(), file::all.end());
+  names.erase(
+      std::remove_if(names.begin(), names.end(),
+                     [&](auto const& name) { return exists(symlink_status(folder_ / name)); }),
+      names.end());
+  return names;
+}
+
+void Loop::write_again(std::vector<std::string> const& names, Json const& summary) {
+  workload_->use_folder(folder_);
+  if (!ranks_.leads()) return workload_->assist_finish();
+  Findings const findings = draft_arrays();
+  if (summary["digest"] != findings.digest) {
+    throw InputError(fmt::format(
+        "cannot write {} again: here the checkpoint gives other results than {} has. To get all of "
+        "them anew, move that file away",
+        fmt::join(names, ", "), (folder_ / file::summary).string()));
+  }
+  io::Path const drafts = writer_->drafts();
+  draft_texts(findings, summary);
+  io::write_text(drafts / file::deck, job_.deck.resolved());
+  std::filesystem::directory_iterator const entries(drafts);
+  std::vector<std::string> written;
+  for (io::Path const& draft : std::vector<io::Path>(begin(entries), end(entries))) {
+    if (std::count(names.begin(), names.end(), draft.filename()) == 0) {
+      remove(draft);
+    } else {
+      written.push_back(draft.filename().string());
+    }
+  }
+  writer_->commit([](std::string const& /*name*/) { return true; });
+  std::sort(written.begin(), written.end());
+  if (!written.empty()) say(fmt::format("Wrote again: {}.", fmt::join(written, ", ")));
+}
+
+void Loop::raise_refusal(Json const& summary) const {
+  if (summary.contains("refusal") && summary["refusal"].is_string()) {
+    throw InputError(summary["refusal"].get<std::string>() + "; the other results are in " +
+                     folder_.string());
+  }
+}
+
+Json Loop::summarise(Findings const& findings) const {
+  Json results = findings.results;
+  for (Phase const& phase : findings.phases) results[phase.name + "_seconds"] = phase.seconds;
+  for (auto const* const warnings : {&findings.warnings, &job_.plan.warnings}) {
+    for (std::string const& warning : *warnings) results["warnings"].push_back(warning);
+  }
+  Json origin = Json::object();
+  for (auto const& [name, value] : provenance()) origin[name] = value;
+  Json summary = {{"format", summary_format},
+                  {"workload", job_.workload},
+                  {"seed", job_.seed},
+                  {"backend", backend_name()},
+                  {"threads", host_threads()},
+                  {"ranks", setting_.launched_ranks},
+                  {"seconds", seconds()},
+                  {"step", step()},
+                  {"resumed_from", resumed_from_},
+                  {"digest", findings.digest},
+                  {"results", results},
+                  {"provenance", origin}};
+  if (!findings.refusal.empty()) summary["refusal"] = findings.refusal;
+  summary["files"] = Json::array();
+  for (auto const& file : findings.files) summary["files"].push_back(file.first);
+  if (setting_.launched_ranks > 1) {
+    summary["sharing"] = {{"working_ranks", ranks_.size()},
+                          {"exchanges", stepping_.count},
+                          {"bytes", stepping_.bytes},
+                          {"waiting_seconds", stepping_.waiting_seconds},
+                          {"moving_seconds", stepping_.moving_seconds}};
+  }
+  return summary;
+}
+
+}  // namespace yoke::run

@@ -1,0 +1,136 @@
+#include "log_columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "yoke/core/error.hpp"
+#include "yoke/io/headings.hpp"
+#include "yoke/io/text.hpp"
+#include "yoke/io/timestamps.hpp"
+
+namespace yoke::evolve {
+namespace {
+
+struct Survey {
+  void add(std::string const& cell) {
+    auto const value = io::parse_reading(cell);
+    if (!value || !std::isfinite(*value)) {
+      texts += io::is_missing(cell) ? 0 : 1;
+      return;
+    }
+    if (numbers++ > 0 && *value != last) {
+      double const step = *value - last;
+      ++(step > 0 ? rises : falls);
+      even_steps += std::abs(step - last_step) <= 0.01 * std::abs(step) ? 1 : 0;
+      last_step = step;
+    }
+    last = *value;
+  }
+
+  int numbers = 0, texts = 0;
+  int rises = 0, falls = 0, even_steps = 0;
+  double last = 0, last_step = 0;
+};
+
+// A clock or a counter has held-out values that no training row comes near. A setting that is
+// raised a few times is no counter, and neither is a level that sinks unevenly.
+std::string reason_of(Survey survey, RowOrder const& order) {
+  constexpr int fewest_counts = 20;
+  if (order.reversed) std::swap(survey.rises, survey.falls);
+  int const moves = survey.rises + survey.falls;
+  bool const many = moves >= fewest_counts || 2 * moves > survey.numbers;
+  if (survey.numbers <= survey.texts) return survey.texts == 0 ? "it is empty" : "it is text";
+  if (moves == 0) return "it is constant";
+  if (many && survey.falls == 0) return "it only rises, as a clock or a counter does";
+  if (many && survey.rises == 0 && survey.even_steps >= 0.9 * moves) return counts_down;
+  return {};
+}
+
+}  // namespace
+
+void find_header(io::CsvReader& table, std::vector<std::string> const& wanted,
+                 std::string const& origin) {
+  constexpr int most_title_rows = 100;
+  constexpr int most_unit_rows = 3;  // A TOA5 file has two.
+  auto const& cells = table.cells();
+  std::pair<std::ptrdiff_t, std::size_t> best;  // The most names, and then the most cells.
+  auto header = table.place();
+  auto before = header;
+  for (int row = 0; row < most_title_rows && table.next(); ++row, before = table.place()) {
+    if (row == 0 && cells[0] == "TOA5") continue;  // It names the station, whatever that is called.
+    auto const names = std::count_if(wanted.begin(), wanted.end(), [&](std::string const& name) {
+      return std::any_of(cells.begin(), cells.end(), [&](std::string const& cell) {
+        return io::heading_stem(cell) == io::heading_stem(name);
+      });
+    });
+    if (names == 0 && std::any_of(cells.begin(), cells.end(), io::looks_numeric)) continue;
+    if (std::pair(names, cells.size()) <= best) continue;
+    best = {names, cells.size()};
+    header = before;
+  }
+  table.return_to(header);
+  if (best.second == 0 || !table.next())
+    throw InputError(origin + " does not begin with a header that names its columns");
+  table.take_header();
+  auto const is_data = [](std::string const& cell) {
+    return io::parse_reading(cell) || io::parse_timestamp(cell, false);
+  };
+  for (int row = 0; row <= most_unit_rows; ++row) {
+    before = table.place();
+    if (!table.next()) table.refuse("no rows of numbers follow the header");
+    if (std::any_of(cells.begin(), cells.end(), is_data)) break;
+  }
+  table.return_to(before);
+}
+
+Indices named_columns(io::Deck const& deck, std::string const& key,
+                      std::vector<std::string> const& names, io::CsvReader const& table) {
+  auto const& header = table.header();
+  Indices columns;
+  for (std::string const& name : names) {
+    Indices const found = io::find_heading(header, name);
+    if (found.empty()) {
+      deck.refuse(
+          key, fmt::format("names of the file's columns. It has no {}; the nearest is {}",
+                           io::excerpt(name), io::excerpt(io::nearest(name, header).value_or(""))));
+    }
+    if (found.size() > 1) {
+      deck.refuse(key,
+                  fmt::format("names of one column each, but {} fits column {}, {}, and {}, {}",
+                              io::excerpt(name), found[0] + 1, io::excerpt(header[found[0]]),
+                              found[1] + 1, io::excerpt(header[found[1]])));
+    }
+    if (std::count(columns.begin(), columns.end(), found[0]) > 0)
+      deck.refuse(key, "a list that has " + io::excerpt(name) + " only once");
+    columns.push_back(found[0]);
+  }
+  return columns;
+}
+
+std::vector<std::string> reasons_to_leave_out(io::CsvReader& table, RowOrder const& order) {
+  std::vector<Survey> surveys(table.header().size());
+  auto const start = table.place();
+  while (table.next()) {
+    for (std::size_t i = 0; i < std::min(surveys.size(), table.cells().size()); ++i)
+      surveys[i].add(table.cells()[i]);
+  }
+  table.return_to(start);
+  std::vector<std::string> reasons(surveys.size());
+  for (std::size_t i = 0; i < surveys.size(); ++i) {
+    reasons[i] = reason_of(surveys[i], order);
+    // Where the rows are out of order, a counter does not show itself by rising.
+    if (reasons[i].empty() && order.sorted && table.header()[i].empty())
+      reasons[i] = "it numbers the rows";
+  }
+  for (std::size_t const column : order.columns) reasons[column] = "it is the clock";
+  return reasons;
+}
+
+std::string column_name(io::CsvReader const& table, std::size_t column) {
+  std::string const& heading = table.header()[column];
+  return heading.empty() ? fmt::format("column {}", column + 1) : io::excerpt(heading);
+}
+
+}  // namespace yoke::evolve

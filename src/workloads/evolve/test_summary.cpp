@@ -1,0 +1,103 @@
+#include "test_summary.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "lineage.hpp"
+#include "score.hpp"
+
+namespace yoke::evolve {
+namespace {
+
+using physics::Ending;
+
+// The words of the external protocol, where that has one.
+std::string name_of(Ending ending) {
+  switch (ending) {
+    case Ending::finished:
+      return "goal";
+    case Ending::fell:
+      return "fall";
+    case Ending::stalled:
+      return "stall";
+    case Ending::broken:
+      return "broken";
+    case Ending::off_terrain:
+      return "off_terrain";
+    default:
+      return "time";
+  }
+}
+
+void add(run::Json& sums, std::string const& name, double value) {
+  sums[name] = sums.value(name, 0.0) + value;
+}
+
+run::Json zeros(std::vector<std::string> const& names) {
+  run::Json sums = run::Json::object();
+  for (std::string const& name : names) sums[name] = 0.0;
+  return sums;
+}
+
+run::Json divided(run::Json sums, std::size_t count) {
+  for (run::Json& sum : sums) sum = sum.get<double>() / static_cast<double>(count);
+  return sums;
+}
+
+}  // namespace
+
+run::Json ending_shares(physics::Labels const& labels, std::vector<Outcome> const& outcomes) {
+  run::Json counts = zeros(labels.end_conditions);
+  for (Outcome const& one : outcomes) {
+    add(counts,
+        one.end_condition < 0 ? name_of(one.ending) : labels.end_conditions.at(one.end_condition),
+        1);
+  }
+  return divided(counts, outcomes.size());
+}
+
+run::Json mean_reward_terms(physics::Labels const& labels, std::vector<Outcome> const& outcomes) {
+  run::Json sums = zeros(labels.reward_terms);
+  for (Outcome const& one : outcomes) {
+    if (one.reward_terms.empty())
+      add(sums, one.ending == Ending::broken ? "broken" : "reward", one.reward);
+    for (std::size_t i = 0; i < one.reward_terms.size(); ++i)
+      add(sums, labels.reward_terms.at(i), one.reward_terms[i]);
+  }
+  return divided(sums, outcomes.size());
+}
+
+std::vector<std::string> warnings_about(Config const& config, Verdict const& verdict) {
+  std::vector<std::string> warnings;
+  if (verdict.champion_generation == 0) {
+    warnings.push_back(
+        fmt::format("The champion is the {}: no later one has beaten it in validation.",
+                    config.started ? "controller of evolve.start" : "untrained controller"));
+  }
+  auto const broken = verdict.history.column(broken_column);
+  if (std::all_of(broken.begin(), broken.end(),
+                  [&](double count) { return count >= config.training_episodes(); })) {
+    warnings.emplace_back("All training episodes broke, so the search had nothing to go by.");
+  }
+  if (verdict.outcomes.empty()) return warnings;
+  Score const test(verdict.outcomes);
+  std::size_t const episodes = verdict.outcomes.size();
+  if (test.broken > 0) {
+    warnings.push_back(fmt::format(
+        "{} {} test episodes broke: their numbers were not finite. Each counts as the worst score, "
+        "which is no measurement.",
+        static_cast<std::size_t>(test.broken) == episodes ? "All"
+                                                          : fmt::format("{} of", test.broken),
+        episodes));
+  }
+  if (test.identical) {
+    warnings.push_back(fmt::format(
+        "All {} test episodes are identical, so the score is that of one and the same episode. "
+        "Make "
+        "them differ with [vary] or, for a creature, with a body's push or a rough terrain.",
+        episodes));
+  }
+  return warnings;
+}
+
+}  // namespace yoke::evolve
