@@ -45,7 +45,7 @@ if(MPI_C_FOUND)
 endif()
 set(suites abuse commands creatures digests external failures figures folder folder_sequences
   headline hough layers learning life limits live logs names network probe ranks recorded regions
-  released report same_bits searches solve tasep)
+  released report same_bits searches solve tables tasep)
 if(NOT YOKE_CHECKED)
   list(APPEND suites package)
 endif()

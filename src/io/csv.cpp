@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "yoke/core/error.hpp"
@@ -11,25 +10,6 @@
 
 namespace yoke::io {
 namespace {
-
-bool is_comment(std::string_view start) { return start[0] == '#' && !is_spreadsheet_error(start); }
-
-// From the last row of data, which cannot be a title. Beside another separator, commas are decimal.
-char separator_of(std::string_view text) {
-  std::string_view line;
-  while (!text.empty() && (trim(line, " \t,;|").empty() || is_comment(line))) {
-    std::size_t const start = text.find_last_of("\r\n") + 1;
-    line = trim(text.substr(start));
-    text = text.substr(0, start == 0 ? 0 : start - 1);
-  }
-  std::string unquoted;
-  auto const parts = split(line, "\"");
-  for (std::size_t i = 0; i < parts.size(); i += 2) unquoted += parts[i];
-  for (char const separator : {'\t', ';', '|', ',', ' '}) {
-    if (unquoted.find(separator) != std::string::npos) return separator;
-  }
-  return ',';
-}
 
 // Of a number with a point or a comma in it.
 bool could_mark_thousands(std::string_view number) {
@@ -40,83 +20,6 @@ bool could_mark_thousands(std::string_view number) {
 }
 
 }  // namespace
-
-std::optional<double> parse_cell(std::string const& cell) {
-  if (auto const number = parse_number(cell)) return number;
-  constexpr std::string_view minus_sign = "\u2212";
-  std::string plain = cell;
-  if (plain.compare(0, minus_sign.size(), minus_sign) == 0)
-    plain.replace(0, minus_sign.size(), "-");
-  std::replace(plain.begin(), plain.end(), ',', '.');
-  return parse_number(plain);
-}
-
-std::optional<bool> parse_switch(std::string_view cell) {
-  std::string const word = lower_case(cell);
-  if (word == "true" || word == "on" || word == "yes") return true;
-  if (word == "false" || word == "off" || word == "no") return false;
-  return {};
-}
-
-std::optional<double> parse_reading(std::string const& cell) {
-  if (auto const number = parse_cell(cell)) return number;
-  if (auto const state = parse_switch(cell)) return *state ? 1 : 0;
-  if (cell.empty() || cell.back() != '%') return {};
-  return parse_cell(std::string(trim(cell, " %")));
-}
-
-bool is_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 12> words = {
-      "", "nan", "na", "n/a", "n.a", "<na>", "nat", "null", "none", "missing", "inf", "?"};
-  return is_spreadsheet_error(cell) ||
-         std::count(words.begin(), words.end(), lower_case(trim(cell, "+-."))) > 0;
-}
-
-std::string csv_heading(std::string_view cell) {
-  return lower_case(trim(cell.substr(0, cell.find_first_of("([")), " #"));
-}
-
-bool looks_numeric(std::string const& cell) {
-  return parse_cell(cell) ||
-         (cell.find_first_of("0123456789.") < 2 && cell.find(' ') == std::string::npos);
-}
-
-CsvReader::CsvReader(std::string text, std::string origin)
-    : text_(std::move(text)), origin_(std::move(origin)), separator_(separator_of(text_)) {
-  place_.offset = text_.size() - utf8_content(text_, origin_).size();
-}
-
-CsvReader::CsvReader(std::string text, std::string origin, std::vector<std::string> const& names)
-    : CsvReader(std::move(text), std::move(origin)) {
-  find_table(names);
-}
-
-void CsvReader::take_header() {
-  header_ = cells_;
-  if (header_.size() == 1) separator_ = ';';  // In a lone column, commas are decimal.
-}
-
-void CsvReader::find_table(std::vector<std::string> const& names) {
-  constexpr int most_title_rows = 100;
-  auto const named = [&](std::string const& cell) {
-    return std::find(names.begin(), names.end(), csv_heading(cell)) != names.end();
-  };
-  std::optional<Place> data;
-  Place before = place_;
-  for (int row = 0; row < most_title_rows && next(); ++row, before = place_) {
-    if (std::any_of(cells_.begin(), cells_.end(), named)) {
-      header_ = cells_;
-      data = place_;
-    } else if (looks_numeric(cells_.back())) {
-      if (!header_.empty()) break;
-      if (!data) data = before;
-    }
-  }
-  if (!data) throw InputError(origin_ + " does not begin with a header or with numbers");
-  place_ = *data;
-  cells_ = header_;
-  take_header();
-}
 
 // A quote that is not closed must not take the rows after it for text. Nor must two such.
 void CsvReader::read_quoted(std::string& cell) {
@@ -158,18 +61,18 @@ bool CsvReader::at_comment() const {
   std::string_view const cell = rest.substr(start, rest.find_first_of(ends, start) - start);
   bool const heads_column = cell == "#" && separator_ != ' ' && separator_ != '\t' &&
                             text_[place_.offset + start + 1] == separator_;
-  return is_comment(cell) && !heads_column;
+  return !is_spreadsheet_error(cell) && !heads_column;
 }
 
 void CsvReader::read_row() {
   cells_.assign(1, {});
   ++place_.line;
   std::size_t& at = place_.offset;
-  if (at_comment()) at = std::min(text_.find_first_of("\r\n", at), text_.size());
+  commented_ = text_[at] <= '#' && at_comment();
   while (at < text_.size()) {
     char const c = text_[at++];
     std::string& cell = cells_.back();
-    if (c == '"' && trim(cell).empty()) {
+    if (c == '"' && !commented_ && trim(cell).empty()) {
       read_quoted(cell);
     } else if (c == '\n' || c == '\r') {
       if (c == '\r' && text_[at] == '\n') ++at;
@@ -187,21 +90,26 @@ void CsvReader::read_row() {
     if (padded) cell = std::string(trim(cell));
   }
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+  // A spreadsheet puts a comment in quotes, alone in its row, if it has a separator in it.
+  if (cells_.size() == 1 && cells_[0][0] == '#' && !is_spreadsheet_error(cells_[0]))
+    commented_ = true;
 }
 
 bool CsvReader::next() {
   while (place_.offset < text_.size()) {
     read_row();
-    // A spreadsheet puts a comment in quotes, alone in its row, if it has a separator in it.
-    if (cells_.size() > 1 || (cells_.size() == 1 && !is_comment(cells_[0]))) return true;
+    if (cells_.empty()) continue;
+    if (!commented_) return true;
+    bool const is_name = cells_[0].size() > 1 && cells_[0][1] != ' ' && cells_[0][1] != '#';
+    if (takes_hash_rows_ && is_name && is_shaped_like_last_row()) return true;
   }
   return false;
 }
 
 bool CsvReader::at_last_row() {
-  auto here = std::pair(place_, cells_);
+  auto here = std::tuple(place_, cells_, commented_);
   bool const last = !next();
-  std::tie(place_, cells_) = std::move(here);
+  std::tie(place_, cells_, commented_) = std::move(here);
   return last;
 }
 
@@ -275,12 +183,6 @@ double CsvReader::finite_number(std::size_t column, double largest) const {
 void CsvReader::refuse(std::string const& complaint) const {
   throw InputError(
       fmt::format("{}:{}: {}", origin_, std::max<std::size_t>(place_.line, 1), complaint));
-}
-
-std::string csv_text(std::string_view text) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (char const c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
 }
 
 }  // namespace yoke::io

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <utility>
 
+#include "key_names.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/io/deck.hpp"
 #include "yoke/io/text.hpp"
@@ -112,9 +113,14 @@ void Deck::set(std::string const& assignment, std::string const& origin) {
   std::string const key = lower_case(trim(assignment.substr(0, equals)));
   if (key.find('.') != std::string::npos)
     headings_.push_back({key.substr(0, key.rfind('.')), origin});
-  Given& entry = given_[key];
-  entry = given_by(*parsed.get("value"), origin);
-  entry.source = Source::set;
+  auto const put = [&](std::string const& name, toml::node const& node) {
+    Given& entry = given_[name] = given_by(node, origin);
+    entry.source = Source::set;
+  };
+  auto const* const table = parsed.get("value")->as_table();
+  if (table == nullptr) return put(key, *parsed.get("value"));
+  headings_.push_back({key, origin});
+  for (auto const& [name, node] : *table) put(key + '.' + lower_case(name.str()), node);
 }
 
 std::vector<Path> Deck::paths(std::string const& key, std::size_t most, std::string const& help,
@@ -179,6 +185,39 @@ std::vector<std::string> Deck::words(std::string const& key, std::string const& 
   }
   declared_.push_back({key, list(), usual, help, allowed, resume});
   return found;
+}
+
+std::map<std::string, std::string> Deck::mapping(std::string const& key, std::string const& help,
+                                                 std::vector<std::string> const& in_order) {
+  std::string const allowed =
+      "a table of numbers or of texts in quotes" +
+      (in_order.empty() ? "" : fmt::format(", or a list for {}", fmt::join(in_order, ", ")));
+  std::map<std::string, Given> entries;
+  if (has(key)) {
+    auto const list = given(key)->list;
+    if (!list || list->size() > in_order.size()) refuse(key, allowed);
+    for (std::size_t i = 0; i < list->size(); ++i) entries[in_order[i]] = (*list)[i];
+  }
+  for (auto* const values : {&given_, &fallback_}) {
+    if (values == &fallback_ && has(key)) break;
+    for (auto entry = values->lower_bound(key + '.');
+         entry != values->end() && lies_under(entry->first, key); entry = values->erase(entry)) {
+      entries[entry->first.substr(key.size() + 1)] = entry->second;
+      // In one piece, for refuse().
+      given_[key] = {{}, "a table", entry->second.origin, {}, entry->second.source};
+    }
+  }
+  std::map<std::string, std::string> texts;
+  std::vector<std::string> parts;
+  for (auto const& [name, item] : entries) {
+    auto const* const text = std::get_if<std::string>(&item.value);
+    if (text == nullptr && !parse_number(item.text)) refuse(key, allowed);
+    texts[name] = text != nullptr ? *text : item.text;
+    parts.push_back(literal(name) + " = " + (text != nullptr ? literal(*text) : item.text));
+  }
+  declared_.push_back(
+      {key, fmt::format("{{{}}}", fmt::join(parts, ", ")), "{}", help, allowed, OnResume::free});
+  return texts;
 }
 
 }  // namespace yoke::io

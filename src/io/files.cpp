@@ -4,11 +4,13 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <array>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <memory>
 #include <system_error>
 #include <utility>
 
@@ -32,7 +34,10 @@ void put_text(Path const& path, TextSource const& source, std::ios::openmode mod
 }  // namespace
 
 std::string read_text(Path const& path, std::size_t limit) {
-  std::ifstream file(path);
+  // zlib passes on as they are the files that it has nothing to unpack from.
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> const file(gzopen(path.c_str(), "re"), gzclose);
+  if (!file)
+    throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
   std::string text;
   auto const require_room = [&](std::uintmax_t bytes) {
     if (bytes <= limit) return;
@@ -43,14 +48,14 @@ std::string read_text(Path const& path, std::size_t limit) {
     require_room(size);
     text.reserve(size);
   }
-  for (std::array<char, 1 << 16> block{}; file;) {
-    file.read(block.data(), block.size());
-    text.append(block.data(), file.gcount());
+  std::array<char, 1 << 16> block{};
+  for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
+    text.append(block.data(), count);
     require_room(text.size());
   }
-  if (!file.eof()) {
-    throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
-  }
+  int error = Z_OK;
+  char const* const reason = gzerror(file.get(), &error);  // It starts with the path.
+  if (error != Z_OK) throw InputError(fmt::format("cannot read {}", reason));
   return text;
 }
 

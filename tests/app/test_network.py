@@ -3,7 +3,8 @@ import shutil
 import signal
 
 import h5py
-from harness import OTHER, ROOT, ProgramTest, needs_other_build, settings
+import numpy as np
+from harness import CASES, OTHER, ROOT, ProgramTest, needs_cases, needs_other_build, settings
 
 DECK = """\
 workload = "network"
@@ -18,10 +19,15 @@ outputs = [7, 2999]
 KINDS = [
     settings(*assignments)
     for assignments in (
-        (),
+        ("network.values=int16",),
         ("network.values=float", "network.wiring=local"),
         ("network.values=int8", "network.activation=threshold", "network.batch=5"),
-        ("network.activation=relu", "network.networks=9", "network.bias=0.1"),
+        (
+            "network.values=int16",
+            "network.activation=relu",
+            "network.networks=9",
+            "network.bias=0.1",
+        ),
         ("network.values=float", "network.activation=linear", "network.gain=9"),
     )
 ]
@@ -39,6 +45,7 @@ class Network(ProgramTest):
 
     def run_matrix(self, *assignments, **options):
         self.write("m.mtx", MATRIX)
+        self.write("deck.toml", DECK.replace("fan_in = [0, 80]\n", ""))
         base = settings("network.file=m.mtx", "network.outputs=[3]", "network.start=1")
         return self.run_deck("run", "--force", *base, *settings(*assignments), **options)["results"]
 
@@ -59,7 +66,7 @@ class Network(ProgramTest):
         self.assertGreater(results["connections_per_second"], 0)
 
     def test_integers_report_their_scales_and_saturate(self):
-        linear = ("network.activation=linear", "network.steps=1")
+        linear = ("network.values=int16", "network.activation=linear", "network.steps=1")
         results = self.run_matrix(*linear)
         self.assertEqual(self.state("run"), {"1": 0, "2": 0.5, "3": -1.75})
         self.assertEqual((results["value_scale"], results["weight_scale"]), (256, 8192))
@@ -80,7 +87,8 @@ class Network(ProgramTest):
 
     @needs_other_build
     def test_another_build_agrees_and_shares_checkpoints(self):
-        for kind in [*KINDS, settings("network.neurons=400000", "network.fan_in=10")]:
+        large = [settings(f"network.neurons={n}", "network.fan_in=10") for n in (600_000, 400_000)]
+        for kind in [*KINDS, large[1] + KINDS[0], *large]:
             expected = self.digest(*kind, program=OTHER)
             self.assertEqual(self.digest(*kind), expected)
         self.digest(*kind, *settings("network.steps=37"))
@@ -134,6 +142,35 @@ class Network(ProgramTest):
         self.assertEqual(last, [("0", "-1.359375"), ("1", "2.640625")])
         self.assertIn("no input", results["warnings"][0])
 
+    def test_integers_report_their_error_against_floats(self):
+        def state(*words):
+            results = self.run_deck("run", "--force", *settings("network.batch=2", *words))[
+                "results"
+            ]
+            with h5py.File(self.folder / "run/results.h5") as arrays:
+                return arrays["state"][:, 0].astype(float), results
+
+        real, results = state("network.steps=9")
+        self.assertNotIn("error_against_float", results)
+        whole, results = state("network.steps=9", "network.values=int8")
+        norm = max(np.linalg.norm(real), np.linalg.norm(whole))
+        self.assertAlmostEqual(results["error_against_float"], np.linalg.norm(whole - real) / norm)
+        self.assertEqual(results["largest_error_against_float"], abs(whole - real).max())
+        self.assertIn("differ from floats", results["warnings"][-1])
+        _, longer = state("network.values=int8", "network.check_steps=9")
+        self.assertEqual(longer["error_against_float"], results["error_against_float"])
+
+    def test_columns_and_signs_are_keys_that_a_resolved_deck_keeps(self):
+        self.write("e.csv", "x,y,size,nt\na,b,3,GABA\nb,a,2,5-HT\n")
+        base = settings("network.file=e.csv", "network.outputs=[]", "network.activation=linear")
+        base += settings("network.start=1", "network.steps=1", "network.signs={GABA=-1, 5-HT=2}")
+        for columns in ('=["x", "y", "size"]', ".weight=size", '={weight="size"}'):
+            self.run_deck("run", "--force", *base, "--set", f"network.columns{columns}")
+            self.assertEqual(self.state("run"), {"a": 4, "b": -3})
+        self.assertEqual(self.digest(deck="run/deck.toml"), self.summary("run")["digest"])
+        self.run_deck("run", "--resume", *base[:6], *settings("network.start=1", "network.steps=2"))
+        self.assertEqual(self.state("run"), {"a": -12, "b": -12})
+
     def test_the_resolved_deck_repeats_the_run(self):
         first = self.run_deck("first", deck=ROOT / "inputs/network-reflex.toml")
         self.assertEqual(self.run_deck("again", deck="first/deck.toml")["digest"], first["digest"])
@@ -153,3 +190,31 @@ class Network(ProgramTest):
         ):
             done = self.yoke("run", "deck.toml", *settings(*assignments), status=2)
             self.assertIn(words, done.stderr)
+
+
+@needs_cases
+class Cases(ProgramTest):
+    deck = 'workload = "network"\n[network]\nactivation = "linear"\nstart = 1\nsteps = 1'
+
+    def state(self, name, *words, status=0):
+        words = settings(f"network.file={CASES}/network/{name}.csv", *words)
+        self.done = self.yoke("run", "deck.toml", "--out", "run", "--force", *words, status=status)
+        return [float(row["value"]) for row in self.rows("run/state.csv")]
+
+    def test_each_file_gives_its_right_value(self):
+        self.assertAlmostEqual(self.state("leak", "network.steps=1000")[0] / 0.99**1000, 1, 3)
+        self.state("leak", "network.steps=1000", "network.values=int16")
+        self.assertGreater(self.summary("run")["results"]["error_against_float"], 0.99)
+        self.assertEqual(self.state("signs"), [0, -7])
+        self.assertEqual(self.state("gap"), [1, 1])
+        self.assertEqual(self.state("delay"), [0, 1])
+        self.assertIn('"delay" is not used', self.done.stderr)
+        self.state("open-quote", status=2)
+        self.assertIn("open-quote.csv:3:", self.done.stderr)
+
+    def test_an_input_holds_from_its_step_to_the_next_rows(self):
+        words = [f"network.inputs={CASES}/network/sparse-steps.csv", "network.weight_factor=0"]
+        self.state("leak", *words, "network.outputs=A", "network.steps=150")
+        self.run_deck("run", "--resume", *settings("network.steps=300"))
+        fed = [int(row["step"]) for row in self.rows("run/outputs.csv") if float(row["A"]) == 1]
+        self.assertEqual(fed, list(range(100, 200)))

@@ -80,6 +80,11 @@ class Deck {
                                  std::vector<std::string> const& preset = {},
                                  OnResume resume = OnResume::fixed);
 
+  // A table of texts or numbers, as texts, whose keys are the user's and in lower case; empty by
+  // default. A list gives the keys of `in_order`. It may change at a resume.
+  std::map<std::string, std::string> mapping(std::string const& key, std::string const& help,
+                                             std::vector<std::string> const& in_order = {});
+
   // A list of exactly `count` numbers. Where the preset is empty, so may the list be.
   std::vector<double> tuple(std::string const& key, std::size_t count,
                             std::vector<double> const& preset, Limits<double> limits,

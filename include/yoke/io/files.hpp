@@ -10,7 +10,7 @@ namespace yoke::io {
 
 using Path = std::filesystem::path;
 
-// Throws InputError if the file cannot be read or is longer than `limit` bytes.
+// Unpacks gzip. Throws InputError if the file cannot be read or gives more than `limit` bytes.
 std::string read_text(Path const& path, std::size_t limit);
 
 // Makes a text that may be too long to hold.

@@ -19,7 +19,7 @@ constexpr std::array<char const*, 3> values_names = {"int16", "int8", "float"};
 enum class Layout {
   automatic,
   slices,   // 32 neurons of like fan-in side by side. The only one for a batch.
-  tiles,    // A team's connections in the order of their sources. Only for integers.
+  tiles,    // A team's connections in the order of their sources.
   resident  // A team keeps a small network in scratch memory for many steps.
 };
 constexpr std::array<char const*, 4> layout_names = {"auto", "slices", "tiles", "resident"};
@@ -35,7 +35,7 @@ struct SparseSettings {
   static constexpr int automatic = -1;
   static constexpr int max_batch = 1 << 16;
 
-  Values values = Values::int16;
+  Values values = Values::float32;
   Activation activation = Activation::tanh;
   int value_bits = automatic;     // See Scales.
   int batch = 1;                  // Members: states that share the wiring.

@@ -1,7 +1,8 @@
 yoke_module(wiring SOURCES census.cpp renumber.cpp settings.cpp wiring.cpp PUBLIC yoke_core)
 
 yoke_module(sparse
-  SOURCES network.cpp slice_lanes.cpp slices.cpp stepper.cpp tile_teams.cpp tiles.cpp
+  SOURCES float_tiles.cpp network.cpp slice_lanes.cpp slices.cpp stepper.cpp tile_teams.cpp
+    tiles.cpp
   PUBLIC yoke_wiring PRIVATE yoke_kokkos yoke_transfer)
 if(YOKE_BACKEND STREQUAL "openmp")
   target_sources(yoke_sparse PRIVATE slice_cores.cpp)

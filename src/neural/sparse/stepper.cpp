@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "slices.hpp"
+#include "float_tiles.hpp"
 #include "tiles.hpp"
 #include "yoke/transfer/device.hpp"
 
@@ -55,15 +55,20 @@ Stepper<Value> in_slices(Exec const& exec, Census const& census, Pieces const& w
 template <class Value>
 Stepper<Value> make_stepper(Exec const& exec, Census const& census, Pieces const& wiring,
                             SparseSettings const& settings, Arithmetic<Value> const& arithmetic) {
-  if constexpr (Arithmetic<Value>::whole) {
-    bool const may_pay = settings.layout == Layout::automatic && !device_is_host &&
-                         !stays_resident<Value>(census, settings);
-    if (settings.batch == 1 && (may_pay || settings.layout == Layout::tiles)) {
+  bool const may_pay = settings.layout == Layout::automatic && !device_is_host &&
+                       !stays_resident<Value>(census, settings);
+  if (settings.batch == 1 && (may_pay || settings.layout == Layout::tiles)) {
+    if constexpr (Arithmetic<Value>::whole) {
       auto const plan = cut_into_tiles(census, transfer::multiprocessors());
       if (!may_pay || plan.back().end <= census.connections / 5 * 6) {
         return launch_by_launch(Layout::tiles, Tiles<Value>(exec, census, wiring, plan, arithmetic),
                                 step_tiles<Value>);
       }
+    } else if (census.neurons <= FloatTiles::most_neurons &&
+               census.connections <= FloatTiles::most_connections) {
+      WholeSlices<float> const slices(exec, census, wiring, {0, census.neurons}, arithmetic);
+      return launch_by_launch(Layout::tiles, FloatTiles(exec, slices, transfer::multiprocessors()),
+                              step_float_tiles);
     }
   }
   if constexpr (device_is_host) {

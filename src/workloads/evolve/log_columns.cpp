@@ -52,35 +52,36 @@ std::string reason_of(Survey survey, RowOrder const& order) {
 
 void find_header(io::CsvReader& table, std::vector<std::string> const& wanted,
                  std::string const& origin) {
-  constexpr int most_title_rows = 100;
-  constexpr int most_unit_rows = 3;  // A TOA5 file has two.
-  auto const& cells = table.cells();
-  std::pair<std::ptrdiff_t, std::size_t> best;  // The most names, and then the most cells.
-  auto header = table.place();
-  auto before = header;
-  for (int row = 0; row < most_title_rows && table.next(); ++row, before = table.place()) {
-    if (row == 0 && cells[0] == "TOA5") continue;  // It names the station, whatever that is called.
+  auto const is_data = [](io::Cells const& cells) {
+    return std::any_of(cells.begin(), cells.end(), [](std::string const& cell) {
+      return io::parse_reading(cell) || io::parse_timestamp(cell, false);
+    });
+  };
+  // The most names, then the most cells, and of equals the first, since units come below.
+  int rows_above = 0;
+  auto const score = [&](io::Cells const& cells) {
+    constexpr int many = 1000;
     auto const names = std::count_if(wanted.begin(), wanted.end(), [&](std::string const& name) {
       return std::any_of(cells.begin(), cells.end(), [&](std::string const& cell) {
         return io::heading_stem(cell) == io::heading_stem(name);
       });
     });
-    if (names == 0 && std::any_of(cells.begin(), cells.end(), io::looks_numeric)) continue;
-    if (std::pair(names, cells.size()) <= best) continue;
-    best = {names, cells.size()};
-    header = before;
-  }
-  table.return_to(header);
-  if (best.second == 0 || !table.next())
-    throw InputError(origin + " does not begin with a header that names its columns");
-  table.take_header();
-  auto const is_data = [](std::string const& cell) {
-    return io::parse_reading(cell) || io::parse_timestamp(cell, false);
+    // A TOA5 file first names its station, whatever that is called.
+    if (cells[0] == "TOA5" || (names == 0 && is_data(cells))) return 0;
+    auto const capped = [](auto count) {
+      return static_cast<int>(std::min<std::int64_t>(count, many - 1));
+    };
+    return (capped(names) * many + capped(cells.size())) * many + many - capped(++rows_above);
   };
+  // Titles have dates and serial numbers too, so no row ends the search.
+  if (!table.find_table({score, [](io::Cells const& /*cells*/) { return false; }}))
+    throw InputError(origin + " does not begin with a header that names its columns");
+  constexpr int most_unit_rows = 3;  // A TOA5 file has two.
+  auto before = table.place();
   for (int row = 0; row <= most_unit_rows; ++row) {
     before = table.place();
     if (!table.next()) table.refuse("no rows of numbers follow the header");
-    if (std::any_of(cells.begin(), cells.end(), is_data)) break;
+    if (is_data(table.cells())) break;
   }
   table.return_to(before);
 }

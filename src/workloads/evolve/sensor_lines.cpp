@@ -19,22 +19,6 @@ namespace {
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view padding = " \t\"";
 
-// Commas separate, unless semicolons, bars or bare tabs do: then a comma is a decimal mark.
-char separator_of(std::string_view line) {
-  char found = ' ';
-  bool quoted = false;
-  bool padded_commas = false;
-  char before = 0;
-  for (char const c : line) {
-    quoted = quoted != (c == '"');
-    if (!quoted && (c == ';' || c == '|')) return c;
-    if (!quoted && (c == '\t' || (c == ',' && found == ' '))) found = c;
-    padded_commas = padded_commas || (before == ',' && c == '\t');
-    before = c;
-  }
-  return padded_commas ? ',' : found;
-}
-
 // Straight to single precision, since by way of a double some numbers would round twice.
 std::optional<float> number_in(std::string_view cell) {
   float value = 0;
@@ -96,7 +80,7 @@ SensorLines::Kind SensorLines::read(std::string_view line, std::int64_t number) 
   }
   if (!looks_like_data()) {
     if (take_header(line)) {
-      separator_ = cells_.size() == 1 ? ';' : separator_of(io::trim(line));
+      separator_ = cells_.size() == 1 ? ';' : io::separator_of(io::trim(line));
       return Kind::nothing;
     }
     if (!began_) return pass_over_title(), Kind::nothing;
@@ -120,7 +104,7 @@ void SensorLines::end() const {
 // Spreadsheets pad short rows with empty cells, and people align columns with spaces.
 void SensorLines::split(std::string_view line) {
   line = io::trim(line, " ");
-  char const separator = separator_ != 0 ? separator_ : separator_of(io::trim(line));
+  char const separator = separator_ != 0 ? separator_ : io::separator_of(io::trim(line));
   cells_.clear();
   bool quoted = false;
   for (std::size_t start = 0, at = 0; at <= line.size(); ++at) {

@@ -1,14 +1,14 @@
 #include "config.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cfloat>
 #include <numeric>
 #include <set>
 
+#include "edge_columns.hpp"
 #include "tables.hpp"
-#include "wiring_file.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stopwatch.hpp"
 #include "yoke/io/text.hpp"
@@ -28,8 +28,7 @@ constexpr io::Limits<double> any_float = {-FLT_MAX, FLT_MAX};
 // The keys that mean something only once the files are read.
 struct Sources {
   std::vector<io::Path> file, inputs;
-  Format format = Format::automatic;
-  int neurons = 0;
+  WiringOptions wiring;
   std::vector<double> fan_in;
   io::Deck::Setting start, bias;
   std::vector<std::string> outputs;
@@ -40,16 +39,52 @@ std::vector<std::string> listed(std::array<char const*, count> const& names) {
   return {names.begin(), names.end()};
 }
 
+// A resume compares the weights that these give.
+void read_file_keys(io::Deck& deck, WiringOptions& options) {
+  options.columns = deck.mapping(
+      "network.columns",
+      "An edge list's columns, by heading or number, where they are not found; \"\" is none.",
+      listed(edge_roles));
+  for (auto const& column : options.columns) {
+    if (std::count(edge_roles.begin(), edge_roles.end(), column.first) == 0)
+      deck.refuse("network.columns",
+                  fmt::format("one whose keys are among {}", fmt::join(edge_roles, ", ")));
+  }
+  for (auto const& [name, text] : deck.mapping(
+           "network.signs", "A factor for each transmitter, as in {gaba = -1, other = 1}.")) {
+    auto const sign = io::parse_number(text);
+    if (!sign || !(std::abs(*sign) <= FLT_MAX)) deck.refuse("network.signs", "a table of numbers");
+    options.signs[name] = *sign;
+  }
+  options.undirected =
+      deck.flag("network.undirected", false,
+                "A file's connection goes both ways, unless its reverse is listed.");
+  options.weight_factor =
+      deck.real("network.weight_factor", 1, any_float, "Multiplies a file's weights.");
+}
+
+void mark_unused_keys(io::Deck& deck, bool has_file, bool local) {
+  if (has_file) {
+    for (std::string const key : {"fan_in", "wiring", "reach", "gain"})
+      deck.mark_unused("network." + key, "the wiring is that of network.file");
+    return;
+  }
+  for (std::string const key : {"format", "columns", "signs", "undirected", "weight_factor"})
+    deck.mark_unused("network." + key, "there is no network.file");
+  if (!local) deck.mark_unused("network.reach", R"(network.wiring is "uniform")");
+}
+
 void read_wiring_keys(io::Deck& deck, neural::RandomWiring& generated, Sources& sources) {
   deck.supersede("network.file", "network.neurons");
   sources.file =
       deck.paths("network.file", 1,
                  "Matrix Market, an edge list or lists of inputs; empty: generate a wiring.");
-  sources.format = static_cast<Format>(deck.choice(
+  sources.wiring.format = static_cast<Format>(deck.choice(
       "network.format", 0, {"auto", "matrix_market", "edges", "lists"}, "The file's kind."));
-  sources.neurons = deck.integer("network.neurons", 0, {0, neural::max_neurons},
-                                 "In each network; 0: the file's, or else 100,000.");
-  generated.neurons = sources.neurons > 0 ? sources.neurons : default_neurons;
+  read_file_keys(deck, sources.wiring);
+  sources.wiring.neurons = deck.integer("network.neurons", 0, {0, neural::max_neurons},
+                                        "In each network; 0: the file's, or else 100,000.");
+  generated.neurons = sources.wiring.neurons > 0 ? sources.wiring.neurons : default_neurons;
   generated.networks = deck.integer("network.networks", 1, {1, neural::max_neurons},
                                     "Generated networks, each with its own wiring.");
   sources.fan_in = deck.reals("network.fan_in", generated.most_inputs, {0, neural::max_neurons},
@@ -61,20 +96,30 @@ void read_wiring_keys(io::Deck& deck, neural::RandomWiring& generated, Sources& 
   generated.reach = local ? reach : 0;
   generated.gain = static_cast<float>(deck.real(
       "network.gain", 1.5, {0, 1e6}, "Generated weights have a variance of gain^2 / mean fan-in."));
+  mark_unused_keys(deck, !sources.file.empty(), local);
 }
 
 void read_step_keys(io::Deck& deck, Config& config, Sources& sources) {
   SparseSettings& settings = config.settings;
   settings.values = static_cast<neural::Values>(deck.choice(
-      "network.values", 0, listed(neural::values_names), "The type of values and weights."));
+      "network.values", static_cast<int>(settings.values), listed(neural::values_names),
+      "The type of values and weights. Integers are faster, and their error is reported."));
   settings.activation = static_cast<neural::Activation>(deck.choice(
       "network.activation", static_cast<int>(settings.activation), listed(neural::activation_names),
       "threshold gives 1 above zero, and otherwise 0."));
   settings.value_bits = deck.integer(
       "network.fraction_bits", SparseSettings::automatic, {SparseSettings::automatic, 14},
       "An integer value's bits after the point; -1: by the type and the activation.");
+  config.check_steps = deck.integer(
+      "network.check_steps", -1, {-1, max_steps},
+      "The steps over which integers are compared with floats; -1: as many as are cheap.",
+      OnResume::free);
+  if (settings.values == neural::Values::float32) {
+    for (char const* const key : {"network.fraction_bits", "network.check_steps"})
+      deck.mark_unused(key, R"(network.values is "float")");
+  }
   config.steps = deck.integer("network.steps", 0, {0, max_steps},
-                              "0: one for each row of inputs, or else 1,000.", OnResume::free);
+                              "0: up to the last row of inputs, or else 1,000.", OnResume::free);
   settings.batch = deck.integer("network.batch", 1, {1, SparseSettings::max_batch},
                                 "Members: states that share the wiring.");
   sources.start = deck.setting("network.start", {"random"}, any_float,
@@ -123,8 +168,8 @@ std::string text_of(io::Path const& path) {
 
 void load_wiring(Sources const& sources, Config& config) {
   std::string text = text_of(sources.file[0]);
-  WiringFile file = read_wiring(std::move(text), sources.file[0].string(), sources.format,
-                                sources.neurons, {transfer::free_host_bytes(), FLT_MAX});
+  WiringFile file = read_wiring(std::move(text), sources.file[0].string(), sources.wiring,
+                                {transfer::free_host_bytes(), FLT_MAX});
   auto& [starts, columns, values] = file.matrix;
   config.wiring = {std::move(starts), std::move(columns), {values.begin(), values.end()}};
   config.names = std::move(file.names);
@@ -151,20 +196,24 @@ void load_feeds(std::vector<io::Path> const& paths, Config& config) {
     Feed const feed = read_feed(text_of(paths[member]), paths[member].string(), config.names);
     if (member == 0) {
       config.settings.inputs = feed.neurons;
+      config.feed_starts = feed.starts;
       config.feed.resize(feed.values.size() * members);
     }
-    if (feed.neurons != config.settings.inputs ||
+    if (feed.neurons != config.settings.inputs || feed.starts != config.feed_starts ||
         feed.values.size() * members != config.feed.size()) {
-      throw InputError(fmt::format("{} must have the header of {}, and as many rows",
-                                   paths[member].string(), paths[0].string()));
+      throw InputError(
+          fmt::format("{} must have the header of {}, and as many rows for the same steps",
+                      paths[member].string(), paths[0].string()));
     }
     for (std::size_t i = 0; i < feed.values.size(); ++i)
       config.feed[i * members + member] = feed.values[i];
   }
   auto const rows = static_cast<std::int64_t>(
       members == 0 ? default_steps : config.feed.size() / config.feed_width());
-  if (config.steps == 0) config.steps = rows;
-  if (members > 0 && rows < config.steps) {
+  if (config.steps == 0)
+    config.steps =
+        config.feed_starts.empty() ? rows : std::min(config.feed_starts.back() + 1, max_steps);
+  if (members > 0 && config.feed_starts.empty() && rows < config.steps) {
     config.warnings.push_back(fmt::format(
         "network.inputs has {} rows under its header; the later steps got no input.", rows));
   }
@@ -190,6 +239,30 @@ std::vector<int> find_outputs(io::Deck const& deck, std::vector<std::string> con
 }
 
 }  // namespace
+
+std::size_t Config::feed_rows_by(std::int64_t count) const {
+  if (feed_starts.empty())
+    return feed.empty() ? 0 : std::min<std::size_t>(count, feed.size() / feed_width());
+  return std::lower_bound(feed_starts.begin(), feed_starts.end(), count) - feed_starts.begin();
+}
+
+std::vector<float> Config::feed_from(std::int64_t step, int count) const {
+  std::size_t const width = feed_width();
+  if (feed_starts.empty())
+    return {feed.data() + feed_rows_by(step) * width,
+            feed.data() + feed_rows_by(step + count) * width};
+  std::vector<float> values(count * width);
+  for (int i = 0; i < count; ++i) {
+    if (std::size_t const rows = feed_rows_by(step + i + 1); rows > 0)
+      std::copy_n(&feed[(rows - 1) * width], width, &values[i * width]);
+  }
+  return values;
+}
+
+double Config::connections() const {
+  return wiring ? static_cast<double>(wiring->sources.size())
+                : 0.5 * names.count() * (generated.least_inputs + generated.most_inputs);
+}
 
 std::shared_ptr<Config const> read_config(io::Deck& deck, std::uint64_t seed) {
   auto const made = std::make_shared<Config>();
@@ -225,6 +298,14 @@ std::shared_ptr<Config const> read_config(io::Deck& deck, std::uint64_t seed) {
   settings.bias = load_values(sources.bias, config.names, 1);
   load_feeds(sources.inputs, config);
   settings.outputs = find_outputs(deck, sources.outputs, config.names);
+  if (config.check_steps < 0) {
+    constexpr double cheap_work = 2e9;  // Connections: about a second of a few cores.
+    constexpr double launch_work = 1e4;
+    config.check_steps = std::max<std::int64_t>(
+        static_cast<std::int64_t>(cheap_work / (config.connections() + launch_work)), 16);
+  }
+  config.check_steps =
+      settings.values == neural::Values::float32 ? 0 : std::min(config.check_steps, config.steps);
   config.reading_seconds = clock.seconds();
   return made;
 }

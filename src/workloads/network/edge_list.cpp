@@ -1,146 +1,118 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <regex>
 
+#include "edge_columns.hpp"
 #include "name_collector.hpp"
-#include "wiring_file.hpp"
-#include "yoke/io/csv.hpp"
 #include "yoke/io/text.hpp"
 
 namespace yoke::network {
 namespace {
 
-using Cells = std::vector<std::string>;
+using io::Cells;
+using Direction = EdgeColumns::Direction;
 
-// The first of `patterns` that a heading matches decides. Only its letters and digits count.
-std::optional<std::size_t> column_of(Cells const& cells, std::vector<std::regex> const& patterns) {
-  constexpr std::size_t longest_heading = 60;
-  for (std::regex const& pattern : patterns) {
-    for (std::size_t column = 0; column < cells.size(); ++column) {
-      std::string heading = io::csv_heading(cells[column].substr(0, longest_heading));
-      heading.erase(std::remove_if(heading.begin(), heading.end(),
-                                   [](unsigned char c) { return std::isalnum(c) == 0; }),
-                    heading.end());
-      if (std::regex_match(heading, pattern)) return column;
-    }
-  }
-  return {};
-}
-
-std::vector<std::regex> headings_of_end(std::string const& words, std::string const& number) {
-  std::string const thing = "(neuron|node|cell|id|bodyid|rootid|ptrootid|name)";
-  return {std::regex(thing + "?(" + words + ")" + thing + "{0,2}"), std::regex(thing + number)};
+io::CsvReader table_of_names(std::string text, std::string const& origin) {
+  io::CsvReader table(std::move(text), origin);
+  table.take_hash_rows(true);
+  return table;
 }
 
 class EdgeReader {
  public:
-  EdgeReader(std::string text, std::string const& origin, int neurons,
+  EdgeReader(std::string text, std::string const& origin, WiringOptions const& options,
              io::MatrixLimits const& limits)
-      : origin_(origin), table_(std::move(text), origin), neurons_(neurons), limits_(limits) {
-    if (!find_header()) find_first_edge();
-  }
+      : origin_(origin),
+        table_(table_of_names(std::move(text), origin)),
+        neurons_(options.neurons),
+        limits_(limits),
+        columns_(table_, origin, options),
+        start_(table_.place()) {}
 
   WiringFile read() {
-    auto names = read_numbered();
-    if (!names) names = read_named();
+    Names names = read_all();
+    if (!hash_rows_.empty() && !names_start_with_hash(names)) {
+      table_.take_hash_rows(false);
+      names = read_all();
+    }
+    follow_directions();
     if (auto const complaint =
-            limits_.too_large(names->count(), static_cast<double>(entries_.size()));
+            limits_.too_large(names.count(), static_cast<double>(entries_.size()));
         !complaint.empty()) {
       table_.refuse(complaint);
     }
-    return {io::compress(names->count(), entries_), *std::move(names), warnings_};
+    warnings_.insert(warnings_.begin(), columns_.warnings.begin(), columns_.warnings.end());
+    return {io::compress(names.count(), entries_), std::move(names), warnings_};
   }
 
  private:
-  static constexpr int most_title_rows = 100;
+  struct HashRow {
+    std::size_t entry, line;
+    std::string name;
+  };
 
-  bool find_header() {
-    static auto const sources =
-        headings_of_end("source|src|from|pre|presynaptic|origin|sender", "1");
-    static auto const targets =
-        headings_of_end("target|dst|dest|destination|to|post|postsynaptic|receiver", "2");
-    static std::vector<std::regex> const weights = {
-        std::regex("weights?|w"),
-        std::regex(
-            "(n|num|numberof)?(syn|synapses?|connections)(count)?|count|nbr|strength|value")};
-    start_ = table_.place();
-    for (int row = 0; row < most_title_rows && table_.next(); ++row) {
-      Cells const header = table_.cells();
-      auto const source = column_of(header, sources);
-      auto const target = column_of(header, targets);
-      // neuron1,neuron2,3 is an edge.
-      if (!source || !target || std::any_of(header.begin(), header.end(), io::looks_numeric))
-        continue;
-      std::tie(source_, target_, weight_) =
-          std::tuple(*source, *target, column_of(header, weights));
-      width_ = header.size();
-      start_ = table_.place();
-      if (!weight_ && table_.next()) guess_weight(header);
-      return true;
-    }
-    return false;
+  Names read_all() {
+    auto names = read_numbered();
+    return names ? *std::move(names) : read_named();
   }
 
-  void guess_weight(Cells const& header) {
-    for (std::size_t column = 0; column < std::min(width_, table_.cells().size()); ++column) {
-      if (column == source_ || column == target_ || header[column].empty() ||
-          !io::looks_numeric(table_.cells()[column]))
-        continue;
-      if (width_ == 3 && column == 2) {
-        weight_ = column;
-        return;
-      }
-      table_.refuse(fmt::format("is {} the weight? Head one column \"weight\", or take it out",
-                                io::excerpt(header[column])));
+  // Such a row may also be an edge that has been commented out. Then it is a known neuron's, or a
+  // number's, and no other row has a name with a "#".
+  bool names_start_with_hash(Names const& names) {
+    std::vector<bool> is_hash_row(entries_.size());
+    for (HashRow const& row : hash_rows_) is_hash_row[row.entry] = true;
+    auto const is_hash_name = [&](int neuron) { return names[neuron][0] == '#'; };
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+      if (is_hash_name(entries_[i].row) || (!is_hash_row[i] && is_hash_name(entries_[i].column)))
+        return true;
     }
+    bool const named = !std::all_of(hash_rows_.begin(), hash_rows_.end(), [&](HashRow const& row) {
+      std::string const bare = row.name.substr(1);
+      return names.find(bare) || (io::parse_whole_number(bare) && io::looks_numeric(names[0]));
+    });
+    warnings_.push_back(fmt::format(named ? "{}:{}: {} is taken as a neuron. To make such rows "
+                                            "comments ({} here), put a space after the #."
+                                          : "{}:{}: {} is taken as a comment. To make such rows "
+                                            "edges ({} here), put the name in quotes.",
+                                    origin_, hash_rows_[0].line, io::excerpt(hash_rows_[0].name),
+                                    hash_rows_.size()));
+    return named;
   }
 
-  // Titles are the rows that have words where the later ones have numbers.
-  void find_first_edge() {
-    Cells model;
-    table_.return_to(start_);
-    for (int row = 0; row < most_title_rows && table_.next(); ++row) model = table_.cells();
-    auto const is_title = [&](Cells const& cells) {
-      auto const word_for_number = [&](std::size_t i) {
-        return i < model.size() && i < cells.size() && io::looks_numeric(model[i]) &&
-               !io::looks_numeric(cells[i]);
-      };
-      if (cells.size() == 1) return !io::looks_numeric(cells[0]);
-      if (io::looks_numeric(cells[0])) return false;
-      return model.size() > 2 && cells.size() > 2 ? word_for_number(2)
-                                                  : word_for_number(0) && word_for_number(1);
-    };
-    for (table_.return_to(start_); table_.next() && is_title(table_.cells());
-         start_ = table_.place()) {
-      if (table_.cells().size() != model.size()) continue;
-      warnings_.push_back(
-          fmt::format("{}:{}: taken as a header, over source, target and perhaps weight.", origin_,
-                      table_.line()));
-    }
-    width_ = std::max<std::size_t>(table_.cells().size(), 2);
-    if (width_ > 3) table_.refuse("more than three columns: head them source, target and weight");
-    if (width_ == 3) weight_ = 2;
+  void follow_directions() {
+    if (std::all_of(directions_.begin(), directions_.end(),
+                    [](Direction one) { return one == Direction::forward; }))
+      return;
+    std::map<Direction, std::vector<io::MatrixEntry>> sorted;
+    for (std::size_t i = 0; i < entries_.size(); ++i) sorted[directions_[i]].push_back(entries_[i]);
+    auto const& both_ways = sorted[Direction::both_ways];
+    entries_ = sorted[Direction::forward];
+    entries_.insert(entries_.end(), both_ways.begin(), both_ways.end());
+    add_reverses(both_ways, both_ways, entries_);
+    add_reverses(sorted[Direction::backward], sorted[Direction::forward], entries_);
   }
 
   // Stops early, and returns false, if neuron_of(cell) has no answer.
   template <class NeuronOf>
   bool read_entries(NeuronOf const& neuron_of) {
     entries_.clear();
+    directions_.clear();
+    hash_rows_.clear();
     for (table_.return_to(start_); table_.next();) {
       Cells const& cells = table_.cells();
-      if (cells.size() > width_)
+      if (cells.size() > columns_.width)
         table_.refuse(
-            fmt::format("{} cells, where the table has {} columns", cells.size(), width_));
-      if (cells.size() <= std::max(source_, target_) || cells[source_].empty() ||
-          cells[target_].empty()) {
+            fmt::format("{} cells, where the table has {} columns", cells.size(), columns_.width));
+      if (cells.size() <= std::max(columns_.source, columns_.target) ||
+          cells[columns_.source].empty() || cells[columns_.target].empty()) {
         table_.refuse("an edge needs a source and a target");
       }
-      std::optional<int> const source = neuron_of(cells[source_]);
-      std::optional<int> const target = neuron_of(cells[target_]);
+      std::optional<int> const source = neuron_of(cells[columns_.source]);
+      std::optional<int> const target = neuron_of(cells[columns_.target]);
       if (!source || !target) return false;
-      entries_.push_back(
-          {*target, *source, weight_ ? table_.finite_number(*weight_, limits_.largest_value) : 1});
+      if (table_.is_hash_row()) hash_rows_.push_back({entries_.size(), table_.line(), cells[0]});
+      entries_.push_back({*target, *source, columns_.weight(table_, limits_.largest_value)});
+      directions_.push_back(columns_.direction(table_));
       if (entries_.size() % (1U << 20U) != 0) continue;
       if (auto const complaint = limits_.too_large(0, 2.0 * static_cast<double>(entries_.size()));
           !complaint.empty()) {
@@ -171,15 +143,14 @@ class EdgeReader {
     std::int64_t highest = 0;
     bool const numbers = read_entries([&](std::string const& cell) -> std::optional<int> {
       auto const index = io::parse_whole_number(cell);
-      if (!index || *index < 0) return {};
+      if (!index || *index < 0 || *index >= io::SparseMatrix::max_rows) return {};
       lowest = std::min(lowest, *index);
       highest = std::max(highest, *index);
       if (neurons_ > 0 && highest > neurons_ - (lowest == 0 ? 1 : 0)) {
         table_.refuse(
             fmt::format("neuron {} is out of range: network.neurons is {}", highest, neurons_));
       }
-      return *index < io::SparseMatrix::max_rows ? std::optional(static_cast<int>(*index))
-                                                 : std::nullopt;
+      return static_cast<int>(*index);
     });
     if (!numbers ||
         (neurons_ == 0 && highest > 4 * static_cast<std::int64_t>(entries_.size()) + 65536))
@@ -215,18 +186,19 @@ class EdgeReader {
   io::CsvReader table_;
   int neurons_;
   io::MatrixLimits limits_;
+  EdgeColumns columns_;
   io::CsvReader::Place start_;
-  std::size_t source_ = 0, target_ = 1, width_ = 0;
-  std::optional<std::size_t> weight_;
   std::vector<io::MatrixEntry> entries_;
+  std::vector<Direction> directions_;  // For each entry.
+  std::vector<HashRow> hash_rows_;
   std::vector<std::string> warnings_;
 };
 
 }  // namespace
 
-WiringFile read_edge_list(std::string text, std::string const& origin, int neurons,
+WiringFile read_edge_list(std::string text, std::string const& origin, WiringOptions const& options,
                           io::MatrixLimits const& limits) {
-  return EdgeReader(std::move(text), origin, neurons, limits).read();
+  return EdgeReader(std::move(text), origin, options, limits).read();
 }
 
 }  // namespace yoke::network

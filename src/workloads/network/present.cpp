@@ -161,7 +161,6 @@ void warn_of_rounding(run::Findings& findings, Config const& config, neural::Sca
 
 void add_warnings(run::Findings& findings, Config const& config, neural::Scales scales,
                   io::Table const& history) {
-  findings.warnings = config.warnings;
   neural::Values const values = config.settings.values;
   if (values == neural::Values::int16) warn_of_rounding<std::int16_t>(findings, config, scales);
   if (values == neural::Values::int8) warn_of_rounding<std::int8_t>(findings, config, scales);
@@ -174,6 +173,22 @@ void add_warnings(run::Findings& findings, Config const& config, neural::Scales 
                         ? ""
                         : " A lower network.fraction_bits, or float, widens it."));
     return;
+  }
+}
+
+void add_check(run::Findings& findings, FloatCheck const& check) {
+  constexpr double notable = 0.01;
+  findings.results["error_against_float"] = check.relative_error;
+  findings.results["largest_error_against_float"] = check.largest_error;
+  findings.results["check_steps"] = check.steps;
+  findings.phases.push_back({"checking", check.seconds});
+  std::string const sentence = fmt::format(
+      "After {} steps, the integers differ from floats by {:.3g}%, and by {:.2g} at most.",
+      check.steps, 100 * check.relative_error, check.largest_error);
+  if (check.relative_error > notable) {
+    findings.warnings.push_back(sentence + " Use network.values = \"float\" if that matters.");
+  } else {
+    findings.headline += ' ' + sentence;
   }
 }
 
@@ -212,9 +227,10 @@ run::Findings present(Config const& config, Outcome const& outcome, io::Table co
   digest.add(outcome.state);
   digest.add(outcome.outputs);
   findings.digest = digest.hex();
-  findings.headline =
-      fmt::format("{} neurons and {} connections ran {} steps, at {:.3g} connections a second.",
-                  facts.neurons, facts.connections, config.steps, rate);
+  findings.headline = fmt::format(
+      "{} neurons and {} connections ran {} steps in {}, at {:.3g} connections a second.",
+      facts.neurons, facts.connections, config.steps,
+      neural::values_names.at(static_cast<int>(config.settings.values)), rate);
   findings.results = {{"neurons", facts.neurons},
                       {"connections", facts.connections},
                       {"steps", config.steps},
@@ -230,6 +246,7 @@ run::Findings present(Config const& config, Outcome const& outcome, io::Table co
                      {"building", outcome.building_seconds},
                      {"stepping", outcome.stepping_seconds}};
   add_warnings(findings, config, facts.scales, history);
+  if (outcome.check) add_check(findings, *outcome.check);
   add_files(findings, config, outcome);
   add_arrays(arrays, config, outcome);
   findings.script = script;

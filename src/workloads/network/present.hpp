@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config.hpp"
+#include "float_check.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::network {
@@ -12,6 +12,7 @@ struct Outcome {
   neural::SparseFacts facts;
   std::vector<float> state;    // (neuron, member)
   std::vector<float> outputs;  // (step, output, member)
+  std::optional<FloatCheck> check;
   double building_seconds = 0;
   double stepping_seconds = 0;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cfloat>
+#include <cmath>
 #include <set>
 
 #include "yoke/io/csv.hpp"
@@ -58,8 +59,10 @@ std::vector<float> values_by_name(io::CsvReader& table, ValueColumns const& colu
                                   Names const& names, int members) {
   std::vector<float> values(std::size_t{1} * names.count() * members);
   std::vector<bool> given(values.size());
+  table.take_hash_rows(true);
   while (table.next()) {
     auto const neuron = names.find(table.cell(columns.neuron));
+    if (table.is_hash_row() && (!neuron || columns.neuron > 0)) continue;
     if (!neuron) table.refuse(names.unknown(table.cell(columns.neuron)));
     auto const member = columns.member ? io::parse_whole_number(table.cell(*columns.member)) : 0;
     if (!member || *member < 0 || *member >= members) {
@@ -79,28 +82,44 @@ bool counts_steps(std::string const& cell) {
   return headings.count(io::csv_heading(cell)) > 0;
 }
 
-// Moves past the titles, which name no neuron and are narrower than the table or have words below
-// them.
 void find_feed_header(io::CsvReader& table, Names const& names) {
-  for (int row = 0; row < 100 && table.next(); ++row) {
-    auto const cells = table.cells();
-    auto const is_neuron = [&](std::string const& cell) { return names.find(cell).has_value(); };
-    if (io::looks_numeric(cells[0]) || is_neuron(cells[0]) ||
-        (cells.size() > 1 && counts_steps(cells[0]) && is_neuron(cells[1]))) {
-      return;
-    }
-    // A row of words right above the numbers is meant as the header, unless they are one.
-    auto const here = table.place();
-    bool const last = !table.next() ||
-                      (std::all_of(table.cells().begin(), table.cells().end(), io::looks_numeric) &&
-                       (table.cells().size() == cells.size()) &&
-                       (cells.size() > 1 || !is_neuron(table.cells()[0])));
-    table.return_to(here);
-    if (last)
-      table.refuse(names.unknown(cells[cells.size() > 1 && counts_steps(cells[0]) ? 1 : 0]) +
-                   ". The header names the input neurons");
-  }
-  table.refuse("no header that names the input neurons");
+  auto const is_neuron = [&](std::string const& cell) { return names.find(cell).has_value(); };
+  // Numbered neurons make a header like any row, so the first such row is taken. Failing that, the
+  // words just above the numbers are meant as one.
+  bool found = false;
+  auto const score = [&](io::Cells const& cells) {
+    if (found) return 0;
+    bool const names_neuron =
+        is_neuron(cells[0]) || (cells.size() > 1 && counts_steps(cells[0]) && is_neuron(cells[1]));
+    bool const numeric = io::looks_numeric(cells[0]);
+    found = names_neuron || numeric;
+    if (numeric && !names_neuron && !table.header().empty()) return 0;
+    return found ? 2 : int{cells.size() == table.last_cells().size()};
+  };
+  if (!table.find_table({score, [&](io::Cells const& /*cells*/) { return found; }}) ||
+      table.header().empty())
+    table.refuse("no header that names the input neurons");
+}
+
+// Times are passed over if they are evenly spaced, since nothing says how long a step is.
+void require_even_times(io::CsvReader const& table, std::vector<double>& times) {
+  auto const time = io::parse_cell(table.cells()[0]);
+  if (!time) return;
+  times.push_back(*time);
+  if (times.size() < 3) return;
+  double const usual = (times.back() - times[0]) / static_cast<double>(times.size() - 1);
+  if (usual > 0 && std::abs(*time - times[times.size() - 2] - usual) <= usual / 4) return;
+  table.refuse(fmt::format(
+      "the column {} does not rise evenly. Give it in whole steps, and head it \"step\"",
+      io::excerpt(table.header()[0])));
+}
+
+// Steps count from 1, as in outputs.csv. A file that has both 0 and 1 counts from 0.
+std::vector<std::int64_t> starts_of(std::vector<std::int64_t> steps) {
+  bool const from_zero = steps[0] == 0 && (steps.size() == 1 || steps[1] == 1);
+  for (std::int64_t& step : steps) step = std::max<std::int64_t>(step - (from_zero ? 0 : 1), 0);
+  if (steps.back() + 1 == static_cast<std::int64_t>(steps.size())) steps.clear();
+  return steps;
 }
 
 }  // namespace
@@ -113,6 +132,7 @@ std::vector<float> read_values(std::string text, std::string const& origin, Name
   for (char const* const heading : {"bias", "start"}) value = value ? value : table.column(heading);
   auto const member = table.column("member");
   auto const start = table.place();
+  table.take_hash_rows(neuron == 0U && !names.numbered());
   if (!table.next()) table.refuse("no values");
   bool const pairs = table.cells().size() == 2 && !(names.count() == 2 && table.at_last_row());
   if (!value && (neuron || pairs)) {
@@ -141,7 +161,7 @@ std::vector<float> read_values(std::string text, std::string const& origin, Name
 Feed read_feed(std::string text, std::string const& origin, Names const& names) {
   io::CsvReader table(std::move(text), origin);
   find_feed_header(table, names);
-  auto const header = table.cells();
+  auto const& header = table.header();
   std::size_t const first = !names.find(header[0]) && counts_steps(header[0]) ? 1 : 0;
   Feed feed;
   std::set<int> seen;
@@ -157,12 +177,24 @@ Feed read_feed(std::string text, std::string const& origin, Names const& names) 
     }
     feed.neurons.push_back(*neuron);
   }
-  table.take_header();
+  if (feed.neurons.empty()) table.refuse("no header that names the input neurons");
+  std::string const clock = first == 0 ? "" : io::csv_heading(header[0]);
+  std::vector<std::int64_t> steps;
+  std::vector<double> times;
   while (table.next()) {
+    if (clock == "step" || clock == "steps") {
+      auto const step = io::parse_whole_number(table.cell(0));
+      if (!step || *step <= (steps.empty() ? -1 : steps.back()))
+        table.refuse(io::excerpt(table.cell(0)) + " is no step: steps are whole numbers that rise");
+      steps.push_back(*step);
+    } else if (!clock.empty()) {
+      require_even_times(table, times);
+    }
     for (std::size_t column = first; column < header.size(); ++column)
       feed.values.push_back(value_in(table, column));
   }
   if (feed.values.empty()) table.refuse("no rows of inputs under the header");
+  if (!steps.empty()) feed.starts = starts_of(std::move(steps));
   return feed;
 }
 

@@ -12,13 +12,15 @@ std::vector<float> read_values(std::string text, std::string const& origin, Name
 
 struct Feed {
   std::vector<int> neurons;
-  std::vector<float> values;  // (step, input)
+  std::vector<float> values;  // (row, input)
 
-  [[nodiscard]] std::size_t steps() const { return values.size() / neurons.size(); }
+  // The step, from 0, from which each row holds. None if each row is one step.
+  std::vector<std::int64_t> starts;
+
+  [[nodiscard]] std::size_t rows() const { return values.size() / neurons.size(); }
 };
 
-// The header names the neurons, and a row is a step. A first column of steps or times is passed
-// over.
+// The header names the neurons. A row is a step, unless a first column gives the steps.
 Feed read_feed(std::string text, std::string const& origin, Names const& names);
 
 }  // namespace yoke::network

@@ -109,24 +109,58 @@ WiringFile read_matrix(std::string_view text, std::string const& origin,
   return {std::move(matrix), names};
 }
 
+void make_undirected(io::SparseMatrix& matrix) {
+  std::vector<io::MatrixEntry> listed;
+  for (int row = 0; row < matrix.rows(); ++row) {
+    for (auto i = matrix.starts[row]; i < matrix.starts[row + 1]; ++i)
+      listed.push_back({row, matrix.columns[i], matrix.values[i]});
+  }
+  std::vector<io::MatrixEntry> all = listed;
+  add_reverses(listed, listed, all);
+  matrix = io::compress(matrix.rows(), all);
+}
+
 }  // namespace
 
-WiringFile read_wiring(std::string text, std::string const& origin, Format format, int neurons,
+void add_reverses(std::vector<io::MatrixEntry> const& candidates,
+                  std::vector<io::MatrixEntry> const& listed, std::vector<io::MatrixEntry>& into) {
+  if (candidates.empty()) return;
+  std::vector<std::pair<int, int>> pairs;
+  pairs.reserve(listed.size());
+  for (io::MatrixEntry const& entry : listed) pairs.emplace_back(entry.row, entry.column);
+  std::sort(pairs.begin(), pairs.end());
+  for (auto const& [row, column, value] : candidates) {
+    if (!std::binary_search(pairs.begin(), pairs.end(), std::pair(column, row)))
+      into.push_back({column, row, value});
+  }
+}
+
+WiringFile read_wiring(std::string text, std::string const& origin, WiringOptions const& options,
                        io::MatrixLimits const& limits) {
+  int const neurons = options.neurons;
+  bool const has_columns = !options.columns.empty() || !options.signs.empty();
+  Format format = options.format;
+  if (format == Format::automatic && has_columns && !io::is_matrix_market(text))
+    format = Format::edges;
   if (format == Format::automatic) format = guess_format(text, origin);
+  if (has_columns && format != Format::edges)
+    throw InputError(origin + " is no edge list: leave out network.columns and network.signs");
   WiringFile file = format == Format::edges
-                        ? read_edge_list(std::move(text), origin, neurons, limits)
+                        ? read_edge_list(std::move(text), origin, options, limits)
                     : format == Format::lists ? read_lists(text, origin, limits)
                                               : read_matrix(text, origin, limits);
   if (neurons > 0 && neurons != file.names.count()) {
     throw InputError(fmt::format("{} has {} neurons, and network.neurons is {}: leave that key out",
                                  origin, file.names.count(), neurons));
   }
-  auto const& values = file.matrix.values;
+  if (options.undirected) make_undirected(file.matrix);
+  auto& values = file.matrix.values;
+  for (double& value : values) value *= options.weight_factor;
   if (std::any_of(values.begin(), values.end(),
                   [&](double x) { return std::abs(x) > limits.largest_value; })) {
-    throw InputError(fmt::format("{}: repeated entries add up to more than {:.2g}", origin,
-                                 limits.largest_value));
+    throw InputError(fmt::format(
+        "{}: repeated entries, with any network.weight_factor, add up to more than {:.2g}", origin,
+        limits.largest_value));
   }
   return file;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "names.hpp"
 #include "yoke/io/matrix.hpp"
 
@@ -15,11 +17,25 @@ struct WiringFile {
   std::vector<std::string> warnings = {};
 };
 
-// `neurons` is their count, or 0 to let the file say.
-WiringFile read_wiring(std::string text, std::string const& origin, Format format, int neurons,
+// `yoke init network` explains the fields.
+struct WiringOptions {
+  Format format = Format::automatic;
+  int neurons = 0;                                  // 0: the file says.
+  std::map<std::string, std::string> columns = {};  // By role.
+  std::map<std::string, double> signs = {};         // By transmitter, in lower case.
+  bool undirected = false;
+  double weight_factor = 1;
+};
+
+WiringFile read_wiring(std::string text, std::string const& origin, WiringOptions const& options,
                        io::MatrixLimits const& limits);
 
-WiringFile read_edge_list(std::string text, std::string const& origin, int neurons,
+WiringFile read_edge_list(std::string text, std::string const& origin, WiringOptions const& options,
                           io::MatrixLimits const& limits);
+
+// Adds the reverse of each of `candidates`, unless `listed` has that already: files differ in
+// whether they list both ways.
+void add_reverses(std::vector<io::MatrixEntry> const& candidates,
+                  std::vector<io::MatrixEntry> const& listed, std::vector<io::MatrixEntry>& into);
 
 }  // namespace yoke::network

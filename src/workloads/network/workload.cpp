@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "present.hpp"
+#include "start.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/region.hpp"
@@ -23,27 +24,6 @@ std::int64_t next_sample(std::int64_t step, std::int64_t every) {
   return (step / every + 1) * every;
 }
 
-std::vector<float> start_values(Config const& config, run::Share members) {
-  std::int64_t const neurons = config.names.count();
-  if (config.start.size() > 1)
-    return run::columns_of(config.start.data(), neurons, config.settings.batch, members);
-  auto const batch = static_cast<int>(members.size());
-  std::vector<float> values(neurons * batch, config.start.empty() ? 0 : config.start[0]);
-  if (!config.start.empty()) return values;
-#pragma omp parallel for
-  for (std::int64_t first = 0; first < neurons; first += 4) {
-    for (int member = 0; member < batch; ++member) {
-      RandomId const id{config.seed, Purpose::network_start, 0,
-                        static_cast<std::uint32_t>(members.first + member)};
-      auto const words = random_words(id, static_cast<std::uint32_t>(first / 4));
-      for (int i = 0; i < 4 && first + i < neurons; ++i) {
-        values[(first + i) * batch + member] = 2 * unit_interval(words[i]) - 1;
-      }
-    }
-  }
-  return values;
-}
-
 neural::SparseSettings settings_of(neural::SparseSettings settings, run::Ranks const& ranks) {
   if (ranks.size() == 1) return settings;
   settings.partners = std::make_shared<neural::Partners const>(neural::Partners{
@@ -61,9 +41,7 @@ class Run final : public run::Workload {
     Region const region("yoke::network::building");
     Stopwatch const clock;
     auto const settings = settings_of(config_->settings, ranks_);
-    network_ = config_->wiring ? neural::make_network(*config_->wiring, settings)
-                               : neural::make_network(config_->generated, settings);
-    network_->set_values(start_values(*config_, members_));
+    network_ = start_network(*config_, settings, members_);
     outcome_.facts = network_->facts();
     outcome_.outputs.reserve(config_->steps * settings.outputs.size() * settings.batch);
     outcome_.building_seconds = clock.seconds();
@@ -143,6 +121,8 @@ class Run final : public run::Workload {
   run::Findings finish(io::Hdf5Writer& arrays) override {
     outcome_.state = of_all(network_->values());
     outcome_.outputs = of_all(std::move(outcome_.outputs));
+    network_.reset();  // The check needs its memory.
+    if (config_->check_steps > 0) outcome_.check = check_against_float(*config_, outcome_.state);
     return present(*config_, outcome_, history_, arrays);
   }
 
@@ -155,11 +135,11 @@ class Run final : public run::Workload {
   }
 
   [[nodiscard]] std::vector<float> feed_of(int steps) const {
-    float const* const first = config_->feed.data() + fed_values(step_);
-    std::ptrdiff_t const count = fed_values(step_ + steps) - fed_values(step_);
-    if (config_->settings.shared_feed) return {first, first + count};
+    std::vector<float> feed = config_->feed_from(step_, steps);
+    if (config_->settings.shared_feed) return feed;
     int const batch = config_->settings.batch;
-    return run::columns_of(first, count / batch, batch, members_);
+    return run::columns_of(feed.data(), static_cast<std::int64_t>(feed.size()) / batch, batch,
+                           members_);
   }
 
   [[nodiscard]] double work_of_step() const {
@@ -190,11 +170,6 @@ class Run final : public run::Workload {
     }
   }
 
-  [[nodiscard]] std::ptrdiff_t fed_values(std::int64_t steps) const {
-    return static_cast<std::ptrdiff_t>(
-        std::min(steps * config_->feed_width(), config_->feed.size()));
-  }
-
   // Of all that files have given so far: the inputs may gain rows between a stop and a resume.
   [[nodiscard]] std::string files_digest() const {
     Digest digest;
@@ -206,7 +181,9 @@ class Run final : public run::Workload {
     digest.add(config_->start);
     digest.add(config_->settings.bias);
     digest.add(config_->settings.inputs);
-    digest.add(config_->feed.data(), fed_values(step_));
+    std::size_t const rows = config_->feed_rows_by(step_);
+    digest.add(config_->feed.data(), rows * config_->feed_width());
+    if (!config_->feed_starts.empty()) digest.add(config_->feed_starts.data(), rows);
     return digest.hex();
   }
 
@@ -227,10 +204,7 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   auto const config = read_config(deck, seed);
   neural::SparseSettings const& settings = config->settings;
   double const neurons = config->names.count();
-  double const connections =
-      config->wiring
-          ? static_cast<double>(config->wiring->sources.size())
-          : neurons * (config->generated.least_inputs + config->generated.most_inputs) / 2;
+  double const connections = config->connections();
   double const compressed_rows = 8 * (connections + neurons);
   auto const steps = static_cast<double>(config->steps);
   double const history =
@@ -242,17 +216,21 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   double const host = 5 * neurons + members + history +
                       (config->wiring || config->write_wiring ? compressed_rows : 0);
   bool const uploaded = config->wiring && !transfer::device_shares_host_memory();
+  double const check =
+      config->check_steps > 0 ? neural::network_bytes(neurons, connections, {}) : 0;
   run::Plan plan = {
-      host,
-      neural::network_bytes(neurons, connections, settings) + (uploaded ? compressed_rows : 0),
-      "network.neurons, network.fan_in, network.networks, network.batch, or network.steps with "
-      "outputs",
+      host + (config->check_steps > 0 ? 12 * neurons : 0),
+      std::max(neural::network_bytes(neurons, connections, settings), check) +
+          (uploaded ? compressed_rows : 0),
+      "network.neurons, network.fan_in, network.networks, network.batch, network.steps with "
+      "outputs, or network.check_steps to 0",
       {}};
   plan.sharing = {settings.batch, fmt::format("network.batch is {}", settings.batch), members,
                   2 * neurons * settings.value_bytes() * settings.batch, members};
   if (config->write_state) plan.files.emplace_back("state.csv");
   if (config->output_width() > 0) plan.files.emplace_back("outputs.csv");
   if (config->write_wiring) plan.files.emplace_back("wiring.mtx");
+  plan.warnings = config->warnings;
   plan.start_with(
       [config](run::Ranks const& ranks) { return std::make_unique<Run>(config, ranks); });
   return plan;

@@ -71,7 +71,7 @@ TEST(Sparse, EveryLayoutIsSerialOnAnAwkwardNetwork) {
     for (Activation const activation : all_activations) {
       SparseSettings settings = with_ports(random, values, wiring.neurons());
       settings.activation = activation;
-      EXPECT_EQ(expect_serial(wiring, settings, 4).size(), values == Values::float32 ? 2U : 3U);
+      EXPECT_EQ(expect_serial(wiring, settings, 4).size(), 3U);
     }
   }
 }
@@ -141,6 +141,8 @@ TEST(Sparse, GeneratedNetworksAreTheirWrittenOutWirings) {
 
 TEST(Sparse, TilesReachAcrossBlocksOfSources) {
   RandomWiring const wiring{5, 600'000, 1, 1, 3};
+  EXPECT_THAT(expect_serial(wiring, written_out(wiring), {Values::int16}, 2),
+              testing::Contains(Layout::tiles));
   EXPECT_THAT(expect_serial(wiring, written_out(wiring), {}, 2), testing::Contains(Layout::tiles));
 }
 

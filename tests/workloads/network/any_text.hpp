@@ -47,9 +47,11 @@ inline int read_every_way(std::string const& text) {
   };
   for (Format const format :
        {Format::automatic, Format::matrix_market, Format::edges, Format::lists}) {
-    attempt([&] { return is_sound(read_wiring(text, "origin", format, 0, {1e6, FLT_MAX})); });
+    attempt([&] { return is_sound(read_wiring(text, "origin", {format}, {1e6, FLT_MAX})); });
   }
-  attempt([&] { return is_sound(read_wiring(text, "origin", Format::edges, 3, {1e6, FLT_MAX})); });
+  attempt([&] {
+    return is_sound(read_wiring(text, "origin", {Format::edges, 3}, {1e6, FLT_MAX}));
+  });
   for (Names const& names : {Names(3, 1), Names({"a", "b", "c"})}) {
     attempt([&] {
       auto const values = read_values(text, "origin", names, 2);
@@ -57,7 +59,7 @@ inline int read_every_way(std::string const& text) {
     });
     attempt([&] {
       Feed const feed = read_feed(text, "origin", names);
-      return feed.steps() * feed.neurons.size() == feed.values.size() && all_finite(feed.values);
+      return feed.rows() * feed.neurons.size() == feed.values.size() && all_finite(feed.values);
     });
   }
   return taken;

@@ -12,7 +12,7 @@ using test::is_refused_with;
 using Rows = std::vector<std::vector<double>>;
 
 WiringFile read(std::string const& text, int neurons = 0) {
-  return read_wiring(text, "w", Format::automatic, neurons, {1e9, FLT_MAX});
+  return read_wiring(text, "w", {Format::automatic, neurons}, {1e9, FLT_MAX});
 }
 
 auto reading(std::string const& text, int neurons = 0) {
@@ -88,7 +88,7 @@ TEST(EdgeList, EveryHabitGivesOneMatrix) {
   for (std::string const text :
        {"0,1,2\n1,2,-0.5\n0,1,1\n", "1 2 3\n2 3 -.5", "source,target,weight\n0,1,3\n1,2,-5D-1",
         "My circuit, 2020\n\nWeight;Target;Source\r\n3;1;0\r\n;;\r\n-0,5;2;1\r\n",
-        "x,y,z\n0,1,3\n1,2,-0.5",
+        "x,y,weight\n0,1,3\n1,2,-0.5",
         // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): too long for a line.
         ",pre_root_id,post_root_id,neuropil,syn_count\n0,720575940621039145,720575940621039146,ME,"
         "3\n"
@@ -112,6 +112,86 @@ TEST(EdgeList, NeuronsKeepTheirNames) {
   EXPECT_THAT(file.warnings, testing::ElementsAre(testing::HasSubstr("\"AVAL\" and \"aval\"")));
   EXPECT_THAT(read("a,b,n/a\nb,a,1\n").warnings, testing::ElementsAre(testing::HasSubstr("w:1:")));
   EXPECT_EQ(read("1,2").names[0], "1");
+}
+
+// The weights from a to b and from b to a.
+std::pair<double, double> both_ways(std::string const& text, WiringOptions const& options = {}) {
+  io::SparseMatrix const matrix = read_wiring(text, "w", options, {1e9, FLT_MAX}).matrix;
+  auto const into = [&](int row) {
+    return matrix.starts[row] == matrix.starts[row + 1] ? 0 : matrix.values[matrix.starts[row]];
+  };
+  return {into(1), into(0)};
+}
+
+TEST(EdgeList, ColumnsThatCarryMeaningAreUsed) {
+  using Weights = std::pair<double, double>;
+  EXPECT_EQ(both_ways("pre,post,sign,count\na,b,-1,7\nb,a,+,2"), Weights(-7, 2));
+  EXPECT_EQ(both_ways("pre,post,sign\na,b,Inhibitory"), Weights(-1, 0));
+  EXPECT_EQ(both_ways("pre,post,type,w\na,b,inhibitory,3\nb,a,excitatory,2"), Weights(-3, 2));
+  EXPECT_EQ(both_ways("pre,post,type,w\na,b,Gap Junction,3\na,b,chemical,2"), Weights(5, 3));
+  EXPECT_EQ(both_ways("Neuron 1,Neuron 2,Type,Nbr\na,b,EJ,3\nb,a,EJ,3\na,b,S,2\nb,a,R,2"),
+            Weights(5, 3));
+  EXPECT_EQ(both_ways("# target,source,weight\nb,a,4"), Weights(4, 0));
+
+  WiringOptions options;
+  options.signs = {{"gaba", -1}, {"other", 0.5}};
+  EXPECT_EQ(both_ways("pre,post,nt_type,w\na,b,GABA,3\nb,a,,2", options), Weights(-3, 1));
+  EXPECT_EQ(both_ways("pre,post,nt,type\na,b,GABA,electrical", options), Weights(1, 1));
+  options = {};
+  options.columns = {{"source", "Axon"}, {"target", "dendrite"}, {"weight", "delay"}};
+  EXPECT_EQ(both_ways("dendrite,axon,delay,w\nb,a,7,1", options), Weights(7, 0));
+  options.columns = {{"source", "2"}, {"target", "1"}, {"weight", "4"}};
+  EXPECT_EQ(both_ways("b,a,1,7", options), Weights(7, 0));
+  options = {};
+  options.undirected = true;
+  options.weight_factor = 0.5;
+  EXPECT_EQ(both_ways("a,b,3", options), Weights(1.5, 1.5));
+  EXPECT_EQ(both_ways("a,b,3\nb,a,3", options), Weights(1.5, 1.5));
+  EXPECT_EQ(both_ways(general("2 2 1\n2 1 3"), options), Weights(1.5, 1.5));
+}
+
+TEST(EdgeList, ColumnsThatAreNotUsedAreNamed) {
+  using testing::Contains;
+  using testing::HasSubstr;
+  for (std::string const header : {"source,target,delay", "x,y,Delay (ms)", "# pre,post,delay"}) {
+    EXPECT_EQ(both_ways(header + "\na,b,7").first, 1) << header;
+    EXPECT_THAT(read(header + "\na,b,7").warnings, Contains(HasSubstr("takes one step")));
+  }
+  EXPECT_THAT(read("pre,post,nt_type\na,b,GABA").warnings, Contains(HasSubstr("network.signs")));
+  EXPECT_THAT(read("pre,post,type\na,b,peptide").warnings, Contains(HasSubstr("w:2: the type")));
+  EXPECT_THAT(reading("pre,post,length\na,b,7"), is_refused_with("length", "network.columns"));
+  WiringOptions options;
+  options.signs = {{"gaba", -1}};
+  EXPECT_THAT([&] { both_ways("pre,post,nt\na,b,GABA\nb,a,ACH", options); },
+              is_refused_with("w:3:", "ACH", "network.signs"));
+}
+
+TEST(EdgeList, NoRowIsDroppedInSilence) {
+  auto const connections = [](std::string const& text) { return read(text).matrix.columns.size(); };
+  for (std::string const header : {"source,target,weight\n", ""}) {
+    EXPECT_EQ(connections(header + "#1,b,1\nb,#1,1\n# A note, with commas, 1\n"), 2U);
+    EXPECT_TRUE(read(header + "#1,b,1\nb,#1,1\n").warnings.empty());
+    EXPECT_EQ(connections(header + "#a,#b,1\n#b,#a,1\n"), 2U);
+    EXPECT_EQ(connections(header + "b,c,1\n#a,b,1\n"), 2U);
+    EXPECT_EQ(connections(header + "\"#b\",c,1\nb,c,1\n"), 2U);
+    EXPECT_EQ(connections(header + "a,b,1\n#b,a,1\n"), 1U);
+    EXPECT_THAT(read(header + "0,1,1\n#2,0,1\n").warnings,
+                testing::ElementsAre(testing::HasSubstr("\"#2\" is taken as a comment")));
+  }
+  EXPECT_THAT(reading("source,target,note\na,b,ok\nb,c,\"5 inch\nc,a,ok\n"),
+              is_refused_with("w:3:", "quote"));
+  Names const names({"#a", "b"});
+  EXPECT_EQ(read_values("neuron,value\n#a,2\n#b,5\nb,3", "v", names, 1),
+            (std::vector<float>{2, 3}));
+  EXPECT_EQ(read_feed("#a,b\n1,2\n", "f", names).neurons, (std::vector{0, 1}));
+}
+
+TEST(EdgeList, LongIdsAreNames) {
+  for (int const neurons : {0, 2}) {
+    Names const names = read("720575940600000002,720575940600000001", neurons).names;
+    EXPECT_EQ(names[0], "720575940600000001");
+    EXPECT_EQ(names.find("720575940600000002"), 1);
+  }
 }
 
 TEST(EdgeList, ManyNamesAreToldApart) {
@@ -186,6 +266,21 @@ TEST(NeuronTables, AFeedsHeaderNamesItsNeurons) {
   EXPECT_THAT(feeding("0.5,1\n0,1\n"), is_refused_with("f:1:", "header names"));
   EXPECT_THAT(feeding("tuoch,pain\n0,1\n"), is_refused_with("f:1:", "did you mean \"touch\""));
   EXPECT_THAT(feeding("touch,pain\n0,1\n1,\n"), is_refused_with("f:3:", "empty"));
+}
+
+TEST(NeuronTables, AFeedsStepsAreSteps) {
+  auto const starts = [](std::string const& text) {
+    return read_feed(text, "f", Names({"a"})).starts;
+  };
+  using Steps = std::vector<std::int64_t>;
+  EXPECT_EQ(starts("step,a\n1,0\n100,1\n200,0"), (Steps{0, 99, 199}));
+  EXPECT_EQ(starts("step,a\n0,0\n100,1"), (Steps{0, 99}));
+  EXPECT_EQ(starts("step,a\n5,1"), (Steps{4}));
+  for (char const* const text :
+       {"step,a\n0,1\n1,2", "step,a\n1,1\n2,2", "time,a\n0,1\n0.1,2\n0.2,3"})
+    EXPECT_EQ(starts(text), Steps()) << text;
+  EXPECT_THAT([&] { starts("step,a\n2,1\n2,1"); }, is_refused_with("f:3:", "rise"));
+  EXPECT_THAT([&] { starts("time,a\n0,1\n1,1\n9,1"); }, is_refused_with("f:4:", "\"step\""));
 }
 
 TEST(Readers, AnyMatrixComesBackFromEveryFormat) {
