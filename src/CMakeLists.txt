@@ -9,11 +9,14 @@ yoke_module(io
   SOURCES io/checkpoint.cpp io/csv.cpp io/csv_cells.cpp io/csv_layout.cpp io/deck.cpp
     io/deck_defaults.cpp io/deck_parsing.cpp
     io/deck_tables.cpp io/deck_values.cpp io/files.cpp io/frame_store.cpp io/hdf5_reader.cpp io/hdf5_writer.cpp
-    io/headings.cpp io/image.cpp io/image_header.cpp io/matrix.cpp io/matrix_market.cpp io/lines.cpp
-    io/live_input.cpp io/process.cpp io/stb.cpp io/table.cpp io/text.cpp io/timestamps.cpp
+    io/headings.cpp io/matrix.cpp io/matrix_market.cpp io/lines.cpp
+    io/live_input.cpp io/process.cpp io/table.cpp io/text.cpp io/timestamps.cpp
     io/words.cpp
   PUBLIC yoke_core PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus ZLIB::ZLIB)
-target_include_directories(yoke_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_sources(yoke_io PRIVATE io/image.cpp io/image_bmp.cpp io/image_jpeg.cpp io/image_png.cpp
+  io/image_pnm.cpp io/image_tiff.cpp io/raster.cpp io/stb.cpp)
+target_link_libraries(yoke_io PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF ${EXIF_LIBRARY})
+target_include_directories(yoke_io SYSTEM PRIVATE ${EXIF_INCLUDE_DIR} ${STB_INCLUDE_DIR})
 # Its JPEG writer shifts negative numbers, which would stop the debug build.
 set_property(SOURCE io/stb.cpp PROPERTY COMPILE_OPTIONS -w -fno-sanitize=shift-base)
 

@@ -1,8 +1,5 @@
 // stb's code, compiled once.
-#define STBI_ONLY_PNG
-#define STBI_ONLY_JPEG
 #define STBI_ONLY_BMP
-#define STBI_ONLY_PNM
 #define STBI_FAILURE_USERMSG
 #ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION

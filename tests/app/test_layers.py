@@ -17,8 +17,12 @@ OWNERS = {
     "CLI/": "src/app/",
     "cuda": "src/transfer/cuda.cpp",
     "hdf5.h": "src/io/hdf5_calls.hpp",
+    "jpeglib.h": "src/io/image_jpeg.cpp",
+    "libexif/": "src/io/raster.cpp",
     "mpi.h": "src/run/mpi.cpp",
+    "png.h": "src/io/image_png.cpp",
     "stb_": "src/io/",
+    "tiffio.h": "src/io/image_tiff.cpp",
     "toml++/": "src/io/",
 }
 

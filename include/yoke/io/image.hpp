@@ -5,7 +5,8 @@
 
 #include "yoke/io/files.hpp"
 
-// PNG, JPEG, BMP and binary PGM or PPM. Every complaint is an InputError that names the file.
+// PNG, JPEG, TIFF, BMP and binary PGM or PPM, as a viewer shows them: upright, over a backdrop,
+// and with white where the data have it. Every complaint is an InputError that names the file.
 namespace yoke::io {
 
 struct ImageSize {
@@ -15,24 +16,33 @@ struct ImageSize {
   int width = 0;
   int height = 0;
   double bytes = 0;
+  bool more_pages = false;  // Only the first is read.
 };
 
 struct Image {
   int width = 0;
   int height = 0;
   std::vector<std::uint8_t> pixels;  // Row after row, from the top.
+  bool lossy = false;                // Compression has added noise.
 };
 
-// Grey is OpenCV's luma, in 8 bits. A mask is 255 where any colour is not 0. Neither sees alpha.
-enum class Tone { grey, mask };
+enum class Tone {
+  grey,           // OpenCV's luma, in 8 bits.
+  only_black_0,  // The same, but the faintest colour is at least 1.
+  mask,           // 255 where a pixel is neither black nor transparent.
+};
 
-// Refuses, without decoding it, a file that is no image, is cut short, or is past the limits.
+// Refuses, without decoding it, a file that is no image or is past the limits.
 ImageSize inspect_image(Path const& path);
 
+// Also refuses one that is damaged or cut short.
 Image read_image(Path const& path, Tone tone);
 
-// The images in a folder, by their endings, in the order of their names.
-std::vector<Path> images_in(Path const& folder);
+// A folder's entries, in the order of their names. An image is known by its ending.
+struct ImageFolder {
+  std::vector<Path> images, skipped;
+};
+ImageFolder list_images(Path const& folder);
 
 std::vector<std::uint8_t> encode_jpeg(Image const& image);
 

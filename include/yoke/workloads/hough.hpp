@@ -16,6 +16,14 @@ enum class Convention { opencv, skimage };
 
 constexpr double pi = 3.14159265358979323846;
 
+constexpr int widest_stroke = 1000;
+
+struct EdgeSettings {
+  double canny_low = 100;  // Sobel's gradient, which is 4 times the height of a sharp step.
+  double canny_high = 200;
+  int stroke_width = 8;  // Pixels. The two edges of a stroke that is no wider count as one.
+};
+
 struct LineSettings {
   // With the angle range and the distance between peaks that are usual in that convention.
   explicit LineSettings(Convention chosen = Convention::opencv)
@@ -58,7 +66,7 @@ struct CircleSettings {
 
   int min_radius = 10;
   int max_radius = 100;
-  double coverage = 0.45;  // The least share of a circle's ring of pixels that is edge.
+  double coverage = 0.45;  // The least share of a circle's outline that is edge.
 };
 
 struct Circle {

@@ -15,6 +15,11 @@ using Pixels = DeviceMatrix<std::uint8_t const>;
 void canny(Exec const& exec, Pixels const& grey, DeviceMatrix<std::uint8_t> const& edges,
            double low, double high);
 
+// Copies Canny's edges of `grey` to another map, but puts the two edges of a stroke that is up to
+// `widest` pixels wide on its middle.
+void centre_strokes(Exec const& exec, Pixels const& grey, Pixels const& edges,
+                    DeviceMatrix<std::uint8_t> const& centred, int widest);
+
 // Holds the memory for edge maps of one size.
 class LineFinder {
  public:
@@ -37,7 +42,14 @@ class LineFinder {
 std::vector<Segment> find_segments(Exec const& exec, Pixels const& edges,
                                    std::vector<Line> const& lines, SegmentSettings const& settings);
 
-// By coverage, falling. A centre is in the image, has one radius, and is further from a better
+// The circles of a grey image, by coverage, falling. They may be concentric, and up to 12% oval.
+// A centre is in the image.
+std::vector<Circle> find_circles_by_gradient(Exec const& exec, Pixels const& grey,
+                                             CircleSettings const& settings,
+                                             EdgeSettings const& edge_settings = {});
+
+// The rings of an edge map, whose pixels need have no direction, as the dots of a dotted circle have
+// none. By coverage, falling. A centre is in the image, has one radius, and is further from a better
 // circle's than half of that one's radius.
 std::vector<Circle> find_circles(Exec const& exec, Pixels const& edges,
                                  CircleSettings const& settings);

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "finds.hpp"
+#include "outlines.hpp"
 #include "points.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/intrinsics.hpp"
@@ -116,12 +117,7 @@ std::vector<Circle> without_echoes(std::vector<Key> const& centres, int width, i
 
 std::vector<Circle> find_circles(Exec const& exec, Pixels const& edges,
                                  CircleSettings const& settings) {
-  if (settings.min_radius < 1 || settings.max_radius < settings.min_radius ||
-      settings.max_radius > CircleSettings::largest_radius ||
-      !(settings.coverage > 0 && settings.coverage <= 1)) {
-    throw std::invalid_argument(
-        "circles need rising radii from 1 to 5000, and a coverage above 0 and up to 1");
-  }
+  check(settings);
   int const height = edges.extent_int(0);
   int const width = edges.extent_int(1);
   Points points(exec, count_edges(exec, edges), height);

@@ -50,13 +50,39 @@ std::optional<SegmentSettings> read_segments(io::Deck& deck) {
 std::optional<CircleSettings> read_circles(io::Deck& deck) {
   CircleSettings circles;
   io::Limits<std::int64_t> const radii{1, CircleSettings::largest_radius};
-  bool const wanted = deck.flag("hough.circles", false, "Whether to find circles too.");
+  bool const wanted = deck.flag("hough.circles", false, "Whether to find circles.");
   circles.min_radius = deck.integer("hough.min_radius", circles.min_radius, radii, "In pixels.");
   circles.max_radius =
-      deck.integer("hough.max_radius", circles.max_radius, radii, "Time grows as its square.");
+      deck.integer("hough.max_radius", circles.max_radius, radii, "In pixels.");
   circles.coverage = deck.real("hough.coverage", circles.coverage, {0.01, 1},
-                               "The least share of a circle's ring of pixels that is edge.");
+                               "The least share of a circle's outline that is edge.");
   return wanted ? std::optional(circles) : std::nullopt;
+}
+
+// A stored deck that lacks one of these keys is of a run that had only its second option.
+int choice_since_stored(io::Deck& deck, std::string const& key,
+                        std::vector<std::string> const& options, std::string const& help) {
+  io::Deck const* const stored = deck.stored();
+  bool const older = stored != nullptr && stored->has("hough.edges") && !stored->has(key);
+  return deck.choice(key, older ? 1 : 0, options, help);
+}
+
+void read_edges(io::Deck& deck, Config& config) {
+  config.edges = static_cast<Edges>(deck.choice(
+      "hough.edges", 0, {"auto", "canny", "given"},
+      "auto: Canny's, with a thin stroke as one line; canny: just OpenCV's; given: the ink."));
+  config.ink = static_cast<Ink>(choice_since_stored(
+      deck, "hough.ink", {"auto", "nonzero", "dark", "light"},
+      "Of given edges: each pixel that is not 0, or the strokes on paper; auto: by the image."));
+  EdgeSettings& settings = config.edge_settings;
+  settings.canny_low = deck.real("hough.canny_low", settings.canny_low, {0, 1e4},
+                                 "A steeper gradient continues an edge.");
+  settings.canny_high =
+      deck.real("hough.canny_high", settings.canny_high, {0, 1e4}, "A steeper gradient starts one.");
+  settings.stroke_width =
+      deck.count("hough.stroke_width", settings.stroke_width, {0, widest_stroke},
+                 "A stroke of up to so many pixels is one line or circle, and a wider one two.");
+  if (config.edges != Edges::given) deck.mark_unused("hough.ink", "hough.edges is not \"given\"");
 }
 
 }  // namespace
@@ -64,23 +90,27 @@ std::optional<CircleSettings> read_circles(io::Deck& deck) {
 Config read_config(io::Deck& deck) {
   Config config;
   auto const paths = deck.paths("hough.image", 100'000,
-                                "A PNG, JPEG, BMP or PGM file, a folder of them, or a list.");
-  config.canny = deck.choice("hough.edges", 0, {"canny", "given"},
-                             "given: every pixel that is not 0 votes.") == 0;
-  config.canny_low = deck.real("hough.canny_low", config.canny_low, {0, 1e4},
-                               "A steeper gradient continues an edge.");
-  config.canny_high =
-      deck.real("hough.canny_high", config.canny_high, {0, 1e4}, "A steeper gradient starts one.");
-  config.lines = read_lines(deck);
+                                "A PNG, JPEG, TIFF, BMP or PGM file, a folder of them, or a list.");
+  read_edges(deck, config);
+  bool const lines_wanted = deck.flag("hough.lines", true, "Whether to find lines.");
+  LineSettings const lines = read_lines(deck);
+  if (lines_wanted) config.lines = lines;
   config.segments = read_segments(deck);
   config.circles = read_circles(deck);
+  config.circle_method = static_cast<CircleMethod>(
+      choice_since_stored(deck, "hough.circle_method", {"gradient", "ring"},
+                          "Edges vote along their gradient, or all round, as dots must."));
   deck.refuse_unknown_keys();
 
-  if (config.canny_low > config.canny_high)
+  if (!config.lines && config.segments)
+    deck.refuse("hough.lines", "true while hough.segments is: segments lie on lines");
+  if (!config.lines && !config.circles)
+    deck.refuse("hough.lines", "true unless hough.circles is: there is nothing else to find");
+  if (config.edge_settings.canny_low > config.edge_settings.canny_high)
     deck.refuse("hough.canny_low", "at most hough.canny_high");
-  double const range = config.lines.theta_max - config.lines.theta_min;
+  double const range = lines.theta_max - lines.theta_min;
   constexpr double typed_pi = 3.1416;
-  if (range < 0 || range > typed_pi || (range == 0 && config.lines.angles > 1)) {
+  if (range < 0 || range > typed_pi || (range == 0 && lines.angles > 1)) {
     deck.refuse("hough.theta_max", "above hough.theta_min, by at most pi: angles are in radians");
   }
   if (config.circles && config.circles->min_radius > config.circles->max_radius) {
@@ -89,18 +119,24 @@ Config read_config(io::Deck& deck) {
   for (io::Path const& path : paths) {
     std::error_code unreadable;  // Reported with the image.
     bool const folder = is_directory(path, unreadable);
-    auto const images = folder ? io::images_in(path) : std::vector{path};
-    if (images.empty()) throw InputError(path.string() + " holds no PNG, JPEG, BMP or PGM file");
+    auto const [images, skipped] = folder ? io::list_images(path) : io::ImageFolder{{path}, {}};
+    if (images.empty())
+      throw InputError(path.string() + " holds no PNG, JPEG, TIFF, BMP or PGM file");
     config.images.insert(config.images.end(), images.begin(), images.end());
+    config.skipped.insert(config.skipped.end(), skipped.begin(), skipped.end());
     config.batch |= folder || paths.size() > 1;
   }
   return config;
 }
 
+double accumulator_cells(Config const& config, io::ImageSize const& size) {
+  if (!config.lines) return 0;
+  return Space::bins_for(size.width, size.height, *config.lines) * config.lines->angles;
+}
+
 io::ImageSize inspect(Config const& config, io::Path const& image) {
   io::ImageSize const size = io::inspect_image(image);
-  if (Space::bins_for(size.width, size.height, config.lines) * config.lines.angles >
-      Space::max_cells) {
+  if (accumulator_cells(config, size) > Space::max_cells) {
     throw InputError(image.string() +
                      " needs more than the limit of 2^30 accumulator cells: raise hough.rho, or "
                      "lower hough.angles");

@@ -1,24 +1,33 @@
 #pragma once
 
+#include "ink.hpp"
 #include "yoke/io/image.hpp"
 #include "yoke/workloads/hough.hpp"
 
 namespace yoke::hough {
 
+enum class Edges { automatic, canny, given };
+enum class CircleMethod { gradient, ring };
+
 struct Config {
   std::vector<io::Path> images;
+  std::vector<io::Path> skipped;  // What else its folders hold.
   bool batch = false;  // A folder or a list, in which a bad file does not end the run.
-  bool canny = true;
-  double canny_low = 100;
-  double canny_high = 200;
-  LineSettings lines;
+  Edges edges = Edges::automatic;
+  Ink ink = Ink::automatic;
+  EdgeSettings edge_settings;
+  std::optional<LineSettings> lines;
   std::optional<SegmentSettings> segments;
   std::optional<CircleSettings> circles;
+  CircleMethod circle_method = CircleMethod::gradient;
 };
 
 Config read_config(io::Deck& deck);
 
-// Throws InputError unless the file is a whole image, and it and its accumulator are within limits.
+// Those of the line accumulator; 0 if lines are off.
+double accumulator_cells(Config const& config, io::ImageSize const& size);
+
+// Throws InputError unless the file is an image, and it and its accumulator are within limits.
 io::ImageSize inspect(Config const& config, io::Path const& image);
 
 }  // namespace yoke::hough

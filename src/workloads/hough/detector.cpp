@@ -1,5 +1,9 @@
 #include "detector.hpp"
 
+#include <algorithm>
+
+#include "distinct.hpp"
+#include "points.hpp"
 #include "yoke/core/region.hpp"
 #include "yoke/core/stopwatch.hpp"
 #include "yoke/transfer/stream.hpp"
@@ -12,51 +16,90 @@ class DeviceDetector final : public Detector {
  public:
   explicit DeviceDetector(Config config) : config_(std::move(config)) {}
 
-  Detection detect(io::Image const& image, DetectorTime& time) override {
+  Detection detect(Picture const& picture, DetectorTime& time) override {
     Exec const& exec = stream_.exec();
     Region const region("yoke::hough::copy");
     Stopwatch clock;
+    io::Image const& image = picture.image;
+    bool const given = config_.edges == Edges::given;
+    bool const drawing = !picture.strokes.empty();
     if (edges_.extent_int(0) != image.height || edges_.extent_int(1) != image.width) resize(image);
-    to_device(exec, config_.canny ? grey_ : edges_, image.pixels);
+    if (given) to_device(exec, edges_, drawing ? picture.strokes : image.pixels);
+    if (grey_.size() > 0) to_device(exec, grey_, image.pixels);
     time.copy += clock.lap();
 
     region.next("yoke::hough::edges");
-    if (config_.canny) canny(exec, grey_, edges_, config_.canny_low, config_.canny_high);
+    auto const [low, high, stroke_width] = config_.edge_settings;
+    if (config_.edges == Edges::canny) canny(exec, grey_, edges_, low, high);
+    if (config_.edges == Edges::automatic) {
+      canny(exec, grey_, both_sides_, low, high);
+      centre_strokes(exec, grey_, both_sides_, edges_, stroke_width);
+    }
     exec.fence();  // The clock is read next.
     time.edges += clock.lap();
 
     region.next("yoke::hough::voting");
     Detection found;
-    found.lines = finder_->find(edges_);
-    found.edge_pixels = finder_->edge_pixels();
-    if (config_.segments)
-      found.segments = find_segments(exec, edges_, found.lines, *config_.segments);
-    if (config_.circles) found.circles = find_circles(exec, edges_, *config_.circles);
+    if (config_.lines) find_lines(drawing || config_.edges == Edges::automatic, found);
+    found.edge_pixels = config_.lines ? finder_->edge_pixels() : count_edges(exec, edges_);
+    if (config_.circles) {
+      found.circles =
+          config_.circle_method == CircleMethod::ring
+              ? find_circles(exec, edges_, *config_.circles)
+              : find_circles_by_gradient(exec, grey_, *config_.circles, config_.edge_settings);
+    }
     time.voting += clock.lap();
     return found;
   }
 
   [[nodiscard]] std::vector<int> accumulator() const override {
-    return to_host(stream_.exec(), finder_->accumulator());
+    return finder_ ? to_host(stream_.exec(), finder_->accumulator()) : std::vector<int>();
   }
 
  private:
-  void resize(io::Image const& image) {
+  // Unless they are to be `distinct`, the lines are all the peaks, as the peers give them.
+  void find_lines(bool distinct, Detection& found) {
     Exec const& exec = stream_.exec();
+    int const height = edges_.extent_int(0);
+    int const width = edges_.extent_int(1);
+    if (!finder_ || distinct != finder_keeps_all_) {
+      LineSettings settings = config_.lines.value();
+      if (distinct) settings.max_lines = 0;
+      finder_.emplace(exec, width, height, settings);
+      finder_keeps_all_ = distinct;
+    }
+    std::vector<Line> peaks = finder_->find(edges_);
+    found.lines = peaks;
+    if (distinct) {
+      found.lines =
+          distinct_lines(peaks, *config_.lines, on_host(exec, edges_).data(), width, height);
+      // A long edge between two angles is followed by its repeats, so segments need those too.
+      if (!peaks.empty() && static_cast<int>(found.lines.size()) == config_.lines->max_lines) {
+        auto const last = std::find_if(peaks.begin(), peaks.end(), [&](Line const& peak) {
+          return peak.rho == found.lines.back().rho && peak.theta == found.lines.back().theta;
+        });
+        peaks.erase(last + 1, peaks.end());
+      }
+    }
+    if (config_.segments) found.segments = find_segments(exec, edges_, peaks, *config_.segments);
+  }
+
+  void resize(io::Image const& image) {
     finder_.reset();
-    grey_ = edges_ = {};
-    edges_ =
-        DeviceMatrix<std::uint8_t>(labelled(exec, "yoke::hough::edges"), image.height, image.width);
-    if (config_.canny)
-      grey_ = DeviceMatrix<std::uint8_t>(labelled(exec, "yoke::hough::grey"), image.height,
-                                         image.width);
-    finder_.emplace(exec, image.width, image.height, config_.lines);
+    grey_ = both_sides_ = edges_ = {};
+    auto const map = [&](std::string const& label) {
+      return DeviceMatrix<std::uint8_t>(labelled(stream_.exec(), label), image.height, image.width);
+    };
+    edges_ = map("yoke::hough::edges");
+    if (config_.edges != Edges::given || config_.circles) grey_ = map("yoke::hough::grey");
+    if (config_.edges == Edges::automatic) both_sides_ = map("yoke::hough::both_sides");
   }
 
   Config config_;
   transfer::Stream stream_;
-  DeviceMatrix<std::uint8_t> grey_, edges_;
+  DeviceMatrix<std::uint8_t> grey_, both_sides_, edges_;
   std::optional<LineFinder> finder_;
+  bool finder_keeps_all_ = false;
 };
 
 }  // namespace

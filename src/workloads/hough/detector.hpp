@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "config.hpp"
+#include "picture.hpp"
 
 namespace yoke::hough {
 
@@ -24,9 +24,9 @@ class Detector {
  public:
   virtual ~Detector() = default;
 
-  virtual Detection detect(io::Image const& image, DetectorTime& time) = 0;
+  virtual Detection detect(Picture const& picture, DetectorTime& time) = 0;
 
-  // Of the last image.
+  // Of the last image; empty if lines are off.
   [[nodiscard]] virtual std::vector<int> accumulator() const = 0;
 };
 

@@ -57,9 +57,7 @@ run::Json rows_of(io::Table const& table, int image) {
   return rows;
 }
 
-void add_specimen(Config const& config, Catalogue const& catalogue, Specimen const& specimen,
-                  io::Hdf5Writer& arrays, run::Findings& findings) {
-  Space const space(specimen.width, specimen.height, config.lines);
+void write_accumulator(Space const& space, Specimen const& specimen, io::Hdf5Writer& arrays) {
   std::vector<double> rhos(space.bins);
   for (int bin = 0; bin < space.bins; ++bin) rhos[bin] = space.rho(bin);
   io::Axis const angle{"angle", space.thetas.size()};
@@ -67,6 +65,15 @@ void add_specimen(Config const& config, Catalogue const& catalogue, Specimen con
   arrays.write({"accumulator", {angle, rho}, "votes"}, specimen.accumulator);
   arrays.write({"theta", {angle}, "radians"}, space.thetas);
   arrays.write({"rho", {rho}, "pixels"}, rhos);
+}
+
+void add_specimen(Config const& config, Catalogue const& catalogue, Specimen const& specimen,
+                  io::Hdf5Writer& arrays, run::Findings& findings) {
+  std::optional<Space> space;
+  if (config.lines) {
+    space.emplace(specimen.width, specimen.height, *config.lines);
+    write_accumulator(*space, specimen, arrays);
+  }
   findings.script = script;
   findings.scene = [&, space]() -> run::Json {
     return {
@@ -78,7 +85,7 @@ void add_specimen(Config const& config, Catalogue const& catalogue, Specimen con
         {"lines", rows_of(catalogue.lines, specimen.image)},
         {"segments", rows_of(catalogue.segments, specimen.image)},
         {"circles", rows_of(catalogue.circles, specimen.image)},
-        {"accumulator", accumulator_picture(space, specimen.accumulator)}};
+        {"accumulator", space ? accumulator_picture(*space, specimen.accumulator) : run::Json()}};
   };
 }
 
@@ -124,7 +131,7 @@ run::Findings present(Config const& config, Catalogue const& catalogue, Specimen
     findings.headline += fmt::format(" {} {},", name, table.rows());
     findings.files[name + ".csv"] = [&](std::ostream& file) { write_csv(table, config, file); };
   };
-  publish("lines", catalogue.lines);
+  if (config.lines) publish("lines", catalogue.lines);
   if (config.segments) publish("segments", catalogue.segments);
   if (config.circles) publish("circles", catalogue.circles);
   findings.headline.back() = '.';

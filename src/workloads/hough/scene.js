@@ -24,10 +24,12 @@
   layer("segments", segments, "#ffc400", 3, ([x1, y1, x2, y2]) => ["line", {x1, y1, x2, y2}]);
   layer("circles", circles, "#00d5ff", 3, ([cx, cy, r]) => ["circle", {cx, cy, r}]);
 
-  const edges = ([first, step, count]) => Array.from({length: count + 1}, (_, i) => first + i * step);
-  const map = drawMap(section("Votes"), {
-    id: "accumulator", values: accumulator.values,
-    x: {name: "theta", edges: edges(accumulator.theta)}, y: {name: "rho", edges: edges(accumulator.rho)},
-  });
-  for (const [rho, theta] of lines) add(map.svg, "circle", {cx: map.x(theta), cy: map.y(rho), r: 6, fill: "none", stroke: "#ff4f7b"});
+  if (accumulator) {
+    const edges = ([first, step, count]) => Array.from({length: count + 1}, (_, i) => first + i * step);
+    const map = drawMap(section("Votes"), {
+      id: "accumulator", values: accumulator.values,
+      x: {name: "theta", edges: edges(accumulator.theta)}, y: {name: "rho", edges: edges(accumulator.rho)},
+    });
+    for (const [rho, theta] of lines) add(map.svg, "circle", {cx: map.x(theta), cy: map.y(rho), r: 6, fill: "none", stroke: "#ff4f7b"});
+  }
 }

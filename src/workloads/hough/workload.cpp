@@ -16,20 +16,36 @@
 namespace yoke::hough {
 namespace {
 
-io::Image decode(Config const& config, int image) {
-  inspect(config, config.images[image]);
-  return io::read_image(config.images[image], config.canny ? io::Tone::grey : io::Tone::mask);
+Picture decode(Config const& config, int image) {
+  return read_picture(config, config.images[image]);
+}
+
+// A lone image that is not large is decoded with the plan, so that damage is refused before a run's
+// folder is made.
+struct Decoded {
+  std::shared_ptr<Picture const> picture;
+  double seconds = 0;
+};
+
+std::string names_of(std::vector<io::Path> const& files) {
+  std::string names;
+  for (io::Path const& file : files) names += (names.empty() ? "" : ", ") + file.filename().string();
+  return names;
 }
 
 // An image is a step, and the ranks take them in turn. Decoding takes far longer than voting, so
 // threads decode the next ones meanwhile.
 class Run final : public run::Workload {
  public:
-  Run(Config config, int decoders, run::Ranks ranks)
+  Run(Config config, int decoders, Decoded const& first, run::Ranks ranks)
       : config_(std::move(config)),
         ranks_(std::move(ranks)),
         decoders_(decoders),
-        detector_(make_detector(config_)) {}
+        detector_(make_detector(config_)),
+        waiting_seconds_(first.seconds) {
+    if (first.picture)
+      ahead_.push_back(std::async(std::launch::deferred, [first] { return *first.picture; }));
+  }
 
   [[nodiscard]] io::Table const& history() const override { return catalogue_.history; }
   [[nodiscard]] bool done() const override { return catalogue_.images() >= images(); }
@@ -69,9 +85,9 @@ class Run final : public run::Workload {
 
   run::Findings finish(io::Hdf5Writer& arrays) override {
     if (auto const first = catalogue_.first_sound_image(); first && !specimen_) {
-      io::Image const image = decode(config_, *first);
-      detector_->detect(image, time_);
-      specimen_.emplace(*first, image, detector_->accumulator());
+      Picture const picture = decode(config_, *first);
+      detector_->detect(picture, time_);
+      specimen_.emplace(*first, picture.image, detector_->accumulator());
     }
     run::Findings findings =
         present(config_, catalogue_, specimen_ ? &*specimen_ : nullptr, arrays);
@@ -85,7 +101,7 @@ class Run final : public run::Workload {
  private:
   [[nodiscard]] int images() const { return static_cast<int>(config_.images.size()); }
 
-  io::Image await(int index) {
+  Picture await(int index) {
     Region const region("yoke::hough::decoding");
     for (auto waiting = static_cast<int>(ahead_.size()); waiting < decoders_; ++waiting) {
       int const next = index + waiting * ranks_.size();
@@ -95,17 +111,17 @@ class Run final : public run::Workload {
     auto decoding = std::move(ahead_.front());
     ahead_.pop_front();
     Stopwatch const clock;
-    io::Image image = decoding.get();
+    Picture picture = decoding.get();
     waiting_seconds_ += clock.seconds();
-    return image;
+    return picture;
   }
 
   void examine(int index, Catalogue& found) {
     try {
-      io::Image const image = await(index);
-      found.add(index, image, detector_->detect(image, time_));
+      Picture const picture = await(index);
+      found.add(index, picture.image, detector_->detect(picture, time_));
       if (ranks_.leads() && !catalogue_.first_sound_image())
-        specimen_.emplace(index, image, detector_->accumulator());
+        specimen_.emplace(index, picture.image, detector_->accumulator());
     } catch (InputError const& error) {
       if (!config_.batch) throw;
       found.add_failure(index, error.what());
@@ -128,7 +144,7 @@ class Run final : public run::Workload {
   run::Ranks ranks_;
   int decoders_;
   std::unique_ptr<Detector> detector_;
-  std::deque<std::future<io::Image>> ahead_;
+  std::deque<std::future<Picture>> ahead_;
   Catalogue catalogue_;
   std::optional<Specimen> specimen_;
   DetectorTime time_;
@@ -145,19 +161,32 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
     plan.missing = "hough.image is missing; it must be an image, a folder of them, or a list";
   double decoding = 0;
   double accumulator = 0;
+  Decoded first;
+  std::vector<io::Path> stacks;
   for (io::Path const& image : config.images) {
     try {
-      auto const [width, height, bytes] = inspect(config, image);
-      double const pixels = 1.0 * width * height;
-      decoding = std::max(decoding, 2 * bytes + pixels);
-      accumulator = std::max(
-          accumulator, 4 * Space::bins_for(width, height, config.lines) * config.lines.angles);
-      double const points = 4 * (config.circles ? 3 * pixels : std::min(pixels, 0x1p24));
-      plan.device_bytes = std::max(plan.device_bytes, (config.canny ? 2 : 1) * pixels + points);
+      io::ImageSize const size = inspect(config, image);
+      if (size.more_pages) stacks.push_back(image);
+      double const pixels = 1.0 * size.width * size.height;
+      decoding = std::max(decoding, 2 * size.bytes + 3 * pixels);
+      accumulator = std::max(accumulator, 4 * accumulator_cells(config, size));
+      double const points = 4 * (config.circles ? 4 * pixels : std::min(pixels, 0x1p24));
+      plan.device_bytes = std::max(plan.device_bytes, 3 * pixels + points);
+      if (!config.batch && size.bytes <= 0x1p26) {
+        Stopwatch const clock;
+        first = {std::make_shared<Picture>(decode(config, 0)), clock.seconds()};
+      }
     } catch (InputError const&) {
       if (!config.batch) throw;  // A batch reports it in its turn.
     }
   }
+  if (!config.skipped.empty()) {
+    plan.warnings.push_back(
+        "these are hidden, or no PNG, JPEG, TIFF, BMP or PGM files by name, and are skipped: " +
+        names_of(config.skipped));
+  }
+  if (!stacks.empty())
+    plan.warnings.push_back("only the first page is read of " + names_of(stacks));
   constexpr double decoding_budget = 1e9;
   int const decoders =
       std::min<double>(config.images.size(),
@@ -167,11 +196,11 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   plan.size_keys = "hough.angles or the image's size, or raise hough.rho";
   auto const images = static_cast<std::int64_t>(config.images.size());
   plan.sharing = {images, fmt::format("each needs an image, of {}", images)};
-  plan.files = {"lines.csv"};
+  if (config.lines) plan.files.emplace_back("lines.csv");
   if (config.segments) plan.files.emplace_back("segments.csv");
   if (config.circles) plan.files.emplace_back("circles.csv");
-  plan.start_with([config, decoders](run::Ranks const& ranks) {
-    return std::make_unique<Run>(config, decoders, ranks);
+  plan.start_with([config, decoders, first](run::Ranks const& ranks) {
+    return std::make_unique<Run>(config, decoders, first, ranks);
   });
   return plan;
 }
