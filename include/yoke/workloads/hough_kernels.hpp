@@ -42,7 +42,7 @@ class LineFinder {
 std::vector<Segment> find_segments(Exec const& exec, Pixels const& edges,
                                    std::vector<Line> const& lines, SegmentSettings const& settings);
 
-// The circles of a grey image, by coverage, falling. They may be concentric, and up to 12% oval.
+// The circles of a grey image, by coverage, falling. They may be concentric, and up to 20% oval.
 // A centre is in the image.
 std::vector<Circle> find_circles_by_gradient(Exec const& exec, Pixels const& grey,
                                              CircleSettings const& settings,

@@ -3,32 +3,44 @@
 #include <cmath>
 
 #include "outlines.hpp"
-#include "sobel.hpp"
 #include "yoke/core/math.hpp"
+#include "yoke/workloads/hough_kernels.hpp"
 
 // Fitting an outline to a smoothed image, along rays from a centre that the votes propose.
 namespace yoke::hough {
+
+struct alignas(4) StoredGradient {
+  std::int16_t x, y;
+};
+
+// The image after the blur. Many rays cross each pixel, so its gradient is stored.
+struct Smoothed {
+  Pixels shades;
+  DeviceMatrix<StoredGradient const> gradients;
+};
 
 struct Slope {
   float x, y;
 };
 
-// Sobel's gradient between pixels. Outside the image there is none.
-YOKE_INLINE Slope slope_at(Pixels const& smooth, float x, float y) {
-  int const left = static_cast<int>(floorf(x));
-  int const top = static_cast<int>(floorf(y));
-  Slope sum{0, 0};
-  for (int corner = 0; corner < 4; ++corner) {
-    Gradient const g = gradient(smooth, left + corner % 2, top + corner / 2);
-    float const weight = (corner % 2 == 1 ? x - left : 1 - (x - left)) *
-                         (corner / 2 == 1 ? y - top : 1 - (y - top));
-    sum = {sum.x + weight * g.x, sum.y + weight * g.y};
-  }
-  return sum;
+// The gradient between pixels. Outside the image there is none.
+YOKE_INLINE Slope slope_at(Smoothed const& smooth, float x, float y) {
+  auto const& gradients = smooth.gradients;
+  if (!(x >= 0 && x < gradients.extent_int(1) - 1 && y >= 0 && y < gradients.extent_int(0) - 1))
+    return {0, 0};
+  int const left = static_cast<int>(x);
+  int const top = static_cast<int>(y);
+  auto const along_row = [&](StoredGradient a, StoredGradient b) {
+    return Slope{a.x + (x - left) * (b.x - a.x), a.y + (x - left) * (b.y - a.y)};
+  };
+  Slope const above = along_row(gradients(top, left), gradients(top, left + 1));
+  Slope const below = along_row(gradients(top + 1, left), gradients(top + 1, left + 1));
+  return {above.x + (y - top) * (below.x - above.x), above.y + (y - top) * (below.y - above.y)};
 }
 
 struct Hit {
   float offset;    // Outwards from the outline, in pixels.
+  float distance;  // From its centre.
   float strength;  // 0 if there is no edge.
 };
 
@@ -40,14 +52,14 @@ struct Tolerance {
 };
 
 // The steepest edge near the outline on one ray, to a fraction of a pixel.
-YOKE_INLINE Hit cast_ray(Pixels const& smooth, Outline const& outline, math::Direction ray,
+YOKE_INLINE Hit cast_ray(Smoothed const& smooth, Outline const& outline, math::Direction ray,
                          Tolerance const& tolerance) {
   float const cos2 = ray.cos * ray.cos - ray.sin * ray.sin;
   float const sin2 = 2 * ray.cos * ray.sin;
   float const radius = outline.radius + outline.oval_cos * cos2 + outline.oval_sin * sin2;
   float const lean = 2 * (outline.oval_sin * cos2 - outline.oval_cos * sin2) / outline.radius;
   int const steps = static_cast<int>(tolerance.distance + 0.5F) + 1;
-  Hit best{0, 0};
+  Hit best{0, 0, 0};
   float before = 0, here = 0, sideways = 0;
   for (int step = -steps; step <= steps; ++step) {
     Slope const slope = slope_at(smooth, outline.x + (radius + step) * ray.cos,
@@ -56,7 +68,7 @@ YOKE_INLINE Hit cast_ray(Pixels const& smooth, Outline const& outline, math::Dir
     if (step >= 2 - steps && here > before && here >= after && here > tolerance.least &&
         here > best.strength && fabsf(sideways + lean * here) < tolerance.tangent * here) {
       float const offset = step - 1 + (after - before) / (2 * ((here - before) + (here - after)));
-      if (fabsf(offset) <= tolerance.distance) best = {offset, here};
+      if (fabsf(offset) <= tolerance.distance) best = {offset, radius + offset, here};
     }
     before = here;
     here = after;
@@ -71,7 +83,7 @@ YOKE_INLINE math::Direction ray_of(int ray, int rays) {
 
 // One least-squares step towards the edges. `stiffness` holds the outline round, which a short arc
 // could not. Returns the share of the rays that met an edge.
-YOKE_INLINE float refit(Pixels const& smooth, Outline& outline, Tolerance const& tolerance,
+YOKE_INLINE float refit(Smoothed const& smooth, Outline& outline, Tolerance const& tolerance,
                         float stiffness) {
   constexpr int rays = 48;
   constexpr int unknowns = 5;
@@ -110,18 +122,61 @@ YOKE_INLINE float refit(Pixels const& smooth, Outline& outline, Tolerance const&
   return static_cast<float>(hits) / rays;
 }
 
-// Sets the outline's coverage and contrast.
-YOKE_INLINE void measure(Pixels const& smooth, Outline& outline, Tolerance const& tolerance) {
-  constexpr int rays = 200;
-  int hits = 0;
-  float sum = 0;
-  for (int i = 0; i < rays; ++i) {
-    float const strength = cast_ray(smooth, outline, ray_of(i, rays), tolerance).strength;
-    hits += strength > 0 ? 1 : 0;
-    sum += strength;
+// At the nearest pixel to a point on a ray, or to the image's border.
+YOKE_INLINE int shade_at(Smoothed const& smooth, Outline const& outline, math::Direction ray,
+                         float distance) {
+  float const x = math::clamp(outline.x + distance * ray.cos, 0, smooth.shades.extent_int(1) - 1.0F);
+  float const y = math::clamp(outline.y + distance * ray.sin, 0, smooth.shades.extent_int(0) - 1.0F);
+  return smooth.shades(static_cast<int>(floorf(y + 0.5F)), static_cast<int>(floorf(x + 0.5F)));
+}
+
+// Whether the disc's shade goes on along a ray, further than a polygon's corner would.
+YOKE_INLINE bool touched(Smoothed const& smooth, Outline const& outline, math::Direction ray,
+                         int edge_shade) {
+  for (int step = 0; step <= 4; ++step) {
+    int const shade = shade_at(smooth, outline, ray, outline.radius * (1 + 0.15F * step));
+    if (outline.polarity * (edge_shade - shade) < 0.1F * outline.contrast) return false;
   }
-  outline.coverage = static_cast<float>(hits) / rays;
-  outline.contrast = hits > 0 ? sum / hits : 0;
+  return true;
+}
+
+// Sets the outline's coverage and contrast. Two more kinds of ray count where they close the
+// outline, and only there, since clutter has them too: those at a short gap where a like disc
+// touches, and those at an edge of the other polarity, as on a grey disc across a horizon.
+YOKE_INLINE void measure(Smoothed const& smooth, Outline& outline, Tolerance const& tolerance) {
+  constexpr int rays = 200;
+  constexpr int longest_contact = rays / 6;
+  Outline reversed = outline;
+  reversed.polarity = -outline.polarity;
+  bool met[rays];
+  int hits = 0, reversed_hits = 0, last_hit = 0, shades = 0;
+  float strengths = 0;
+  for (int i = 0; i < rays; ++i) {
+    math::Direction const ray = ray_of(i, rays);
+    Hit const hit = cast_ray(smooth, outline, ray, tolerance);
+    met[i] = hit.strength > 0;
+    if (met[i]) {
+      ++hits;
+      last_hit = i;
+      strengths += hit.strength;
+      shades += shade_at(smooth, outline, ray, hit.distance);
+    } else if (cast_ray(smooth, reversed, ray, tolerance).strength > 0) {
+      ++reversed_hits;
+    }
+  }
+  if (hits == 0) return;
+  outline.contrast = strengths / hits;
+  int hidden = 0;
+  for (int i = 0, previous = last_hit - rays; i < rays; ++i) {
+    if (!met[i]) continue;
+    int const gap = i - previous - 1;
+    if (gap > 0 && gap <= longest_contact &&
+        touched(smooth, outline, ray_of((i - (gap + 1) / 2 + rays) % rays, rays), shades / hits))
+      hidden += gap;
+    previous = i;
+  }
+  int const closed = hits + (hidden > reversed_hits ? hidden : reversed_hits);
+  outline.coverage = static_cast<float>(5 * closed >= 4 * rays ? closed : hits) / rays;
 }
 
 }  // namespace yoke::hough

@@ -7,6 +7,7 @@
 #include "finds.hpp"
 #include "outlines.hpp"
 #include "points.hpp"
+#include "sobel.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
 #include "yoke/transfer/stream.hpp"
@@ -39,6 +40,20 @@ void blur(Exec const& exec, Pixels const& grey, DeviceMatrix<std::uint8_t> const
       });
 }
 
+Smoothed with_gradients(Exec const& exec, Pixels const& smooth) {
+  int const width = smooth.extent_int(1);
+  DeviceMatrix<StoredGradient> const gradients(labelled(exec, "yoke::hough::gradients"),
+                                               smooth.extent(0), width);
+  Kokkos::parallel_for(
+      "yoke::hough::store_gradients",
+      Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>(exec, 0, static_cast<int>(smooth.size())),
+      KOKKOS_LAMBDA(int i) {
+        Gradient const g = gradient(smooth, i % width, i / width);
+        gradients.data()[i] = {static_cast<std::int16_t>(g.x), static_cast<std::int16_t>(g.y)};
+      });
+  return {smooth, gradients};
+}
+
 // One radius's accumulator. Errors of direction and of roundness grow with the radius, and so do
 // its cells.
 struct Layer {
@@ -55,7 +70,7 @@ struct Layer {
   int columns, rows;
 };
 
-void vote(Exec const& exec, Pixels const& smooth, Points const& points, Index count, Layer layer,
+void vote(Exec const& exec, Smoothed const& smooth, Points const& points, Index count, Layer layer,
           DeviceVector<int> const& votes) {
   Kokkos::deep_copy(exec, Kokkos::subview(votes, std::pair(Index{0}, 2 * layer.cells())), 0);
   auto const packed = points.packed;
@@ -63,7 +78,7 @@ void vote(Exec const& exec, Pixels const& smooth, Points const& points, Index co
       "yoke::hough::vote_along_gradients", Range(exec, 0, count), KOKKOS_LAMBDA(Index i) {
         int const x = x_of(packed(i));
         int const y = y_of(packed(i));
-        Gradient const g = gradient(smooth, x, y);
+        StoredGradient const g = smooth.gradients(y, x);
         float const scale = layer.radius / sqrtf(static_cast<float>(g.x * g.x + g.y * g.y));
         for (int plane = 0; plane < 2; ++plane) {
           float const along = plane == 0 ? scale : -scale;
@@ -86,8 +101,8 @@ YOKE_INLINE int around(int const* cell, int columns) {
 void add_peaks(Exec const& exec, DeviceVector<int const> const& votes, Layer layer, int least,
                Finds<Outline> const& peaks) {
   Kokkos::parallel_for(
-      "yoke::hough::circle_peaks", Range(exec, 0, Index{2} * (layer.rows - 2) * (layer.columns - 2)),
-      KOKKOS_LAMBDA(Index i) {
+      "yoke::hough::circle_peaks", Kokkos::RangePolicy<Exec, Kokkos::IndexType<unsigned>>(exec, 0, 2U * (layer.rows - 2) * (layer.columns - 2)),
+      KOKKOS_LAMBDA(unsigned i) {
         int const column = static_cast<int>(i % (layer.columns - 2)) + 1;
         int const line = static_cast<int>(i / (layer.columns - 2));
         int const plane = line < layer.rows - 2 ? 0 : 1;
@@ -116,7 +131,7 @@ YOKE_INLINE float needed_coverage(float asked, float radius) {
 }
 
 // Leaves a coverage of 0 in those that are no circles.
-void fit(Exec const& exec, Pixels const& smooth, DeviceVector<Outline> const& outlines,
+void fit(Exec const& exec, Smoothed const& smooth, DeviceVector<Outline> const& outlines,
          float coverage, float least) {
   Kokkos::parallel_for(
       "yoke::hough::fit_circles", uneven(exec, static_cast<Index>(outlines.size()), 16),
@@ -125,16 +140,19 @@ void fit(Exec const& exec, Pixels const& smooth, DeviceVector<Outline> const& ou
         float const start = outline.radius;
         float const close = 0.8F + 0.012F * start;
         float const needed = needed_coverage(coverage, start);
-        for (int round = 0; round < 5; ++round) {
-          float const wide = round == 0 ? 1 + 0.07F * start : round == 1 ? 1 + 0.035F * start : close;
-          float const met = refit(smooth, outline, {wide, round < 2 ? 0.4F : 0.3F, least}, 1);
-          if (met < 0.6F * needed || !(fabsf(outline.radius - start) < 0.4F * start)) return;
+        for (int round = 0; round < 7; ++round) {
+          float const wide = round < 2 ? 1 + 0.07F * start : round < 4 ? 1 + 0.035F * start : close;
+          float const met = refit(smooth, outline, {wide, round < 4 ? 0.4F : 0.3F, least}, 1);
+          if (met < 0.45F * needed || !(fabsf(outline.radius - start) < 0.4F * start)) return;
         }
-        constexpr float most_oval = 0.06F;  // Half of the axes' difference, over their mean.
-        if (sqrtf(outline.oval_cos * outline.oval_cos + outline.oval_sin * outline.oval_sin) >
-            most_oval * outline.radius)
-          return;
+        // Half of the axes' difference, over their mean.
+        float const oval =
+            sqrtf(outline.oval_cos * outline.oval_cos + outline.oval_sin * outline.oval_sin) /
+            outline.radius;
+        if (oval > 0.11F) return;
         measure(smooth, outline, {close, 0.22F, least});
+        // Any bent arc fits a marked oval, so that must be nearly whole.
+        if (oval > 0.06F && outline.coverage < 0.8F) return;
         if (outline.coverage >= needed_coverage(coverage, outline.radius)) outlines(i) = outline;
       });
 }
@@ -163,21 +181,27 @@ std::vector<Circle> find_circles_by_gradient(Exec const& exec, Pixels const& gre
   while (layers.back().radius < largest)
     layers.emplace_back(layers.back().radius + layers.back().cell, width, height);
   DeviceVector<int> const votes(labelled(exec, "yoke::hough::circle_votes"), 2 * layers[0].cells());
-  Finds<Outline> peaks(exec);
+  Smoothed const smoothed = with_gradients(exec, smooth);
   auto const coverage = static_cast<float>(settings.coverage);
-  auto const outlines = peaks.collect(exec, [&](Finds<Outline> const& found) {
-    for (Layer const& layer : layers) {
-      if (stop_signal() != 0) throw Interrupted();
-      vote(exec, smooth, points, count, layer, votes);
-      // Noise scatters over half of a true circle's votes out of its 9 cells.
-      double const enough = 0.4 * needed_coverage(coverage, layer.radius) * 2 * pi * layer.radius;
-      add_peaks(exec, votes, layer, std::max(static_cast<int>(enough), 3), found);
+  Finds<Outline> peaks(exec);
+  std::vector<Outline> outlines;
+  for (Layer const& layer : layers) {
+    if (stop_signal() != 0) throw Interrupted();
+    vote(exec, smoothed, points, count, layer, votes);
+    // Noise and contacts can take most of a true circle's votes out of its 9 cells, and clutter
+    // adds its mean.
+    double const enough = 0.3 * needed_coverage(coverage, layer.radius) * 2 * pi * layer.radius +
+                          9.0 * count / layer.cells();
+    auto const found = peaks.collect(exec, [&](Finds<Outline> const& list) {
+      add_peaks(exec, votes, layer, std::max(static_cast<int>(enough), 3), list);
+    });
+    fit(exec, smoothed, found, coverage, static_cast<float>(least));
+    transfer::check_launches();
+    for (Outline const& outline : to_host(exec, found)) {
+      if (outline.coverage > 0) outlines.push_back(outline);
     }
-  });
-  fit(exec, smooth, outlines, coverage, static_cast<float>(least));
-  transfer::check_launches();
-  return distinct_circles(to_host(exec, outlines), settings, edge_settings.stroke_width, width,
-                          height);
+  }
+  return distinct_circles(std::move(outlines), settings, edge_settings.stroke_width, width, height);
 }
 
 }  // namespace yoke::hough

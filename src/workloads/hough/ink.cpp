@@ -104,7 +104,10 @@ struct Run {
   int before, after;
   [[nodiscard]] int length() const { return before + after + 1; }
   [[nodiscard]] bool middle() const { return before == length() / 2; }
-  [[nodiscard]] bool end() const { return before == 0 || after == 0; }
+  // The image's border cuts a shape, and is no part of its outline.
+  [[nodiscard]] bool end(int place, int size) const {
+    return (before == 0 && place > 0) || (after == 0 && place < size - 1);
+  }
 };
 
 Run run_through(std::uint8_t const* pixel, std::ptrdiff_t stride, int place, int size, int most) {
@@ -154,7 +157,7 @@ std::vector<std::uint8_t> thinned(io::Image const& ink, int widest) {
     int const shorter = std::min(across.length(), down.length());
     bool const middle = (across.middle() && across.length() <= shorter + 1) ||
                         (down.middle() && down.length() <= shorter + 1);
-    kept[i] = (shorter <= longest ? middle : across.end() || down.end()) ? 255 : 0;
+    kept[i] = (shorter <= longest ? middle : across.end(x, ink.width) || down.end(y, ink.height)) ? 255 : 0;
   }
   return kept;
 }

@@ -62,16 +62,15 @@ std::vector<Circle> distinct_circles(std::vector<Outline> outlines, CircleSettin
     return std::tuple(-a.coverage, -a.contrast, a.y, a.x, a.radius, a.polarity, a.oval_cos,
                       a.oval_sin);
   };
-  outlines.erase(std::remove_if(outlines.begin(), outlines.end(),
-                                [](Outline const& outline) { return outline.coverage == 0; }),
-                 outlines.end());
   std::sort(outlines.begin(), outlines.end(),
             [&](Outline const& a, Outline const& b) { return rank(a) < rank(b); });
   std::vector<Kept> kept;
   std::multimap<float, std::size_t> by_x;
   for (Outline const& outline : outlines) {
-    double const distance = std::max(3.0, 0.05 * outline.radius);
     auto const repeats = [&](Outline const& other) {
+      // A broken edge just beside a whole one is its rim or its shadow.
+      double const rim = outline.coverage < 0.8 * other.coverage ? stroke_width : 0;
+      double const distance = std::max({3.0, 0.05 * outline.radius, std::min(rim, 0.4 * outline.radius)});
       return share_near(outline, other, distance) > 0.6 * outline.coverage;
     };
     bool fresh = true;

@@ -17,7 +17,7 @@ struct Outline {
 void check(CircleSettings const& settings);
 
 // One circle for the outlines that follow one edge, or the two edges of one stroke. Their order
-// does not matter, and those with no coverage are left out.
+// does not matter.
 std::vector<Circle> distinct_circles(std::vector<Outline> outlines, CircleSettings const& settings,
                                      int stroke_width, int width, int height);
 
