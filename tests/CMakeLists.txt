@@ -21,6 +21,7 @@ add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   physics/creature_test.cpp physics/terrain_test.cpp physics/walker_test.cpp
   workloads/evolve/drive_test.cpp workloads/evolve/evolution_test.cpp
   workloads/evolve/rollout_test.cpp workloads/evolve/score_test.cpp
+  workloads/hough/ink_test.cpp
   workloads/life/scenes_test.cpp workloads/life/world_test.cpp
   workloads/network/readers_test.cpp workloads/solve/frames_test.cpp
   workloads/solve/solver_test.cpp workloads/tasep/physics_test.cpp
@@ -44,8 +45,8 @@ if(MPI_C_FOUND)
   list(APPEND environment YOKE_MPIRUN=${MPIEXEC_EXECUTABLE})
 endif()
 set(suites abuse commands creatures digests external failures figures folder folder_sequences
-  headline hough layers learning life limits live logs names network probe ranks recorded regions
-  released report same_bits searches solve tables tasep)
+  headline hough hough_pictures layers learning life limits live logs names network probe ranks
+  recorded regions released report same_bits searches solve tables tasep)
 if(NOT YOKE_CHECKED)
   list(APPEND suites package)
 endif()

@@ -38,8 +38,7 @@ Raster decode_bmp(std::string_view file, Extent extent) {
   int height = 0;
   int channels = 0;
   Source source{file};
-  bool const known =
-      stbi_info_from_callbacks(&callbacks, &source, &width, &height, &channels) != 0;
+  bool const known = stbi_info_from_callbacks(&callbacks, &source, &width, &height, &channels) != 0;
   if (source.exhausted) throw BadImage::truncated();
   if (!known) throw BadImage{"has a damaged header, or is a compressed BMP"};
   Raster raster(width, std::abs(std::int64_t{height}), channels, 1);

@@ -55,7 +55,8 @@ class TiffReader {
     std::uint16_t const* kinds = nullptr;
     TIFFGetField(tiff_.get(), TIFFTAG_EXTRASAMPLES, &extras, &kinds);
     int const alpha = extras > 0 && samples_ > colours ? kinds[0] : EXTRASAMPLE_UNSPECIFIED;
-    Raster raster(field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
+    Raster raster(field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                  field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
                   plain ? colours + (alpha != EXTRASAMPLE_UNSPECIFIED ? 1 : 0) : 4,
                   plain && (bits_ > 8 || format_ == SAMPLEFORMAT_INT) ? 2 : 1);
     raster.premultiplied = !plain || alpha == EXTRASAMPLE_ASSOCALPHA;
@@ -137,7 +138,8 @@ class TiffReader {
     std::size_t const width = raster.width;
     std::size_t const height = raster.height;
     std::size_t const across = tiled ? field<std::uint32_t>(TIFFTAG_TILEWIDTH) : width;
-    std::size_t const down = field<std::uint32_t>(tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+    std::size_t const down =
+        field<std::uint32_t>(tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
     tmsize_t const stride = tiled ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff);
     tmsize_t const size = tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
     if (across == 0 || down == 0 || stride <= 0 || size <= 0) fail();
@@ -150,10 +152,10 @@ class TiffReader {
       for (std::size_t top = 0; top < height; top += down) {
         for (std::size_t left = 0; left < width; left += across) {
           std::size_t const rows = std::min(down, height - top);
-          tmsize_t const got =
-              tiled ? TIFFReadTile(tiff, block.data(), left, top, 0, plane)
-                    : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), block.data(),
-                                           size);
+          tmsize_t const got = tiled
+                                   ? TIFFReadTile(tiff, block.data(), left, top, 0, plane)
+                                   : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane),
+                                                          block.data(), size);
           if (got < static_cast<tmsize_t>(rows) * stride) fail();
           for (std::size_t y = 0; y < rows; ++y) {
             std::uint8_t const* const row = &block[y * stride];
@@ -180,7 +182,8 @@ class TiffReader {
     }
     raster.data.reserve(4 * pixels.size());
     for (std::uint32_t const pixel : pixels) {
-      for (unsigned const value : {TIFFGetR(pixel), TIFFGetG(pixel), TIFFGetB(pixel), TIFFGetA(pixel)})
+      for (unsigned const value :
+           {TIFFGetR(pixel), TIFFGetG(pixel), TIFFGetB(pixel), TIFFGetA(pixel)})
         raster.data.push_back(value);
     }
   }

@@ -85,9 +85,9 @@ Image upright(Image stored, int orientation) {
     for (int x = 0; x < image.width; ++x) {
       int const column = transposed ? y : x;
       int const row = transposed ? x : y;
-      *next++ =
-          stored.pixels[std::size_t{1} * (from_bottom ? stored.height - 1 - row : row) * stored.width +
-                        (from_right ? stored.width - 1 - column : column)];
+      *next++ = stored.pixels[std::size_t{1} * (from_bottom ? stored.height - 1 - row : row) *
+                                  stored.width +
+                              (from_right ? stored.width - 1 - column : column)];
     }
   }
   return image;
@@ -122,8 +122,8 @@ int exif_orientation(std::string_view block) {
 
 Image displayed(Raster const& raster, Tone tone) {
   Image image{raster.width, raster.height, {}, raster.lossy};
-  if (raster.channels == 1 && raster.sample_bytes == 1 &&
-      raster.white == 255 && tone != Tone::mask) {
+  if (raster.channels == 1 && raster.sample_bytes == 1 && raster.white == 255 &&
+      tone != Tone::mask) {
     image.pixels = raster.data;
     return upright(std::move(image), raster.orientation);
   }

@@ -1,24 +1,12 @@
 import shutil
-import struct
-import zlib
 
 import h5py
+import numpy as np
 from harness import OTHER, ROOT, ProgramTest, needs_other_build, settings
+from pictures import png
 
 EXAMPLE = ROOT / "inputs/hough.toml"
 PICTURE = ROOT / "inputs/hough.png"
-
-
-def deep_png(rows):
-    def chunk(kind, data):
-        return (
-            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-        )
-
-    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 16, 0, 0, 0, 0)
-    pixels = b"".join(b"\0" + struct.pack(f">{len(row)}H", *row) for row in rows)
-    chunks = chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(pixels)) + chunk(b"IEND", b"")
-    return b"\x89PNG\r\n\x1a\n" + chunks
 
 
 class Hough(ProgramTest):
@@ -52,7 +40,7 @@ class Hough(ProgramTest):
             )
 
     def test_a_deep_mask_keeps_its_ones(self):
-        (self.folder / "mask.png").write_bytes(deep_png([[0, 1, 0, 0]] * 9))
+        (self.folder / "mask.png").write_bytes(png(np.array([[0, 1, 0, 0]] * 9, "u2")))
         words = settings("hough.image=mask.png", "hough.edges=given")
         self.assertEqual(self.run_deck("run", *words)["results"]["edge_pixels"], 9)
         self.assertEqual(self.rows("run/lines.csv")[0], {"rho": "1", "theta": "0", "votes": "9"})
@@ -67,6 +55,7 @@ class Hough(ProgramTest):
         done = self.yoke("run", "deck.toml", "--out", "run", *words, status=2)
         self.assertIn("1-cut.png is truncated", done.stderr)
         self.assertIn("1 of 2 images", done.stderr)
+        self.assertIn("skipped: notes.txt", done.stderr)
         again = self.yoke("run", "deck.toml", "--out", "run", "--resume", *words, status=2)
         self.assertRegex(again.stderr, r"already finished\.\n.*1 of 2 images")
         found = [(row["image"], row["file"]) for row in self.rows("run/lines.csv")]
@@ -80,6 +69,23 @@ class Hough(ProgramTest):
         refused = self.yoke("run", "deck.toml", "--out", "run", "--resume", *words, status=2)
         self.assertIn("no longer begins", refused.stderr)
 
+    def test_a_stored_deck_without_the_keys_for_ink_and_circles_extends_as_it_began(self):
+        images = self.folder / "images"
+        images.mkdir()
+        (images / "a.png").write_bytes(png(np.where(np.eye(40), 0, 255).astype("u1")))
+        words = settings("hough.image=images", "hough.edges=given", "hough.circles=true")
+        old = settings("hough.ink=nonzero", "hough.circle_method=ring")
+        self.run_deck("run", *words, *old)
+        stored = self.folder / "run/deck.toml"
+        lines = stored.read_text().splitlines(keepends=True)
+        kept = [line for line in lines if not line.startswith(("ink", "circle_method"))]
+        self.assertEqual(len(kept), len(lines) - 2)
+        stored.write_text("".join(kept))
+        shutil.copy(images / "a.png", images / "b.png")
+        extended = self.run_deck("run", "--resume", deck="run/deck.toml")
+        self.assertEqual(extended["results"]["edge_pixels"], 2 * 40 * 39)
+        self.assertEqual(extended["digest"], self.digest(*words, *old))
+
     def test_bad_input_is_refused_by_name(self):
         self.assertIn("hough.image is missing", self.yoke("check", "deck.toml", status=2).stderr)
         self.assertIn("max_lines", self.yoke("init", "hough").stdout)
@@ -88,6 +94,7 @@ class Hough(ProgramTest):
             ("hough.image=none.png", "none.png cannot be read"),
             ("hough.image=.", "holds no PNG"),
             ("hough.theta_max=180", "hough.theta_max is 180"),
+            ("hough.lines=false", "segments lie on lines"),
             ("hough.min_radius=70", "at most hough.max_radius"),
         ):
             self.assertIn(words, self.yoke("run", EXAMPLE, "--set", assignment, status=2).stderr)

@@ -32,6 +32,13 @@ TEST(Image, GreyIsLumaAndAMaskKeepsTheFaintestPixel) {
   EXPECT_EQ(pixels_of(deep), (Bytes{0, 0, 128}));
 }
 
+TEST(Image, WhiteIsThePgmsMaximumOrTheBitsInUse) {
+  EXPECT_EQ(pixels_of("P5 3 1 15\n\0\5\x0f"s), (Bytes{0, 85, 255}));
+  EXPECT_EQ(pixels_of("P5 2 1 1000\n\0\xc8\3\xe8"s), (Bytes{51, 255}));
+  EXPECT_EQ(pixels_of("P5 2 1 65535\n\1\0\x0f\xff"s), (Bytes{16, 255}));
+  EXPECT_EQ(pixels_of("P5 3 1 65535\n\0\0\0\1\x0f\xff"s, Tone::only_black_0), (Bytes{0, 1, 255}));
+}
+
 TEST(Image, EveryTruncationIsRefused) {
   auto const jpeg = encode_jpeg({9, 9, Bytes(81, 100)});
   EXPECT_EQ(pixels_of({jpeg.begin(), jpeg.end()}), Bytes(81, 100));
@@ -56,7 +63,7 @@ TEST(Image, AllOfPngSuiteLoads) {
   char const* const data = std::getenv("YOKE_TEST_DATA");
   if (data == nullptr) GTEST_SKIP() << "YOKE_TEST_DATA is not set";
   Path const suite = Path(data) / "pngsuite";
-  auto const files = images_in(suite);
+  auto const files = list_images(suite).images;
   EXPECT_EQ(files.size(), 161U);
   for (Path const& file : files) {
     Image const image = read_image(file, Tone::grey);

@@ -27,9 +27,9 @@ struct Image {
 };
 
 enum class Tone {
-  grey,           // OpenCV's luma, in 8 bits.
+  grey,          // OpenCV's luma, in 8 bits.
   only_black_0,  // The same, but the faintest colour is at least 1.
-  mask,           // 255 where a pixel is neither black nor transparent.
+  mask,          // 255 where a pixel is neither black nor transparent.
 };
 
 // Refuses, without decoding it, a file that is no image or is past the limits.

@@ -48,9 +48,9 @@ std::vector<Circle> find_circles_by_gradient(Exec const& exec, Pixels const& gre
                                              CircleSettings const& settings,
                                              EdgeSettings const& edge_settings = {});
 
-// The rings of an edge map, whose pixels need have no direction, as the dots of a dotted circle have
-// none. By coverage, falling. A centre is in the image, has one radius, and is further from a better
-// circle's than half of that one's radius.
+// The rings of an edge map, whose pixels need have no direction, as the dots of a dotted circle
+// have none. By coverage, falling. A centre is in the image, has one radius, and is further from a
+// better circle's than half of that one's radius.
 std::vector<Circle> find_circles(Exec const& exec, Pixels const& edges,
                                  CircleSettings const& settings);
 

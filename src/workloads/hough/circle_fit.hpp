@@ -95,7 +95,7 @@ YOKE_INLINE float refit(Smoothed const& smooth, Outline& outline, Tolerance cons
     if (hit.strength == 0) continue;
     ++hits;
     float const terms[unknowns + 1] = {
-        ray.cos, ray.sin, 1, ray.cos * ray.cos - ray.sin * ray.sin, 2 * ray.cos * ray.sin,
+        ray.cos,   ray.sin, 1, ray.cos * ray.cos - ray.sin * ray.sin, 2 * ray.cos * ray.sin,
         hit.offset};
     for (int row = 0; row < unknowns; ++row) {
       for (int column = 0; column <= unknowns; ++column)
@@ -125,8 +125,10 @@ YOKE_INLINE float refit(Smoothed const& smooth, Outline& outline, Tolerance cons
 // At the nearest pixel to a point on a ray, or to the image's border.
 YOKE_INLINE int shade_at(Smoothed const& smooth, Outline const& outline, math::Direction ray,
                          float distance) {
-  float const x = math::clamp(outline.x + distance * ray.cos, 0, smooth.shades.extent_int(1) - 1.0F);
-  float const y = math::clamp(outline.y + distance * ray.sin, 0, smooth.shades.extent_int(0) - 1.0F);
+  float const x =
+      math::clamp(outline.x + distance * ray.cos, 0, smooth.shades.extent_int(1) - 1.0F);
+  float const y =
+      math::clamp(outline.y + distance * ray.sin, 0, smooth.shades.extent_int(0) - 1.0F);
   return smooth.shades(static_cast<int>(floorf(y + 0.5F)), static_cast<int>(floorf(x + 0.5F)));
 }
 

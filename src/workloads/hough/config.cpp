@@ -52,8 +52,7 @@ std::optional<CircleSettings> read_circles(io::Deck& deck) {
   io::Limits<std::int64_t> const radii{1, CircleSettings::largest_radius};
   bool const wanted = deck.flag("hough.circles", false, "Whether to find circles.");
   circles.min_radius = deck.integer("hough.min_radius", circles.min_radius, radii, "In pixels.");
-  circles.max_radius =
-      deck.integer("hough.max_radius", circles.max_radius, radii, "In pixels.");
+  circles.max_radius = deck.integer("hough.max_radius", circles.max_radius, radii, "In pixels.");
   circles.coverage = deck.real("hough.coverage", circles.coverage, {0.01, 1},
                                "The least share of a circle's outline that is edge.");
   return wanted ? std::optional(circles) : std::nullopt;
@@ -77,8 +76,8 @@ void read_edges(io::Deck& deck, Config& config) {
   EdgeSettings& settings = config.edge_settings;
   settings.canny_low = deck.real("hough.canny_low", settings.canny_low, {0, 1e4},
                                  "A steeper gradient continues an edge.");
-  settings.canny_high =
-      deck.real("hough.canny_high", settings.canny_high, {0, 1e4}, "A steeper gradient starts one.");
+  settings.canny_high = deck.real("hough.canny_high", settings.canny_high, {0, 1e4},
+                                  "A steeper gradient starts one.");
   settings.stroke_width =
       deck.count("hough.stroke_width", settings.stroke_width, {0, widest_stroke},
                  "A stroke of up to so many pixels is one line or circle, and a wider one two.");

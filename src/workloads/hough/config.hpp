@@ -12,7 +12,7 @@ enum class CircleMethod { gradient, ring };
 struct Config {
   std::vector<io::Path> images;
   std::vector<io::Path> skipped;  // What else its folders hold.
-  bool batch = false;  // A folder or a list, in which a bad file does not end the run.
+  bool batch = false;             // A folder or a list, in which a bad file does not end the run.
   Edges edges = Edges::automatic;
   Ink ink = Ink::automatic;
   EdgeSettings edge_settings;

@@ -26,7 +26,8 @@ struct Band {
       double const middle = start + slope * step;
       if (middle + reach < 0 || middle - reach > limit) continue;
       auto const last = static_cast<int>(std::min(middle + reach, limit));
-      for (auto other = static_cast<int>(std::ceil(std::max(middle - reach, 0.0))); other <= last; ++other) {
+      for (auto other = static_cast<int>(std::ceil(std::max(middle - reach, 0.0))); other <= last;
+           ++other) {
         visit(steep ? std::size_t{1} * step * width + other : std::size_t{1} * other * width + step,
               step, other);
       }

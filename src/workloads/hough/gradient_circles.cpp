@@ -19,13 +19,15 @@ namespace {
 void blur(Exec const& exec, Pixels const& grey, DeviceMatrix<std::uint8_t> const& smooth) {
   int const height = grey.extent_int(0);
   int const width = grey.extent_int(1);
-  DeviceMatrix<std::uint16_t> const rows(labelled(exec, "yoke::hough::blurred_rows"), height, width);
+  DeviceMatrix<std::uint16_t> const rows(labelled(exec, "yoke::hough::blurred_rows"), height,
+                                         width);
   Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>> const pixels(exec, 0, height * width);
   Kokkos::parallel_for(
       "yoke::hough::blur_rows", pixels, KOKKOS_LAMBDA(int i) {
         int const x = i % width;
         auto const pair = [&](int d) {
-          return grey.data()[i - (d < x ? d : x)] + grey.data()[i + (x + d < width ? d : width - 1 - x)];
+          return grey.data()[i - (d < x ? d : x)] +
+                 grey.data()[i + (x + d < width ? d : width - 1 - x)];
         };
         rows.data()[i] = 10 * pair(0) + 15 * pair(1) + 6 * pair(2) + pair(3);
       });
@@ -85,7 +87,8 @@ void vote(Exec const& exec, Smoothed const& smooth, Points const& points, Index 
           int const column = static_cast<int>(floorf((x + along * g.x) / layer.cell + 1.5F));
           int const row = static_cast<int>(floorf((y + along * g.y) / layer.cell + 1.5F));
           if (column >= 0 && column < layer.columns && row >= 0 && row < layer.rows)
-            Kokkos::atomic_add(&votes(plane * layer.cells() + Index{row} * layer.columns + column), 1);
+            Kokkos::atomic_add(&votes(plane * layer.cells() + Index{row} * layer.columns + column),
+                               1);
         }
       });
 }
@@ -101,7 +104,9 @@ YOKE_INLINE int around(int const* cell, int columns) {
 void add_peaks(Exec const& exec, DeviceVector<int const> const& votes, Layer layer, int least,
                Finds<Outline> const& peaks) {
   Kokkos::parallel_for(
-      "yoke::hough::circle_peaks", Kokkos::RangePolicy<Exec, Kokkos::IndexType<unsigned>>(exec, 0, 2U * (layer.rows - 2) * (layer.columns - 2)),
+      "yoke::hough::circle_peaks",
+      Kokkos::RangePolicy<Exec, Kokkos::IndexType<unsigned>>(
+          exec, 0, 2U * (layer.rows - 2) * (layer.columns - 2)),
       KOKKOS_LAMBDA(unsigned i) {
         int const column = static_cast<int>(i % (layer.columns - 2)) + 1;
         int const line = static_cast<int>(i / (layer.columns - 2));
@@ -166,7 +171,8 @@ std::vector<Circle> find_circles_by_gradient(Exec const& exec, Pixels const& gre
   int const height = grey.extent_int(0);
   int const width = grey.extent_int(1);
   DeviceMatrix<std::uint8_t> const smooth(labelled(exec, "yoke::hough::smooth"), height, width);
-  DeviceMatrix<std::uint8_t> const edges(labelled(exec, "yoke::hough::smooth_edges"), height, width);
+  DeviceMatrix<std::uint8_t> const edges(labelled(exec, "yoke::hough::smooth_edges"), height,
+                                         width);
   blur(exec, grey, smooth);
   // The blur halves a step's gradient. Fainter edges may vote too, since each circle is checked.
   double const least = edge_settings.canny_low / 4;

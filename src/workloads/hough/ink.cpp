@@ -21,7 +21,10 @@ int median(Histogram const& counts) {
 class Paper {
  public:
   explicit Paper(io::Image const& grey)
-      : columns_(tiles(grey.width)), rows_(tiles(grey.height)), across_(grey.width), height_(grey.height) {
+      : columns_(tiles(grey.width)),
+        rows_(tiles(grey.height)),
+        across_(grey.width),
+        height_(grey.height) {
     Histogram all{};
     for (int row = 0; row < rows_; ++row) {
       std::vector<Histogram> counts(columns_);
@@ -121,8 +124,9 @@ Run run_through(std::uint8_t const* pixel, std::ptrdiff_t stride, int place, int
 }  // namespace
 
 bool is_edge_map(io::Image const& image) {
-  return !image.lossy && 2 * static_cast<std::size_t>(std::count(
-                                 image.pixels.begin(), image.pixels.end(), 0)) >= image.pixels.size();
+  return !image.lossy &&
+         2 * static_cast<std::size_t>(std::count(image.pixels.begin(), image.pixels.end(), 0)) >=
+             image.pixels.size();
 }
 
 io::Image find_ink(io::Image const& grey, Ink ink) {
@@ -136,7 +140,8 @@ io::Image find_ink(io::Image const& grey, Ink ink) {
   });
   bool const dark = ink == Ink::automatic ? skew < 0 : ink == Ink::dark;
   // Six median deviations are four standard ones.
-  int const threshold = ink_threshold(dark ? darker : lighter, std::max(6 * median(either) + 3, 12));
+  int const threshold =
+      ink_threshold(dark ? darker : lighter, std::max(6 * median(either) + 3, 12));
   io::Image found{grey.width, grey.height, std::vector<std::uint8_t>(grey.pixels.size())};
   paper.each_contrast(grey, [&](std::size_t i, int contrast) {
     found.pixels[i] = (dark ? -contrast : contrast) > threshold ? 255 : 0;
@@ -157,7 +162,9 @@ std::vector<std::uint8_t> thinned(io::Image const& ink, int widest) {
     int const shorter = std::min(across.length(), down.length());
     bool const middle = (across.middle() && across.length() <= shorter + 1) ||
                         (down.middle() && down.length() <= shorter + 1);
-    kept[i] = (shorter <= longest ? middle : across.end(x, ink.width) || down.end(y, ink.height)) ? 255 : 0;
+    kept[i] = (shorter <= longest ? middle : across.end(x, ink.width) || down.end(y, ink.height))
+                  ? 255
+                  : 0;
   }
   return kept;
 }

@@ -36,8 +36,8 @@ double share_near(Outline const& outline, Outline const& other, double distance)
 bool two_sides_of_a_stroke(Outline const& a, Outline const& b, int stroke_width) {
   return stroke_width > 0 && a.polarity != b.polarity &&
          std::abs(a.radius - b.radius) <= std::max(stroke_width + 0.5, 3.5) &&
-         length(a.x - b.x, a.y - b.y) <= 1.5 + 0.02 * a.radius &&
-         a.contrast < 2 * b.contrast && b.contrast < 2 * a.contrast;
+         length(a.x - b.x, a.y - b.y) <= 1.5 + 0.02 * a.radius && a.contrast < 2 * b.contrast &&
+         b.contrast < 2 * a.contrast;
 }
 
 struct Kept {
@@ -70,7 +70,8 @@ std::vector<Circle> distinct_circles(std::vector<Outline> outlines, CircleSettin
     auto const repeats = [&](Outline const& other) {
       // A broken edge just beside a whole one is its rim or its shadow.
       double const rim = outline.coverage < 0.8 * other.coverage ? stroke_width : 0;
-      double const distance = std::max({3.0, 0.05 * outline.radius, std::min(rim, 0.4 * outline.radius)});
+      double const distance =
+          std::max({3.0, 0.05 * outline.radius, std::min(rim, 0.4 * outline.radius)});
       return share_near(outline, other, distance) > 0.6 * outline.coverage;
     };
     bool fresh = true;

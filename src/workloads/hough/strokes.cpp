@@ -70,9 +70,8 @@ void centre_strokes(Exec const& exec, Pixels const& grey, Pixels const& edges,
         Crossing const dark = cross(grey, edges, x, y, -1, widest);
         Crossing const light = cross(grey, edges, x, y, 1, widest);
         // Between two strokes is a gap, which is nearer to the picture's usual shade.
-        bool const is_light =
-            light.found && (!dark.found || abs(grey(light.y, light.x) - mean) >
-                                               abs(grey(dark.y, dark.x) - mean));
+        bool const is_light = light.found && (!dark.found || abs(grey(light.y, light.x) - mean) >
+                                                                 abs(grey(dark.y, dark.x) - mean));
         centred(is_light ? light.y : dark.y, is_light ? light.x : dark.x) = 255;
       });
 }

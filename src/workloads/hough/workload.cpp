@@ -29,7 +29,8 @@ struct Decoded {
 
 std::string names_of(std::vector<io::Path> const& files) {
   std::string names;
-  for (io::Path const& file : files) names += (names.empty() ? "" : ", ") + file.filename().string();
+  for (io::Path const& file : files)
+    names += (names.empty() ? "" : ", ") + file.filename().string();
   return names;
 }
 

@@ -88,5 +88,34 @@ TEST(HoughCircles, AreFoundOnceEachWithTheirOwnRadius) {
   EXPECT_TRUE(find_circles(Exec(), on_device(speckled(30, 30, 0)), {}).empty());
 }
 
+TEST(HoughStrokes, AThinOneMovesToItsMiddleAndAWideOneKeepsItsEdges) {
+  for (int const ink : {0, 255}) {
+    auto const grey = drawn(80, 9, [=](int x, int) {
+      return x == 10 || (x >= 16 && x <= 20) || (x >= 40 && x < 55) ? ink : 255 - ink;
+    });
+    DeviceMatrix<std::uint8_t> const centred(labelled(Exec(), "yoke::test::centred"), 9, 80);
+    centre_strokes(Exec(), on_device(grey), on_device({80, 9, canny_of(grey, 100, 200)}), centred,
+                   8);
+    EXPECT_EQ(to_host(Exec(), centred), drawn(80, 9, [](int x, int) {
+                                          return x == 10 || x == 18 || x == 39 || x == 54 ? 255 : 0;
+                                        }).pixels);
+  }
+}
+
+TEST(HoughCircles, ByGradientAreFoundAroundOneCentreAndNotInASquare) {
+  auto const grey = drawn(260, 160, [](int x, int y) {
+    double const far = std::hypot(x - 80, y - 75);
+    return (far < 60 && far >= 30) || (std::abs(x - 200) < 25 && std::abs(y - 80) < 25) ? 200 : 40;
+  });
+  std::vector<std::vector<int>> found;
+  for (Circle const& circle : find_circles_by_gradient(Exec(), on_device(grey), {})) {
+    found.push_back({circle.x, circle.y, circle.radius});
+    EXPECT_GT(circle.coverage, 0.95);
+  }
+  std::sort(found.begin(), found.end());
+  EXPECT_EQ(found, (std::vector<std::vector<int>>{{80, 75, 30}, {80, 75, 60}}));
+  EXPECT_TRUE(find_circles_by_gradient(Exec(), on_device(speckled(1, 1, 0)), {}).empty());
+}
+
 }  // namespace
 }  // namespace yoke::hough
