@@ -171,7 +171,7 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
       double const pixels = 1.0 * size.width * size.height;
       decoding = std::max(decoding, 2 * size.bytes + 3 * pixels);
       accumulator = std::max(accumulator, 4 * accumulator_cells(config, size));
-      double const points = 4 * (config.circles ? 4 * pixels : std::min(pixels, 0x1p24));
+      double const points = 4 * (config.circles ? 5 * pixels : std::min(pixels, 0x1p24));
       plan.device_bytes = std::max(plan.device_bytes, 3 * pixels + points);
       if (!config.batch && size.bytes <= 0x1p26) {
         Stopwatch const clock;
