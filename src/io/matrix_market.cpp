@@ -12,7 +12,7 @@
 namespace yoke::io {
 namespace {
 
-enum class Field { real, integer, pattern };
+enum class Field { real, integer, pattern, unsigned_integer };
 enum class Symmetry { general, symmetric, skew };
 enum class Shape { square, vector };
 
@@ -76,9 +76,12 @@ class Reader {
     };
     choice("object", {"matrix"});
     array_ = choice("format", {"coordinate", "array"}) == 1;
-    field_ = static_cast<Field>(choice("field", {"real", "integer", "pattern", "double"}) % 3);
-    symmetry_ =
-        static_cast<Symmetry>(choice("symmetry", {"general", "symmetric", "skew-symmetric"}));
+    // The last of each is another name: a real Hermitian matrix is symmetric.
+    field_ = static_cast<Field>(
+        choice("field", {"real", "integer", "pattern", "unsigned-integer", "double"}) % 4);
+    int const symmetry =
+        choice("symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"});
+    symmetry_ = symmetry == 3 ? Symmetry::symmetric : static_cast<Symmetry>(symmetry);
     if (array_ && field_ == Field::pattern) banner.refuse("an array cannot be a pattern");
   }
 
@@ -132,6 +135,9 @@ class Reader {
         field_ == Field::pattern ? 1 : words_.finite_number("value", limits_.largest_value);
     if (field_ == Field::integer && number != std::floor(number)) {
       words_.refuse(fmt::format("the value is {}, and the header says integer", number));
+    }
+    if (field_ == Field::unsigned_integer && (number < 0 || number != std::floor(number))) {
+      words_.refuse(fmt::format("the value is {}, and the header says unsigned-integer", number));
     }
     expect_line_end();
     return number;

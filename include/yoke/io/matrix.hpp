@@ -37,8 +37,8 @@ struct MatrixLimits {
 
 bool is_matrix_market(std::string_view text);
 
-// Coordinate or array; real, integer or pattern; general, symmetric or skew-symmetric. An array's
-// zeros are left out, and listed zeros are kept.
+// Coordinate or array; real, integer, unsigned-integer or pattern; general, symmetric, hermitian or
+// skew-symmetric. An array's zeros are left out, and listed zeros are kept.
 SparseMatrix read_matrix_market(std::string_view text, std::string const& origin,
                                 MatrixLimits const& limits);
 

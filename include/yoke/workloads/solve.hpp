@@ -30,7 +30,9 @@ struct System {
   [[nodiscard]] double at(int row, int column) const;  // Of `matrix`.
 };
 
-enum class Method { cg, bicgstab, jacobi };
+enum class Method { cg, bicgstab, jacobi, gmres };
+constexpr std::array<char const*, 4> method_names = {"cg", "bicgstab", "jacobi", "gmres"};
+inline char const* name_of(Method method) { return method_names.at(static_cast<int>(method)); }
 
 // Who multiplies by a matrix: yoke's kernels, which sum as they go, or Kokkos Kernels.
 enum class Product { automatic, fused, library };
@@ -53,16 +55,28 @@ struct Saving {
 struct Settings {
   Method method = Method::cg;
   bool precondition = false;  // By the diagonal.
-  double tolerance = 1e-8;    // Of |b - A x| / |b|.
+  double tolerance = 1e-8;    // Of |b - A x| / |b|, and of the same with the rows scaled.
   Product product = Product::automatic;
   Saving saving;
   int ring = 4;         // Slots.
   bool overlap = true;  // Without it, the host waits for every iteration and its frame.
+
+  // Judges the residual with each row divided by its largest entry too. `bicgstab` and `gmres` work
+  // on those rows. Without it, a few huge rows can hide that all the others are unsolved.
+  bool scaling = true;
+  int restart = 0;         // Steps in a cycle of `gmres`; 0: by the system's size.
+  bool fall_back = false;  // If the method fails, `gmres` starts again from x = 0.
+
+  [[nodiscard]] int restart_for(System const& system) const;
 };
 
+// The settings with `method`, `precondition` and `fall_back` chosen as a deck's "auto" does.
+Settings suited_to(System const& system, Settings settings = {});
+
 // Until a solver has ended, the only reason for which it can stop is `limit`.
-enum class Reason { limit, converged, diverged, breakdown };
-constexpr std::array<char const*, 4> reason_names = {"limit", "converged", "diverged", "breakdown"};
+enum class Reason { limit, converged, diverged, breakdown, stagnated, rounding, singular };
+constexpr std::array<char const*, 7> reason_names = {
+    "limit", "converged", "diverged", "breakdown", "stagnated", "rounding", "singular"};
 
 struct FrameSink {
   // There will be up to so many frames in all. If it throws, the solver is as it was.
@@ -85,13 +99,16 @@ class Solver {
 
   [[nodiscard]] virtual int iterations() const = 0;
   [[nodiscard]] virtual Reason reason() const = 0;
-  [[nodiscard]] virtual Product product() const = 0;  // Never `automatic`.
+  [[nodiscard]] virtual Product product() const = 0;   // Never `automatic`.
+  [[nodiscard]] virtual Method method() const = 0;     // `gmres`, once it has fallen back.
+  [[nodiscard]] virtual bool progressing() const = 0;  // Whether its estimate has fallen lately.
   virtual transfer::StageTimes times() = 0;
 
   // The method's own estimates, one for each iteration since the last call.
   virtual std::vector<double> take_residuals() = 0;
 
   virtual double true_residual() = 0;
+  virtual double scaled_residual() = 0;
   virtual std::vector<double> solution() = 0;
   virtual void save(io::Hdf5Writer& checkpoint) = 0;
   virtual void load(io::Hdf5Reader const& checkpoint) = 0;

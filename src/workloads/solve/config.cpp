@@ -16,12 +16,33 @@ using io::OnResume;
 constexpr int most_iterations = 2'000'000'000;
 constexpr int default_grid = 128;
 
-void read_method(io::Deck& deck, Config& config) {
+// What the deck has not left to the matrix.
+struct Chosen {
+  std::optional<Method> method;
+  std::optional<bool> precondition;
+};
+
+Chosen read_method(io::Deck& deck, Config& config) {
   Settings& settings = config.settings;
-  settings.method = static_cast<Method>(deck.choice("solve.method", 0, {"cg", "bicgstab", "jacobi"},
-                                                    "cg needs a symmetric, definite matrix."));
-  settings.precondition =
-      deck.choice("solve.preconditioner", 0, {"none", "jacobi"}, "For cg and bicgstab.") == 1;
+  Chosen chosen;
+  std::vector<std::string> methods = {"auto"};
+  methods.insert(methods.end(), method_names.begin(), method_names.end());
+  if (int const method = deck.choice("solve.method", 0, methods,
+                                     "auto follows the matrix, and turns to gmres if need be.");
+      method > 0)
+    chosen.method = static_cast<Method>(method - 1);
+  if (int const preconditioner =
+          deck.choice("solve.preconditioner", 0, {"auto", "none", "jacobi"},
+                      "auto is jacobi where the diagonal is strong and uneven.");
+      preconditioner > 0)
+    chosen.precondition = preconditioner == 2;
+  settings.restart = deck.count("solve.restart", 0, {0, 100'000},
+                                "Steps in a cycle of gmres; 0: from 30 to 1000, by the size.");
+  // A stored deck that lacks the key is of a run that judged the plain residual alone.
+  io::Deck const* const stored = deck.stored();
+  settings.scaling =
+      deck.flag("solve.scaling", stored == nullptr || stored->has("solve.scaling"),
+                "The residual must also meet the tolerance with each row of A scaled to 1.");
   settings.tolerance = deck.real("solve.tolerance", settings.tolerance, {0, 1},
                                  "Of |b - A x| / |b|, which is confirmed on the true residual.");
   config.max_iterations = deck.integer("solve.max_iterations", config.max_iterations,
@@ -32,6 +53,7 @@ void read_method(io::Deck& deck, Config& config) {
   config.history_every =
       deck.integer("solve.history_every", config.history_every, {1, most_iterations},
                    "Iterations between the history's rows.");
+  return chosen;
 }
 
 void read_saving(io::Deck& deck, Settings& settings) {
@@ -60,32 +82,33 @@ std::string text_of(io::Path const& path) {
   return io::read_text(path, static_cast<std::size_t>(transfer::free_host_bytes() / 2));
 }
 
-void require_symmetry(System const& system, std::string const& origin) {
-  constexpr double rounding = 1e-12;  // As assembling a matrix leaves it.
-  io::SparseMatrix const& matrix = system.matrix;
-  for (int row = 0; row < matrix.rows(); ++row) {
-    for (auto entry = matrix.starts[row]; entry < matrix.starts[row + 1]; ++entry) {
-      int const column = matrix.columns[entry];
-      double const value = matrix.values[entry];
-      double const mirrored = system.at(column, row);
-      if (value == mirrored) continue;
-      double const scale = std::sqrt(std::abs(system.at(row, row) * system.at(column, column)));
-      if (std::abs(value - mirrored) <= rounding * std::max(scale, std::abs(value))) continue;
-      throw InputError(fmt::format(
-          "{0} is not symmetric, as cg needs: entry ({1}, {2}) is {3}, and ({2}, {1}) is {4}. Set "
-          "solve.method = \"bicgstab\"",
-          origin, row + 1, column + 1, value, mirrored));
-    }
+void choose_method(System const& system, Chosen const& chosen, Settings& settings) {
+  settings = suited_to(system, settings);
+  if (chosen.method) {
+    settings.method = *chosen.method;
+    settings.fall_back = false;
   }
+  settings.precondition = chosen.precondition.value_or(settings.precondition);
 }
 
-void check_matrix(System const& system, Settings const& settings, std::string const& origin) {
-  if (settings.method == Method::cg) require_symmetry(system, origin);
+void require_symmetry(System const& system, std::string const& origin) {
+  auto const entry = first_asymmetry(system);
+  if (!entry) return;
+  throw InputError(fmt::format(
+      "{0} is not symmetric, as cg needs: entry ({1}, {2}) is {3}, and ({2}, {1}) is {4}. Use "
+      "--set solve.method=auto, which takes bicgstab or gmres",
+      origin, entry->row + 1, entry->column + 1, entry->value,
+      system.at(entry->column, entry->row)));
+}
+
+void check_matrix(System const& system, Chosen const& chosen, Settings const& settings,
+                  std::string const& origin) {
+  if (chosen.method == Method::cg) require_symmetry(system, origin);
   if (settings.method != Method::jacobi && !settings.precondition) return;
   if (auto const row = first_zero_on_diagonal(system)) {
     throw InputError(fmt::format(
-        "{}: row {} has a zero on the diagonal, by which the jacobi {} divides. Reorder the rows, "
-        "or use bicgstab without a preconditioner",
+        "{}: row {} has a zero on the diagonal, by which the jacobi {} divides. Use --set "
+        "solve.method=auto --set solve.preconditioner=auto",
         origin, *row + 1, settings.method == Method::jacobi ? "method" : "preconditioner"));
   }
 }
@@ -102,13 +125,6 @@ void check_scale(io::Deck const& deck, System const& system) {
 
 }  // namespace
 
-std::optional<int> first_zero_on_diagonal(System const& system) {
-  for (int row = 0; row < system.matrix.rows(); ++row) {
-    if (system.at(row, row) == 0) return row;
-  }
-  return std::nullopt;
-}
-
 Config read_config(io::Deck& deck) {
   Config config;
   auto const system = std::make_shared<System>();
@@ -120,7 +136,7 @@ Config read_config(io::Deck& deck) {
       fmt::format("The side of a 2D Poisson problem; 0: solve.matrix, or else {}.", default_grid));
   auto const rhs = deck.setting("solve.rhs", {"ones"}, {-System::max_value, System::max_value},
                                 "The right-hand side.");
-  read_method(deck, config);
+  Chosen const chosen = read_method(deck, config);
   read_saving(deck, config.settings);
   deck.refuse_unknown_keys();
   if (!files.empty() && system->grid > 0)
@@ -129,11 +145,13 @@ Config read_config(io::Deck& deck) {
   if (deck.keys_only()) return config;
 
   if (!files.empty()) {
-    std::string const origin = files[0].string();
-    system->matrix = io::read_matrix_market(text_of(files[0]), origin,
+    system->matrix = io::read_matrix_market(text_of(files[0]), files[0].string(),
                                             {transfer::free_host_bytes(), System::max_value});
-    check_matrix(*system, config.settings, origin);
   }
+  choose_method(*system, chosen, config.settings);
+  if (!files.empty()) check_matrix(*system, chosen, config.settings, files[0].string());
+  if (config.settings.method != Method::gmres && !config.settings.fall_back)
+    deck.mark_unused("solve.restart", "only gmres has cycles");
   if (system->entries() > System::max_entries &&
       (!files.empty() || config.settings.product == Product::library)) {
     deck.refuse(
@@ -144,6 +162,7 @@ Config read_config(io::Deck& deck) {
   if (auto const* const path = std::get_if<io::Path>(&rhs))
     system->rhs = read_rhs(text_of(*path), path->string(), system->rows());
   check_scale(deck, *system);
+  config.singularity = find_singularity(*system, config.settings.tolerance);
   return config;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "yoke/workloads/solve.hpp"
+#include "structure.hpp"
 
 namespace yoke::solve {
 
@@ -9,6 +9,9 @@ struct Config {
   Settings settings;
   int max_iterations = 100'000;
   int history_every = 1;
+  std::optional<Singularity> singularity;
+
+  [[nodiscard]] bool unsolvable() const { return singularity && !singularity->conflict.empty(); }
 };
 
 // Reads the files too, and refuses a system that the method cannot take.
@@ -16,8 +19,5 @@ Config read_config(io::Deck& deck);
 
 // Matrix Market with one column, values in order, or the columns `row` and `value`.
 std::vector<double> read_rhs(std::string text, std::string const& origin, int rows);
-
-// Counted from 0.
-std::optional<int> first_zero_on_diagonal(System const& system);
 
 }  // namespace yoke::solve

@@ -1,7 +1,7 @@
 #include "methods.hpp"
 
-#include <numeric>
-
+#include "product.hpp"
+#include "scaling.hpp"
 #include "steps.hpp"
 #include "yoke/core/huge_pages.hpp"
 
@@ -13,12 +13,63 @@ void with_scale(Vectors const& vectors, Use const& use) {
   vectors.inverse != nullptr ? use(ByDiagonal{vectors.inverse}) : use(Unscaled());
 }
 
-double norm_of_rhs(System const& system) {
-  auto const& rhs = system.rhs;
-  double const norm = rhs.empty()
-                          ? std::abs(system.constant) * std::sqrt(system.rows())
-                          : std::sqrt(std::inner_product(rhs.begin(), rhs.end(), rhs.begin(), 0.0));
-  return norm > 0 ? norm : 1;  // x = 0 then solves it.
+template <class Use>
+void with_weights(Vectors const& vectors, Use const& use) {
+  vectors.weights != nullptr ? use(Weighted{vectors.weights}) : use(Even());
+}
+
+template <class Use>
+void with_both(Vectors const& vectors, Use const& use) {
+  with_scale(vectors,
+             [&](auto scale) { with_weights(vectors, [&](auto weigh) { use(scale, weigh); }); });
+}
+
+void queue_residual(Exec const& exec, Passes const& passes, DeviceOperator const& matrix,
+                    Vectors const& at, double* residual, Occasion occasion) {
+  with_weights(at, [&](auto weigh) {
+    std::visit(
+        [&](auto times) { find_residual(exec, passes, times, weigh, at.b, residual, occasion); },
+        matrix.times(exec, at.x, at.v));
+  });
+}
+
+double inverse_of_diagonal(System const& system, int row) {
+  return 1 / (system.grid > 0 ? 4 : system.at(row, row));
+}
+
+// GMRES multiplies by these first, and by A and the rows' weights after.
+std::vector<double> gmres_columns(System const& system, Settings const& settings,
+                                  std::vector<double> const& weights) {
+  if (!settings.precondition) return column_weights(system, weights, settings.scaling);
+  std::vector<double> columns(system.rows());
+  for (int row = 0; row < system.rows(); ++row)
+    columns[row] = inverse_of_diagonal(system, row) / (weights.empty() ? 1 : weights[row]);
+  return columns;
+}
+
+// A product by Kokkos Kernels would cost GMRES its same bits, for a small part of its time.
+Product product_for(Settings const& settings) {
+  bool const fused = settings.product == Product::automatic && settings.method == Method::gmres;
+  return fused ? Product::fused : settings.product;
+}
+
+void forget_progress(Control& control) {
+  control.lowest_estimate = {DBL_MAX, control.iteration};
+  control.lowest_true = {DBL_MAX, control.restarts};
+}
+
+// The fields that a checkpoint holds.
+template <class Visit>
+void for_lasting_fields(Control& control, Visit const& visit) {
+  visit("iteration", control.iteration);
+  visit("restarted", control.restarted);
+  visit("rho", control.scalars.rho);
+  visit("target", control.target);
+  visit("restarts", control.restarts);
+  visit("lowest_estimate", control.lowest_estimate.value);
+  visit("lowest_estimate_at", control.lowest_estimate.time);
+  visit("lowest_true", control.lowest_true.value);
+  visit("lowest_true_at", control.lowest_true.time);
 }
 
 }  // namespace
@@ -26,7 +77,7 @@ double norm_of_rhs(System const& system) {
 Iteration::Iteration(Exec const& exec, System const& system, Settings const& settings)
     : exec_(exec),
       method_(settings.method),
-      matrix_(exec, system, settings.product),
+      matrix_(exec, system, product_for(settings)),
       control_(labelled(exec, "yoke::solve::control"), 1),
       partials_(labelled(exec, "yoke::solve::partials"),
                 Passes::most_sums * Passes::chunks_for(system.rows())),
@@ -37,8 +88,12 @@ Iteration::Iteration(Exec const& exec, System const& system, Settings const& set
               control_.data(),
               partials_.data(),
               finished_.data(),
-              &turned_} {
-  lay_out_vectors(system, settings);
+              &turned_},
+      restart_length_(settings.restart_for(system)) {
+  std::vector<double> const weights =
+      settings.scaling ? row_weights(system) : std::vector<double>();
+  lay_out_vectors(system, settings, !weights.empty());
+  if (!weights.empty()) to_device(exec, view(vectors_.weights), weights);
   if (system.rhs.empty()) {
     Kokkos::deep_copy(exec, view(vectors_.b), system.constant);
   } else {
@@ -46,21 +101,38 @@ Iteration::Iteration(Exec const& exec, System const& system, Settings const& set
   }
   if (vectors_.inverse != nullptr) {
     fill_from_host(exec, view(vectors_.inverse), [&](double* inverse) {
-      for (int row = 0; row < system.rows(); ++row)
-        inverse[row] = 1 / (system.grid > 0 ? 4 : system.at(row, row));
+      for (int row = 0; row < system.rows(); ++row) inverse[row] = inverse_of_diagonal(system, row);
     });
   }
+  if (method_ == Method::gmres || settings.fall_back)
+    column_weights_ = gmres_columns(system, settings, weights);
+  if (method_ == Method::gmres) use_gmres();
   Control start = {};
-  start.rhs_norm = norm_of_rhs(system);
-  start.tolerance = settings.tolerance;
-  to_device(exec, control_, {start});
+  start.rhs_norms = {norm_of_rhs(system, {}), norm_of_rhs(system, weights)};
+  start.target = start.tolerance = settings.tolerance;
+  start.patience = column_weights_.empty() ? 0 : patience();
+  forget_progress(start);
+  set(start);
 }
 
-void Iteration::lay_out_vectors(System const& system, Settings const& settings) {
+// CG may gain nothing for as many iterations as there are rows, and still end well.
+int Iteration::patience() const {
+  return 1000 + 2 * std::min(passes_.rows, method_ == Method::cg ? 100'000'000 : 4500);
+}
+
+void Iteration::use_gmres() {
+  Vectors const& at = vectors_;
+  method_ = Method::gmres;
+  gmres_.emplace(exec_, passes_, Gmres::Borrowed{at.x, at.p, at.r, at.v, at.weights},
+                 restart_length_, std::exchange(column_weights_, {}));
+}
+
+void Iteration::lay_out_vectors(System const& system, Settings const& settings, bool weighted) {
   Vectors& at = vectors_;
   bool const stabilised = method_ == Method::bicgstab;
   std::vector<double**> needed = {&at.b, &at.x, &at.r, &at.v};
-  if (method_ != Method::jacobi) needed.push_back(&at.p);
+  if (method_ != Method::jacobi || settings.fall_back) needed.push_back(&at.p);
+  if (weighted) needed.push_back(&at.weights);
   if (method_ == Method::jacobi || settings.precondition) needed.push_back(&at.inverse);
   if (stabilised) needed.insert(needed.end(), {&at.shadow, &at.t});
   if (stabilised && settings.precondition) needed.insert(needed.end(), {&at.y, &at.z});
@@ -76,18 +148,17 @@ void Iteration::lay_out_vectors(System const& system, Settings const& settings) 
   if (at.y == nullptr) std::tie(at.y, at.z) = std::pair(at.p, at.r);
 }
 
-void Iteration::queue_one() const {
+void Iteration::queue_one(int step) const {
   Vectors const& at = vectors_;
+  if (gmres_) return gmres_->queue_step(matrix_, step);
   if (method_ == Method::jacobi) {
     relax(exec_, passes_, at);
-    return std::visit(
-        [&](auto times) { find_residual(exec_, passes_, times, at.b, at.r, Occasion::iteration); },
-        matrix_.times(exec_, at.x, at.v));
+    return queue_residual(exec_, passes_, matrix_, at, at.r, Occasion::iteration);
   }
   double const* const onto = method_ == Method::cg ? at.p : at.shadow;
   auto const product = matrix_.times(exec_, at.y, at.v);
   auto const end_with = [&](auto v) {
-    with_scale(at, [&](auto scale) { end_cg(exec_, passes_, at, scale, v); });
+    with_both(at, [&](auto scale, auto weigh) { end_cg(exec_, passes_, at, scale, weigh, v); });
   };
   // Past the caches, it is quicker to apply a stencil twice than to store its product.
   if (auto const* const stencil = std::get_if<StencilProduct>(&product);
@@ -98,29 +169,73 @@ void Iteration::queue_one() const {
   std::visit([&](auto times) { project(exec_, passes_, times, at.v, onto); }, product);
   if (method_ == Method::cg) return end_with(StoredProduct{at.v});
   with_scale(at, [&](auto scale) { take_half_step(exec_, passes_, at, scale); });
-  std::visit([&](auto times) { stabilise(exec_, passes_, times, at); },
-             matrix_.times(exec_, at.z, at.t));
-  with_scale(at, [&](auto scale) { end_bicgstab(exec_, passes_, at, scale); });
+  with_weights(at, [&](auto weigh) {
+    std::visit([&](auto times) { stabilise(exec_, passes_, times, weigh, at); },
+               matrix_.times(exec_, at.z, at.t));
+  });
+  with_both(at, [&](auto scale, auto weigh) { end_bicgstab(exec_, passes_, at, scale, weigh); });
+}
+
+void Iteration::update_solution(int steps) const {
+  if (gmres_) gmres_->update_solution(steps);
+}
+
+Control Iteration::respond() {
+  Control now = control();
+  if (now.status != Status::diverged && now.status != Status::stagnated) now = restart();
+  if (now.status == Status::stalled) now = restart();  // It could not even begin.
+  if (now.status == Status::running) return now;
+  now = diagnose(now);
+  bool const method_failed = now.status == Status::diverged || now.status == Status::breakdown ||
+                             now.status == Status::stagnated;
+  return method_failed && !column_weights_.empty() ? fall_back(now) : now;
 }
 
 Control Iteration::restart() const {
   Vectors const& at = vectors_;
-  std::visit(
-      [&](auto times) { find_residual(exec_, passes_, times, at.b, at.r, Occasion::restart); },
-      matrix_.times(exec_, at.x, at.v));
-  with_scale(at, [&](auto scale) {
+  queue_residual(exec_, passes_, matrix_, at, at.r, Occasion::measurement);
+  Control now = control();
+  now.restart(gmres_.has_value());
+  set(now);
+  if (gmres_) gmres_->begin();
+  with_both(at, [&](auto scale, auto weigh) {
     if (method_ == Method::cg) begin_cg(exec_, passes_, at, scale);
-    if (method_ == Method::bicgstab) begin_bicgstab(exec_, passes_, at, scale);
+    if (method_ == Method::bicgstab) begin_bicgstab(exec_, passes_, at, scale, weigh);
   });
   return control();
 }
 
-double Iteration::true_residual() const {
+// Tells the faults of the system from those of the method, by how far the terms of A x cancel.
+Control Iteration::diagnose(Control now) const {
+  constexpr double null_vector = 1e-13;  // The condition number is at least its inverse.
+  constexpr double noise = 100 * DBL_EPSILON;
   Vectors const& at = vectors_;
-  std::visit(
-      [&](auto times) { find_residual(exec_, passes_, times, at.b, at.v, Occasion::measurement); },
-      matrix_.times(exec_, at.x, at.v));
-  return control().true_residual;
+  Norms const residual = true_residual();
+  auto const [sum, terms] = size_of_product(exec_, passes_, matrix_, at.x, at.weights, at.v, at.r);
+  if (is_usable(terms.scaled) && sum.scaled <= null_vector * terms.scaled) {
+    now.status = Status::singular;
+  } else if (now.status == Status::stagnated &&
+             residual.plain <= std::max(now.tolerance, noise * terms.plain) &&
+             residual.scaled <= std::max(now.tolerance, noise * terms.scaled)) {
+    now.status = Status::rounding;
+  }
+  set(now);
+  return now;
+}
+
+Control Iteration::fall_back(Control now) {
+  use_gmres();
+  Kokkos::deep_copy(exec_, view(vectors_.x), 0.0);
+  now.status = Status::running;
+  now.patience = 0;
+  forget_progress(now);
+  set(now);
+  return respond();
+}
+
+Norms Iteration::true_residual() const {
+  queue_residual(exec_, passes_, matrix_, vectors_, vectors_.v, Occasion::measurement);
+  return control().measured;
 }
 
 std::vector<double> Iteration::solution() const { return to_host(exec_, view(vectors_.x)); }
@@ -131,6 +246,7 @@ DeviceVector<double> Iteration::view(double* vector) const {
 
 std::vector<std::pair<char const*, double*>> Iteration::lasting_vectors() const {
   Vectors const& at = vectors_;
+  if (gmres_) return {{"x", at.x}, {"origin", at.p}};
   std::vector<std::pair<char const*, double*>> lasting = {{"x", at.x}, {"r", at.r}};
   if (at.p != nullptr) lasting.emplace_back("p", at.p);
   if (at.shadow != nullptr) lasting.emplace_back("shadow", at.shadow);
@@ -139,29 +255,52 @@ std::vector<std::pair<char const*, double*>> Iteration::lasting_vectors() const 
 }
 
 void Iteration::save(io::Hdf5Writer& checkpoint) const {
-  Control const now = control();
-  checkpoint.note("iteration", now.iteration);
-  checkpoint.note("restarted", now.restarted);
+  Control now = control();
+  for_lasting_fields(now, [&](char const* name, auto value) { checkpoint.note(name, value); });
   checkpoint.note("status", static_cast<int>(now.status));
-  checkpoint.note("rho", now.scalars.rho);
+  checkpoint.note("method", std::string(name_of(method_)));
   for (auto const& [name, vector] : lasting_vectors()) {
     auto const values = on_host(exec_, view(vector));
     checkpoint.write({name, {{"row", values.size()}}}, values.data(), values.size());
   }
 }
 
-Control Iteration::load(io::Hdf5Reader const& checkpoint) const {
+Control Iteration::load(io::Hdf5Reader const& checkpoint) {
   Control now = control();
   now.iteration = static_cast<int>(checkpoint.number("iteration"));
-  now.restarted = static_cast<int>(checkpoint.number("restarted"));
+  forget_progress(now);  // In case the checkpoint holds none.
+  for_lasting_fields(now, [&](char const* name, auto& value) {
+    if (checkpoint.has_note(name))
+      value = static_cast<std::decay_t<decltype(value)>>(checkpoint.number(name));
+  });
   now.status = static_cast<Status>(static_cast<int>(checkpoint.number("status")));
-  now.scalars.rho = checkpoint.number("rho");
-  to_device(exec_, control_, {now});
+  if (!column_weights_.empty() && checkpoint.text("method") == name_of(Method::gmres)) {
+    use_gmres();
+    now.patience = 0;
+  }
   for (auto const& lasting : lasting_vectors()) {
     fill_from_host(exec_, view(lasting.second),
                    [&](double* values) { checkpoint.read(lasting.first, values, passes_.rows); });
   }
+  if (gmres_ && now.status == Status::running) replay_cycle(now);
+  set(now);
   return now;
+}
+
+// A checkpoint leaves the basis out, since the cycle's steps give the same bits again.
+void Iteration::replay_cycle(Control now) const {
+  Vectors const& at = vectors_;
+  int const steps = now.iteration - now.restarted;
+  if (steps < 0 || steps >= cycle())
+    throw std::invalid_argument("the checkpoint is of a run with another restart length");
+  now.iteration = now.restarted;
+  now.target = -1;  // None of these steps ended the cycle.
+  set(now);
+  Kokkos::deep_copy(exec_, view(at.x), view(at.p));
+  queue_residual(exec_, passes_, matrix_, at, at.r, Occasion::measurement);
+  gmres_->begin();
+  for (int step = 0; step < steps; ++step) queue_one(step);
+  update_solution(steps);
 }
 
 }  // namespace yoke::solve

@@ -25,7 +25,7 @@ enum class Gate { while_running, always };
 
 // What every pass over one system needs. It owns nothing, and so is cheap to launch with.
 struct Passes {
-  static constexpr int most_sums = 2;
+  static constexpr int most_sums = 8;
 
   // Enough chunks to fill a GPU, before they grow.
   static int rounds_for(int rows) { return std::clamp(rows >> 18, 1, 8); }

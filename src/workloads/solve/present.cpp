@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <ostream>
 
+#include "advice.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/math.hpp"
 
@@ -55,6 +56,11 @@ void add_frames(Saving const& saving, Record const& record, int frames, io::Hdf5
   findings.files["statistics.csv"] = [table](std::ostream& file) { file << table.csv(); };
 }
 
+std::string methods_used(Settings const& settings, Solver const& solver) {
+  if (solver.method() == settings.method) return name_of(settings.method);
+  return fmt::format("{} and then {}", name_of(settings.method), name_of(solver.method()));
+}
+
 Json scene(System const& system, std::vector<double> const& solution, Record const& record) {
   bool const square = system.grid > 0;
   int const length = square ? system.grid : system.rows();
@@ -79,34 +85,16 @@ Json scene(System const& system, std::vector<double> const& solution, Record con
 
 }  // namespace
 
-std::string failure_of(Config const& config, Solver const& solver) {
-  Method const method = config.settings.method;
-  std::string advice;
-  if (solver.reason() == Reason::converged) return {};
-  if (solver.reason() == Reason::limit) {
-    advice = "Raise solve.max_iterations and --resume to go on";
-  } else if (method == Method::jacobi) {
-    advice = "jacobi needs a dominant diagonal: try cg or bicgstab";
-  } else if (method == Method::cg) {
-    advice = "cg needs a definite matrix: try bicgstab";
-  } else {
-    advice = "The matrix may be singular, or need a stronger preconditioner";
-  }
-  if (auto const row = first_zero_on_diagonal(*config.system))
-    advice += fmt::format(". Row {} has a zero on the diagonal", *row + 1);
-  return fmt::format("not converged after {} iterations: {}. {}", solver.iterations(),
-                     reason_names.at(static_cast<int>(solver.reason())), advice);
-}
-
 run::Findings present(Config const& config, Record const& record, Solver& solver,
                       io::Hdf5Writer& arrays) {
   System const& system = *config.system;
   Saving const& saving = config.settings.saving;
   auto const solution = std::make_shared<std::vector<double> const>(solver.solution());
   double const residual = solver.true_residual();
+  double const scaled = solver.scaled_residual();
   int const iterations = solver.iterations();
   int const frames = saving.every > 0 ? iterations / saving.every : 0;
-  char const* const reason = reason_names.at(static_cast<int>(solver.reason()));
+  char const* const reason = reason_names.at(static_cast<int>(reason_of(config, solver)));
   auto const& seconds = record.times.seconds;
   char const* const pace =
       transfer::stage_names.at(std::max_element(seconds.begin(), seconds.end()) - seconds.begin());
@@ -115,6 +103,9 @@ run::Findings present(Config const& config, Record const& record, Solver& solver
   findings.results = {{"reason", reason},
                       {"iterations", iterations},
                       {"residual", residual},
+                      {"scaled_residual", scaled},
+                      {"method", name_of(solver.method())},
+                      {"preconditioner", config.settings.precondition ? "jacobi" : "none"},
                       {"rows", system.rows()},
                       {"entries", system.entries()},
                       {"product", solver.product() == Product::fused ? "fused" : "library"},
@@ -126,8 +117,14 @@ run::Findings present(Config const& config, Record const& record, Solver& solver
   for (std::size_t i = 0; i < seconds.size(); ++i)
     findings.phases.push_back({transfer::stage_names.at(i), seconds.at(i)});
   findings.headline = fmt::format(
-      "{} unknowns, {} iterations, relative residual {:.3g}: {}. The {} stage set the pace.",
-      system.rows(), iterations, residual, reason, pace);
+      "{} unknowns, {} iterations of {}, relative residual {:.3g}{}: {}. The {} stage set the "
+      "pace.",
+      system.rows(), iterations, methods_used(config.settings, solver), residual,
+      scaled != residual ? fmt::format(" ({:.3g} scaled)", scaled) : "", reason, pace);
+  if (config.singularity && solver.reason() == Reason::converged) {
+    findings.warnings.push_back(fmt::format(
+        "the matrix is singular, so this solution is one of many: {}", config.singularity->cause));
+  }
 
   arrays.write({"solution", {{"row", solution->size()}}}, *solution);
   if (saving.every > 0) add_frames(saving, record, frames, arrays, findings);

@@ -13,9 +13,6 @@ struct Record {
   double loop_seconds = 0;  // From the first iteration to the last frame on the disk.
 };
 
-// Empty if it has converged.
-std::string failure_of(Config const& config, Solver const& solver);
-
 run::Findings present(Config const& config, Record const& record, Solver& solver,
                       io::Hdf5Writer& arrays);
 

@@ -34,14 +34,16 @@ class DeviceSolver final : public Solver {
         iteration_(stream_.exec(), system, settings),
         framer_(make_framer(stream_.exec(), system, settings.saving, iteration_.passes(),
                             iteration_.x())),
-        known_(iteration_.restart()),
+        known_(iteration_.respond()),
+        ended_(known_.status != Status::running),
         arrived_(known_),
         pipeline_(stream_, shape_.bytes(shape_.frames), overlap_ ? settings.ring : 1) {}
 
   void advance(int limit) override {
-    if (known_.status != Status::running || queued_ >= limit) return settle();
+    int const room = std::min(limit - queued_, iteration_.cycle() - steps_queued());
+    if (known_.status != Status::running || room <= 0) return settle();
     int const first = queued_;
-    int last = first + std::min(shape_.iterations, limit - first);
+    int last = first + std::min(iterations_in_parcel(), room);
     if (frames_by(last) - frames_by(first) >= shape_.frames)
       last = (frames_by(first) + shape_.frames) * every_;
     if (sink_.expect) sink_.expect(frames_by(last));
@@ -52,6 +54,7 @@ class DeviceSolver final : public Solver {
     int frames = 0;
     for (int frame = frames_by(first) + 1; frame <= frames_by(last); ++frame) {
       queue_up_to(frame * every_);
+      iteration_.update_solution(steps_queued());
       framer_(parcel + shape_.bytes(frames++));
     }
     queue_up_to(last);
@@ -67,44 +70,74 @@ class DeviceSolver final : public Solver {
     Region const region("yoke::solve::write");
     pipeline_.drain();
     take_arrivals();
-    if (known_.status == Status::claimed || known_.status == Status::stalled)
-      arrived_ = known_ = iteration_.restart();
+    if (!ended_) {
+      iteration_.update_solution(known_.iteration - known_.restarted);
+      if (known_.status != Status::running) arrived_ = known_ = iteration_.respond();
+      ended_ = known_.status != Status::running;
+    }
     queued_ = known_.iteration;
   }
 
   [[nodiscard]] int iterations() const override { return known_.iteration; }
 
   [[nodiscard]] Reason reason() const override {
-    return known_.status == Status::converged   ? Reason::converged
-           : known_.status == Status::diverged  ? Reason::diverged
-           : known_.status == Status::breakdown ? Reason::breakdown
-                                                : Reason::limit;
+    if (!ended_) return Reason::limit;  // respond() may yet overrule a latch.
+    switch (known_.status) {
+      case Status::converged:
+        return Reason::converged;
+      case Status::diverged:
+        return Reason::diverged;
+      case Status::stagnated:
+        return Reason::stagnated;
+      case Status::rounding:
+        return Reason::rounding;
+      case Status::singular:
+        return Reason::singular;
+      default:
+        return Reason::breakdown;
+    }
   }
 
+  [[nodiscard]] bool progressing() const override {
+    return known_.iteration - known_.lowest_estimate.time <= iteration_.patience();
+  }
+
+  [[nodiscard]] Method method() const override { return iteration_.method(); }
   [[nodiscard]] Product product() const override { return iteration_.product(); }
   transfer::StageTimes times() override { return pipeline_.times(); }
   std::vector<double> take_residuals() override { return std::exchange(residuals_, {}); }
-  double true_residual() override { return iteration_.true_residual(); }
+  double true_residual() override { return iteration_.true_residual().plain; }
+  double scaled_residual() override { return iteration_.true_residual().scaled; }
   std::vector<double> solution() override { return iteration_.solution(); }
   void save(io::Hdf5Writer& checkpoint) override { iteration_.save(checkpoint); }
 
   void load(io::Hdf5Reader const& checkpoint) override {
     arrived_ = known_ = iteration_.load(checkpoint);
+    ended_ = known_.status != Status::running;
     queued_ = known_.iteration;
   }
 
  private:
   [[nodiscard]] int frames_by(int iteration) const { return every_ > 0 ? iteration / every_ : 0; }
 
-  // Kokkos Kernels may call a vendor's library, which allocates and so cannot be recorded.
+  [[nodiscard]] int steps_queued() const { return queued_ - known_.restarted; }
+
+  // A step of GMRES reads its whole basis, and a signal should not have to wait for hundreds.
+  [[nodiscard]] int iterations_in_parcel() const {
+    return std::min(shape_.iterations, method() == Method::gmres ? longest_graph : INT_MAX);
+  }
+
+  // Kokkos Kernels may call a vendor's library, which allocates and so cannot be recorded. Nor can
+  // GMRES, whose kernels differ from step to step.
   void queue_up_to(int last) {
     while (queued_ < last) {
       int const count = std::min(last - queued_, longest_graph);
+      int const step = steps_queued();
       queued_ += count;
-      auto const queue = [this, count] {
-        for (int i = 0; i < count; ++i) iteration_.queue_one();
+      auto const queue = [this, step, count] {
+        for (int i = 0; i < count; ++i) iteration_.queue_one(step + i);
       };
-      if (product() == Product::library) {
+      if (product() == Product::library || method() == Method::gmres) {
         queue();
         continue;
       }
@@ -143,6 +176,7 @@ class DeviceSolver final : public Solver {
   Framer framer_;
   int queued_ = 0;
   Control known_;
+  bool ended_;
   std::vector<double> residuals_;
 
   std::mutex arriving_;  // Over these two.
@@ -159,6 +193,7 @@ std::unique_ptr<Solver> make_solver(System const& system, Settings const& settin
                                     FrameSink sink) {
   if (system.grid < 0 || system.grid > System::max_grid || system.rows() < 1)
     throw std::invalid_argument("a system needs a matrix, or a grid of 1 to System::max_grid");
+  if (settings.restart < 0) throw std::invalid_argument("`restart` must be 0 or more");
   Saving const& saving = settings.saving;
   auto const is_share = [](double share) { return share >= 0 && share <= 1; };
   if (saving.every < 0 || saving.stride < 1 ||

@@ -20,6 +20,38 @@ struct ByDiagonal {
   double const* inverse;
 };
 
+// How rows count in a residual's norm. Where they are even, one sum serves for both norms.
+struct Even {
+  static constexpr int sums = 1;
+  YOKE_INLINE double operator()(Index /*row*/, double value) const { return value; }
+};
+
+struct Weighted {
+  static constexpr int sums = 2;
+  YOKE_INLINE double operator()(Index row, double value) const { return weights[row] * value; }
+
+  double const* weights;
+};
+
+// A residual's terms come first in a pass's sums.
+template <int count, class Weigh>
+YOKE_INLINE Sums<count> squares_of(Weigh const& weigh, Index row, double residual) {
+  Sums<count> terms = {{residual * residual}};
+  double const scaled = weigh(row, residual);
+  terms.value[Weigh::sums - 1] = scaled * scaled;
+  return terms;
+}
+
+template <class Weigh, int count>
+YOKE_INLINE Norms norms_in(Sums<count> const& sums, Control const& control) {
+  if constexpr (Weigh::sums == 1) {
+    double const norm = sqrt(sums[0]) / control.rhs_norms.plain;
+    return {norm, norm};
+  } else {
+    return control.relative({sums[0], sums[1]});
+  }
+}
+
 // v = A p, and the length of the step along p.
 template <bool keeps_v = true, class Times>
 void project(Exec const& exec, Passes const& passes, Times times, double* v, double const* onto) {
@@ -37,23 +69,24 @@ void project(Exec const& exec, Passes const& passes, Times times, double* v, dou
       });
 }
 
-enum class Occasion { iteration, restart, measurement };
+enum class Occasion { iteration, measurement };
 
-template <class Times>
-void find_residual(Exec const& exec, Passes const& passes, Times times, double const* b, double* r,
-                   Occasion occasion) {
-  sum_pass<1, Times::together>(
+template <class Times, class Weigh>
+void find_residual(Exec const& exec, Passes const& passes, Times times, Weigh weigh,
+                   double const* b, double* r, Occasion occasion) {
+  using Squares = Sums<Weigh::sums>;
+  sum_pass<Weigh::sums, Times::together>(
       exec, "yoke::solve::residual", passes,
       occasion == Occasion::iteration ? Gate::while_running : Gate::always,
       KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
         double const residual = b[i] - times(i);
+        Squares const terms = squares_of<Weigh::sums>(weigh, i, residual);
         write(r, residual);
-        return Sums<1>{{residual * residual}};
+        return terms;
       },
-      KOKKOS_LAMBDA(Sums<1> const& sums, Control& control) {
-        if (occasion == Occasion::iteration) control.end_iteration(sums[0], true);
-        if (occasion == Occasion::restart) control.restart(sums[0]);
-        if (occasion == Occasion::measurement) control.true_residual = control.relative(sums[0]);
+      KOKKOS_LAMBDA(Squares const& sums, Control& control) {
+        control.measured = norms_in<Weigh>(sums, control);
+        if (occasion == Occasion::iteration) control.end_iteration(control.measured, true);
       });
 }
 
@@ -70,24 +103,26 @@ void begin_cg(Exec const& exec, Passes const& passes, Vectors const& at, Scale s
 }
 
 // x moves in the pass that reads p anyway, which comes after the verdict.
-template <class Scale, class Times>
-void end_cg(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale, Times v) {
-  constexpr int sums_needed = std::is_same_v<Scale, Unscaled> ? 1 : 2;
-  using Both = Sums<sums_needed>;
+template <class Scale, class Weigh, class Times>
+void end_cg(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale, Weigh weigh,
+            Times v) {
+  constexpr int rho_at = std::is_same_v<Scale, Unscaled> ? 0 : Weigh::sums;
+  constexpr int sums_needed = Weigh::sums + (rho_at > 0 ? 1 : 0);
+  using All = Sums<sums_needed>;
   sum_pass<sums_needed>(
       exec, "yoke::solve::cg_residual", passes, Gate::while_running,
       KOKKOS_LAMBDA(Index i, Scalars const& by, Writes& write) {
         double const r = at.r[i] - by.alpha * v(i);
-        Both terms = {{r * r}};
-        terms.value[sums_needed - 1] = r * scale(i, r);
+        All terms = squares_of<sums_needed>(weigh, i, r);
+        terms.value[rho_at] = r * scale(i, r);
         write(at.r, r);
         return terms;
       },
-      KOKKOS_LAMBDA(Both const& sums, Control& control) {
+      KOKKOS_LAMBDA(All const& sums, Control& control) {
         Scalars& by = control.scalars;
-        by.beta = sums[sums_needed - 1] / by.rho;
-        by.rho = sums[sums_needed - 1];
-        control.end_iteration(sums[0], is_usable(by.beta));
+        by.beta = sums[rho_at] / by.rho;
+        by.rho = sums[rho_at];
+        control.end_iteration(norms_in<Weigh>(sums, control), is_usable(by.beta));
         control.owed = control.status != Status::running ? 1 : 0;
       });
   plain_pass(
@@ -100,16 +135,19 @@ void end_cg(Exec const& exec, Passes const& passes, Vectors const& at, Scale sca
       });
 }
 
-template <class Scale>
-void begin_bicgstab(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale) {
+// Its inner products are weighted, which is the same as solving the system with its rows scaled.
+template <class Scale, class Weigh>
+void begin_bicgstab(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale,
+                    Weigh weigh) {
   sum_pass<1>(
       exec, "yoke::solve::begin_bicgstab", passes, Gate::while_running,
       KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
         double const r = at.r[i];
+        double const shadow = weigh(i, weigh(i, r));
         write(at.p, r);
-        write(at.shadow, r);
+        write(at.shadow, shadow);
         scale.store(write, at.y, i, r);
-        return Sums<1>{{r * r}};
+        return Sums<1>{{shadow * r}};
       },
       KOKKOS_LAMBDA(Sums<1> const& sums, Control& control) { control.scalars.rho = sums[0]; });
 }
@@ -127,13 +165,15 @@ void take_half_step(Exec const& exec, Passes const& passes, Vectors const& at, S
       });
 }
 
-template <class Times>
-void stabilise(Exec const& exec, Passes const& passes, Times times, Vectors const& at) {
+template <class Times, class Weigh>
+void stabilise(Exec const& exec, Passes const& passes, Times times, Weigh weigh,
+               Vectors const& at) {
   sum_pass<2, Times::together>(
       exec, "yoke::solve::stabilise", passes, Gate::while_running,
       KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
         double const t = times(i);
-        Sums<2> const terms = {{t * at.r[i], t * t}};
+        double const scaled = weigh(i, t);
+        Sums<2> const terms = {{scaled * weigh(i, at.r[i]), scaled * scaled}};
         write(at.t, t);
         return terms;
       },
@@ -142,23 +182,27 @@ void stabilise(Exec const& exec, Passes const& passes, Times times, Vectors cons
       });
 }
 
-template <class Scale>
-void end_bicgstab(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale) {
-  sum_pass<2>(
+template <class Scale, class Weigh>
+void end_bicgstab(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale,
+                  Weigh weigh) {
+  constexpr int rho_at = Weigh::sums;
+  using All = Sums<rho_at + 1>;
+  sum_pass<rho_at + 1>(
       exec, "yoke::solve::full_step", passes, Gate::while_running,
       KOKKOS_LAMBDA(Index i, Scalars const& by, Writes& write) {
         double const x = at.x[i] + (by.alpha * at.y[i] + by.omega * at.z[i]);
         double const r = at.r[i] - by.omega * at.t[i];
-        Sums<2> const terms = {{r * r, at.shadow[i] * r}};
+        All terms = squares_of<rho_at + 1>(weigh, i, r);
+        terms.value[rho_at] = at.shadow[i] * r;
         write(at.x, x);
         write(at.r, r);
         return terms;
       },
-      KOKKOS_LAMBDA(Sums<2> const& sums, Control& control) {
+      KOKKOS_LAMBDA(All const& sums, Control& control) {
         Scalars& by = control.scalars;
-        by.beta = sums[1] / by.rho * (by.alpha / by.omega);
-        by.rho = sums[1];
-        control.end_iteration(sums[0], is_usable(by.beta));
+        by.beta = sums[rho_at] / by.rho * (by.alpha / by.omega);
+        by.rho = sums[rho_at];
+        control.end_iteration(norms_in<Weigh>(sums, control), is_usable(by.beta));
       });
   plain_pass(
       exec, "yoke::solve::bicgstab_direction", passes,

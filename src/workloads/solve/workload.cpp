@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "advice.hpp"
 #include "parcel.hpp"
 #include "present.hpp"
 #include "yoke/core/digest.hpp"
@@ -34,7 +35,8 @@ class Run final : public run::Workload {
     return solver_->iterations() > config_.max_iterations;
   }
   [[nodiscard]] bool done() const override {
-    return solver_->reason() != Reason::limit || solver_->iterations() >= config_.max_iterations;
+    return reason_of(config_, *solver_) != Reason::limit ||
+           solver_->iterations() >= config_.max_iterations;
   }
   [[nodiscard]] std::string failure() const override { return failure_of(config_, *solver_); }
 
@@ -147,7 +149,14 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   Saving const& saving = settings.saving;
   double const vector = 8.0 * system.rows();
   bool const stabilised = settings.method == Method::bicgstab;
-  double const vectors = (stabilised ? 7 : 5) + (!settings.precondition ? 0 : stabilised ? 3 : 1);
+  double const vectors = (stabilised ? 7 : 5) +
+                         (!settings.precondition ? 0
+                          : stabilised           ? 3
+                                                 : 1) +
+                         (system.grid == 0 ? 1 : 0);
+  bool const has_basis = settings.method == Method::gmres || settings.fall_back;
+  double const steps = settings.restart_for(system);
+  double const basis = has_basis ? (steps + 2) * (vector + 4 * steps) : 0;
   bool const stored = system.grid == 0 || settings.product == Product::library;
   double const matrix = stored ? 12.0 * static_cast<double>(system.entries()) + vector : vector / 8;
   ParcelShape const parcel(system, settings);
@@ -158,11 +167,14 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   double record = 64 * iterations / config.history_every;
   if (saving.statistics && saving.every > 0)
     record += 64 * iterations / saving.every * saving.width(system);
-  double const host = vector + record + (stored && system.grid > 0 ? matrix : 0) +
+  double const host = (has_basis ? 2 : 1) * vector + record +
+                      (stored && system.grid > 0 ? matrix : 0) +
                       (transfer::device_shares_host_memory() ? 0 : ring);
   double const margins = system.grid > 0 ? 0 : vectors * vector / 8;  // For stored diagonals.
-  run::Plan plan = {host, vectors * vector + margins + matrix + ring, "solve.grid or solve.ring",
-                    [config] { return std::make_unique<Run>(config); }};
+  run::Plan plan = {
+      host, vectors * vector + margins + matrix + ring + basis,
+      has_basis ? "solve.restart, solve.grid or solve.ring" : "solve.grid or solve.ring",
+      [config] { return std::make_unique<Run>(config); }};
   if (saving.every > 0 && !saving.statistics) plan.files = io::FrameStore::segment_names();
   if (saving.every > 0 && saving.statistics) plan.files = {"statistics.csv"};
   plan.files.emplace_back("solution.csv");

@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <cmath>
+
+#include "scaling.hpp"
+#include "structure.hpp"
+
+namespace yoke::solve {
+namespace {
+
+// Whether the diagonal is large enough to divide by.
+bool has_strong_diagonal(System const& system) {
+  constexpr double least_share = 0.01;
+  io::SparseMatrix const& matrix = system.matrix;
+  for (int row = 0; row < matrix.rows(); ++row) {
+    double const diagonal = std::abs(system.at(row, row));
+    if (diagonal == 0) return false;
+    for (auto entry = matrix.starts[row]; entry < matrix.starts[row + 1]; ++entry) {
+      if (diagonal < least_share * std::abs(matrix.values[entry])) return false;
+    }
+  }
+  return true;
+}
+
+std::vector<double> diagonal_of(System const& system) {
+  std::vector<double> diagonal(system.rows());
+  for (int row = 0; row < system.rows(); ++row) diagonal[row] = system.at(row, row);
+  return diagonal;
+}
+
+// A definite matrix has a diagonal of one sign, and no negative principal minor of order two.
+bool may_be_definite(System const& system, std::vector<double> const& diagonal) {
+  io::SparseMatrix const& matrix = system.matrix;
+  for (int row = 0; row < matrix.rows(); ++row) {
+    if (diagonal[row] == 0 || (diagonal[row] > 0) != (diagonal[0] > 0)) return false;
+    for (auto entry = matrix.starts[row]; entry < matrix.starts[row + 1]; ++entry) {
+      double const value = matrix.values[entry];
+      if (value * value > diagonal[row] * diagonal[matrix.columns[entry]]) return false;
+    }
+  }
+  return !first_asymmetry(system);
+}
+
+}  // namespace
+
+int Settings::restart_for(System const& system) const {
+  // A longer cycle converges more surely. A small system can afford one that never restarts.
+  constexpr int basis_values = 1 << 21;
+  int const usual = std::clamp(basis_values / system.rows(), 30, 1000);
+  return std::min(restart > 0 ? restart : usual, system.rows());
+}
+
+Settings suited_to(System const& system, Settings settings) {
+  settings.method = Method::cg;
+  settings.precondition = settings.fall_back = false;
+  if (system.grid > 0) return settings;
+  std::vector<double> const diagonal = diagonal_of(system);
+  if (!may_be_definite(system, diagonal))
+    settings.method = has_strong_diagonal(system) ? Method::bicgstab : Method::gmres;
+  if (settings.method == Method::gmres) return settings;
+  auto const [least, most] =
+      std::minmax_element(diagonal.begin(), diagonal.end(),
+                          [](double one, double other) { return std::abs(one) < std::abs(other); });
+  bool const mixed_signs = std::any_of(diagonal.begin(), diagonal.end(), [&](double value) {
+    return (value > 0) != (diagonal[0] > 0);
+  });
+  settings.precondition = mixed_signs || std::abs(*most) > even_spread * std::abs(*least);
+  // Memory for the basis is held in reserve, which must not keep a huge system from running.
+  constexpr int most_rows = 4'000'000;
+  settings.fall_back = system.rows() <= most_rows;
+  return settings;
+}
+
+}  // namespace yoke::solve
