@@ -46,7 +46,7 @@ if(MPI_C_FOUND)
 endif()
 set(suites abuse commands creatures digests external failures figures folder folder_sequences
   headline hough hough_pictures layers learning life limits live logs names network probe ranks
-  recorded regions released report same_bits searches solve tables tasep)
+  recorded regions released report same_bits searches solve solve_answers tables tasep)
 if(NOT YOKE_CHECKED)
   list(APPEND suites package)
 endif()

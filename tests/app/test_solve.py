@@ -99,9 +99,9 @@ class Solve(ProgramTest):
 
     @needs_other_build
     def test_another_build_agrees_and_shares_checkpoints(self):
-        for method, grid in (("cg", 800), ("bicgstab", 90), ("jacobi", 12)):
+        for method, grid in (("cg", 800), ("bicgstab", 90), ("jacobi", 12), ("gmres", 90)):
             words = settings(f"solve.method={method}", f"solve.grid={grid}", "solve.tolerance=1e-3")
-            words += settings("solve.save_every=50", "solve.save=statistics")
+            words += settings("solve.save_every=50", "solve.save=statistics", "solve.restart=20")
             expected = self.digest(*words, program=OTHER, threads=8)
             self.digest(*words, *settings("solve.max_iterations=9"), status=1, program=OTHER)
             self.assertEqual(self.run_deck("any", "--resume", *words)["digest"], expected)
@@ -177,7 +177,7 @@ class Solve(ProgramTest):
     def test_a_system_that_cannot_be_taken_is_refused_with_its_cause(self):
         matrix = "solve.matrix=a.mtx"
         self.write("a.mtx", SPRINGS.replace("2 1 -1", "2 1 -3"))
-        self.assertRegex(self.refusal(matrix), r"not symmetric.*\(1, 2\).*bicgstab")
+        self.assertRegex(self.refusal(matrix, "solve.method=cg"), r"not symmetric.*\(1, 2\).*bicgstab")
         self.write("a.mtx", SPRINGS.replace("2 2 2", "2 2 0"))
         for key in ("method", "preconditioner"):
             self.assertIn(

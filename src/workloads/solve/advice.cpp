@@ -32,6 +32,8 @@ std::string back_to_defaults(Config const& config) {
   if (used.method != usual.method || used.fall_back != usual.fall_back)
     keys += " --set solve.method=auto";
   if (used.precondition != usual.precondition) keys += " --set solve.preconditioner=auto";
+  if (used.restart_for(*config.system) < Settings().restart_for(*config.system))
+    keys += " --set solve.restart=0";
   if (!used.scaling && config.system->grid == 0) keys += " --set solve.scaling=true";
   return keys.empty() ? keys : keys.substr(1);
 }
@@ -55,22 +57,29 @@ std::string longer_cycles(Config const& config) {
                      again_with(fmt::format("--set solve.restart={}", rows)));
 }
 
+// Whether many cycles of GMRES have gained less than a third of the digits that are needed.
+bool crawls(Config const& config, Solver& solver) {
+  constexpr int many = 20;
+  return solver.method() == Method::gmres &&
+         solver.iterations() / many > config.settings.restart_for(*config.system) &&
+         solver.scaled_residual() > std::cbrt(config.settings.tolerance);
+}
+
 std::string advice_for(Config const& config, Solver& solver) {
   Reason const reason = solver.reason();
   if (reason == Reason::singular) {
-    return "The matrix is singular to working precision: x has grown along a vector that A takes "
-           "to zero. Look for a missing boundary condition, or for equations that repeat others";
+    return "x has grown along a vector that A takes to zero, to working precision. Look for a "
+           "missing boundary condition, or for equations that repeat others";
   }
   if (reason == Reason::rounding)
     return past_rounding(std::max(solver.true_residual(), solver.scaled_residual()));
-  bool const can_go_on = solver.progressing() || config.settings.fall_back;
-  if (reason == Reason::limit && can_go_on)
+  bool const gmres = solver.method() == Method::gmres;
+  bool const will_fall_back = config.settings.fall_back && !gmres;
+  if (reason == Reason::limit &&
+      (will_fall_back || (solver.progressing() && !crawls(config, solver))))
     return "Raise solve.max_iterations and --resume to go on";
-  if (solver.method() == Method::gmres && config.settings.scaling &&
-      !(config.settings.precondition && !config.settings.fall_back))
-    return longer_cycles(config);
   std::string const keys = back_to_defaults(config);
-  if (keys.empty() && solver.method() == Method::gmres) return longer_cycles(config);
+  if (keys.empty() && gmres) return longer_cycles(config);
   return fmt::format("As it is set, {} does not suit this matrix. {}", name_of(solver.method()),
                      again_with(keys.empty() ? "--set solve.method=gmres" : keys));
 }
@@ -78,7 +87,10 @@ std::string advice_for(Config const& config, Solver& solver) {
 }  // namespace
 
 Reason reason_of(Config const& config, Solver const& solver) {
-  return config.unsolvable() ? Reason::singular : solver.reason();
+  Reason const reason = solver.reason();
+  bool const failed =
+      reason == Reason::diverged || reason == Reason::breakdown || reason == Reason::stagnated;
+  return config.unsolvable() || (config.singularity && failed) ? Reason::singular : reason;
 }
 
 std::string failure_of(Config const& config, Solver& solver) {
@@ -89,11 +101,11 @@ std::string failure_of(Config const& config, Solver& solver) {
   }
   if (solver.reason() == Reason::converged) return {};
   std::string const known =
-      singularity ? fmt::format("The matrix is singular, so there may be no solution: {}. ",
+      singularity ? fmt::format("The matrix is singular, so there may be no solution ({}). ",
                                 singularity->cause)
                   : "";
   return fmt::format("not converged after {} iterations: {}. {}{}", solver.iterations(),
-                     reason_names.at(static_cast<int>(solver.reason())), known,
+                     reason_names.at(static_cast<int>(reason_of(config, solver))), known,
                      advice_for(config, solver));
 }
 

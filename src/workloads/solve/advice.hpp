@@ -4,7 +4,7 @@
 
 namespace yoke::solve {
 
-// The solver's, unless the matrix has shown beforehand that there is no solution.
+// The solver's, unless what the matrix has shown beforehand explains the end.
 Reason reason_of(Config const& config, Solver const& solver);
 
 // Why the run has failed, and what to do about it. Empty if it has converged.

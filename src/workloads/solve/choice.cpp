@@ -7,15 +7,19 @@
 namespace yoke::solve {
 namespace {
 
-// Whether the diagonal is large enough to divide by.
-bool has_strong_diagonal(System const& system) {
-  constexpr double least_share = 0.01;
+// Whether the diagonal is large enough to divide by, whatever the units of rows or of columns.
+bool is_strong(System const& system, std::vector<double> const& diagonal) {
+  constexpr double most = 100;
   io::SparseMatrix const& matrix = system.matrix;
   for (int row = 0; row < matrix.rows(); ++row) {
-    double const diagonal = std::abs(system.at(row, row));
-    if (diagonal == 0) return false;
+    if (diagonal[row] == 0) return false;
     for (auto entry = matrix.starts[row]; entry < matrix.starts[row + 1]; ++entry) {
-      if (diagonal < least_share * std::abs(matrix.values[entry])) return false;
+      int const column = matrix.columns[entry];
+      double const value = std::abs(matrix.values[entry]);
+      double const one = most * std::abs(diagonal[row]);
+      double const other = most * std::abs(diagonal[column]);
+      if (value > std::max(one, other) || value * std::abs(system.at(column, row)) > one * other)
+        return false;
     }
   }
   return true;
@@ -44,8 +48,8 @@ bool may_be_definite(System const& system, std::vector<double> const& diagonal) 
 
 int Settings::restart_for(System const& system) const {
   // A longer cycle converges more surely. A small system can afford one that never restarts.
-  constexpr int basis_values = 1 << 21;
-  int const usual = std::clamp(basis_values / system.rows(), 30, 1000);
+  constexpr int basis_values = 1 << 22;
+  int const usual = std::clamp(basis_values / system.rows(), 30, 2048);
   return std::min(restart > 0 ? restart : usual, system.rows());
 }
 
@@ -55,7 +59,7 @@ Settings suited_to(System const& system, Settings settings) {
   if (system.grid > 0) return settings;
   std::vector<double> const diagonal = diagonal_of(system);
   if (!may_be_definite(system, diagonal))
-    settings.method = has_strong_diagonal(system) ? Method::bicgstab : Method::gmres;
+    settings.method = is_strong(system, diagonal) ? Method::bicgstab : Method::gmres;
   if (settings.method == Method::gmres) return settings;
   auto const [least, most] =
       std::minmax_element(diagonal.begin(), diagonal.end(),

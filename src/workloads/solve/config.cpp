@@ -37,7 +37,7 @@ Chosen read_method(io::Deck& deck, Config& config) {
       preconditioner > 0)
     chosen.precondition = preconditioner == 2;
   settings.restart = deck.count("solve.restart", 0, {0, 100'000},
-                                "Steps in a cycle of gmres; 0: from 30 to 1000, by the size.");
+                                "Steps in a cycle of gmres; 0: from 30 to 2048, by the size.");
   // A stored deck that lacks the key is of a run that judged the plain residual alone.
   io::Deck const* const stored = deck.stored();
   settings.scaling =

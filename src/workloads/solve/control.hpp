@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -34,6 +35,10 @@ struct Norms {
   double plain, scaled;
 };
 
+YOKE_INLINE bool meets(Norms norms, double bound) {
+  return norms.plain <= bound && norms.scaled <= bound;
+}
+
 // Whether one can divide by it.
 YOKE_INLINE bool is_usable(double value) { return value != 0 && fabs(value) <= DBL_MAX; }
 
@@ -59,16 +64,17 @@ struct Control {
   Norms rhs_norms;
   Norms measured;  // The latest true residual, relative to b.
   double tolerance;
+  double aim;     // At most the tolerance. A run that can reach no more than that has converged.
   double target;  // For the method's own estimate.
   int iteration;
   int restarted;  // The iteration at the last restart.
   int restarts;   // Only those that should have found a lower true residual.
   int patience;   // Iterations without a lower estimate that end the run; 0: no such end.
   Status status;
-  int owed;                    // The latching iteration has a pass still to come.
-  Lowest lowest_estimate;      // By iterations.
-  Lowest lowest_true;          // By restarts.
-  double residuals[log_size];  // Iteration i's is at i % log_size.
+  int owed;                            // The latching iteration has a pass still to come.
+  Lowest lowest_estimate;              // By iterations.
+  Lowest lowest_plain, lowest_scaled;  // True residuals, by restarts.
+  double residuals[log_size];          // Iteration i's is at i % log_size.
 
   [[nodiscard]] YOKE_INLINE Norms relative(Norms squared) const {
     return {sqrt(squared.plain) / rhs_norms.plain, sqrt(squared.scaled) / rhs_norms.scaled};
@@ -77,7 +83,7 @@ struct Control {
   YOKE_INLINE void end_iteration(Norms estimate, bool can_go_on) {
     double const residual = residuals[++iteration % log_size] = estimate.larger();
     lowest_estimate.add(residual, iteration);
-    if (estimate.plain <= target && estimate.scaled <= target) {
+    if (meets(estimate, target)) {
       status = Status::claimed;
     } else if (!(estimate.smaller() <= hopeless && residual <= DBL_MAX)) {
       status = Status::diverged;
@@ -90,18 +96,24 @@ struct Control {
 
   // On the host, from `measured`. A method that `minimises` the scaled residual estimates no other.
   void restart(bool minimises) {
-    if (minimises || status == Status::claimed)
-      lowest_true.add(minimises ? measured.scaled : measured.larger(), ++restarts);
+    bool const claimed = status == Status::claimed;
+    if (minimises || claimed) {
+      lowest_plain.add(measured.plain, ++restarts);
+      lowest_scaled.add(measured.scaled, restarts);
+    }
+    int const idle = restarts - std::max(lowest_plain.time, lowest_scaled.time);
     int const tries = minimises ? 3 : 10;  // Near rounding's floor, a later one may be lucky.
-    if (measured.plain <= tolerance && measured.scaled <= tolerance) {
+    bool const stuck = status == Status::stalled && iteration == restarted;
+    if (meets(measured, claimed || stuck ? tolerance : aim)) {
       status = Status::converged;
-    } else if (status == Status::stalled && iteration == restarted) {
+    } else if (stuck) {
       status = Status::breakdown;
     } else {
-      status = restarts - lowest_true.time < tries ? Status::running : Status::stagnated;
+      status = idle < tries ? Status::running : Status::stagnated;
     }
+    // The two norms do not fall in step, so a claim that has failed calls for a wide margin.
     bool const plain_lags = minimises && measured.plain > measured.scaled;
-    target = plain_lags ? tolerance * measured.scaled / measured.plain / 2 : tolerance;
+    target = aim * (plain_lags ? measured.scaled / measured.plain / (claimed ? 100 : 2) : 1);
     restarted = iteration;
     owed = 0;
   }

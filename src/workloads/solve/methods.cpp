@@ -3,6 +3,7 @@
 #include "product.hpp"
 #include "scaling.hpp"
 #include "steps.hpp"
+#include "structure.hpp"
 #include "yoke/core/huge_pages.hpp"
 
 namespace yoke::solve {
@@ -47,15 +48,35 @@ std::vector<double> gmres_columns(System const& system, Settings const& settings
   return columns;
 }
 
+// A singular system's b may fit it only to the tolerance, and iterating past that diverges.
+double aim_for(System const& system, double tolerance, std::vector<double> const& weights) {
+  constexpr double all_digits = 1e-15;
+  double const contrast = hidden_contrast(system, weights);
+  if (contrast == 1 || tolerance <= all_digits || find_singularity(system, tolerance))
+    return tolerance;
+  return std::max(tolerance / contrast, all_digits);
+}
+
 // A product by Kokkos Kernels would cost GMRES its same bits, for a small part of its time.
 Product product_for(Settings const& settings) {
   bool const fused = settings.product == Product::automatic && settings.method == Method::gmres;
   return fused ? Product::fused : settings.product;
 }
 
+// Then the condition number is at least about 1e13. CG minimises an energy and not the residual, so
+// its null vectors show in x A x, and only to half the digits in A x.
+bool is_null_vector(ProductSize const& product, bool by_energy) {
+  constexpr double lost = 1e-13;
+  constexpr double half_lost = 1e-6;
+  if (!is_usable(product.terms.norms.scaled)) return false;
+  double const share = product.sum.norms.scaled / product.terms.norms.scaled;
+  return share <= lost || (by_energy && share <= half_lost &&
+                           std::abs(product.sum.energy) <= lost * std::abs(product.terms.energy));
+}
+
 void forget_progress(Control& control) {
   control.lowest_estimate = {DBL_MAX, control.iteration};
-  control.lowest_true = {DBL_MAX, control.restarts};
+  control.lowest_plain = control.lowest_scaled = {DBL_MAX, control.restarts};
 }
 
 // The fields that a checkpoint holds.
@@ -68,8 +89,10 @@ void for_lasting_fields(Control& control, Visit const& visit) {
   visit("restarts", control.restarts);
   visit("lowest_estimate", control.lowest_estimate.value);
   visit("lowest_estimate_at", control.lowest_estimate.time);
-  visit("lowest_true", control.lowest_true.value);
-  visit("lowest_true_at", control.lowest_true.time);
+  visit("lowest_plain", control.lowest_plain.value);
+  visit("lowest_plain_at", control.lowest_plain.time);
+  visit("lowest_scaled", control.lowest_scaled.value);
+  visit("lowest_scaled_at", control.lowest_scaled.time);
 }
 
 }  // namespace
@@ -109,7 +132,8 @@ Iteration::Iteration(Exec const& exec, System const& system, Settings const& set
   if (method_ == Method::gmres) use_gmres();
   Control start = {};
   start.rhs_norms = {norm_of_rhs(system, {}), norm_of_rhs(system, weights)};
-  start.target = start.tolerance = settings.tolerance;
+  start.tolerance = settings.tolerance;
+  start.target = start.aim = aim_for(system, settings.tolerance, weights);
   start.patience = column_weights_.empty() ? 0 : patience();
   forget_progress(start);
   set(start);
@@ -207,13 +231,16 @@ Control Iteration::restart() const {
 
 // Tells the faults of the system from those of the method, by how far the terms of A x cancel.
 Control Iteration::diagnose(Control now) const {
-  constexpr double null_vector = 1e-13;  // The condition number is at least its inverse.
   constexpr double noise = 100 * DBL_EPSILON;
   Vectors const& at = vectors_;
   Norms const residual = true_residual();
-  auto const [sum, terms] = size_of_product(exec_, passes_, matrix_, at.x, at.weights, at.v, at.r);
-  if (is_usable(terms.scaled) && sum.scaled <= null_vector * terms.scaled) {
+  ProductSize const product =
+      size_of_product(exec_, passes_, matrix_, at.x, at.weights, at.v, at.r);
+  Norms const terms = product.terms.norms;
+  if (is_null_vector(product, method_ == Method::cg && now.status != Status::converged)) {
     now.status = Status::singular;
+  } else if (meets(residual, now.tolerance)) {
+    now.status = Status::converged;
   } else if (now.status == Status::stagnated &&
              residual.plain <= std::max(now.tolerance, noise * terms.plain) &&
              residual.scaled <= std::max(now.tolerance, noise * terms.scaled)) {

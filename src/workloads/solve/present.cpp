@@ -121,10 +121,6 @@ run::Findings present(Config const& config, Record const& record, Solver& solver
       "pace.",
       system.rows(), iterations, methods_used(config.settings, solver), residual,
       scaled != residual ? fmt::format(" ({:.3g} scaled)", scaled) : "", reason, pace);
-  if (config.singularity && solver.reason() == Reason::converged) {
-    findings.warnings.push_back(fmt::format(
-        "the matrix is singular, so this solution is one of many: {}", config.singularity->cause));
-  }
 
   arrays.write({"solution", {{"row", solution->size()}}}, *solution);
   if (saving.every > 0) add_frames(saving, record, frames, arrays, findings);

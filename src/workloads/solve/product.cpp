@@ -15,15 +15,17 @@ void store(Exec const& exec, Passes const& passes, Gate gate, Times times, doubl
       NoFinish());
 }
 
-void measure(Exec const& exec, Passes const& passes, double const* vector, double const* weights) {
-  sum_pass<2>(
+void measure(Exec const& exec, Passes const& passes, double const* x, double const* product,
+             double const* weights) {
+  sum_pass<3>(
       exec, "yoke::solve::norms", passes, Gate::always,
       KOKKOS_LAMBDA(Index i, Scalars const&, Writes&) {
-        double const scaled = weighted(weights, i, vector[i]);
-        return Sums<2>{{vector[i] * vector[i], scaled * scaled}};
+        double const scaled = weighted(weights, i, product[i]);
+        return Sums<3>{{product[i] * product[i], scaled * scaled, x[i] * product[i]}};
       },
-      KOKKOS_LAMBDA(Sums<2> const& sums, Control& control) {
+      KOKKOS_LAMBDA(Sums<3> const& sums, Control& control) {
         control.measured = control.relative({sums[0], sums[1]});
+        control.scalars.rho = sums[2];
       });
 }
 
@@ -54,8 +56,9 @@ ProductSize size_of_product(Exec const& exec, Passes const& passes, DeviceOperat
                             double* other_spare) {
   auto const norms_of_product = [&](double const* vector) {
     store_product(exec, passes, Gate::always, matrix.times(exec, vector, spare), nullptr, spare);
-    measure(exec, passes, spare, weights);
-    return to_host(exec, DeviceVector<Control>(passes.control, 1))[0].measured;
+    measure(exec, passes, vector, spare, weights);
+    Control const control = to_host(exec, DeviceVector<Control>(passes.control, 1))[0];
+    return ProductSize::Size{control.measured, control.scalars.rho};
   };
   scramble(exec, passes, x, other_spare);
   return {norms_of_product(x), norms_of_product(other_spare)};

@@ -14,13 +14,18 @@ YOKE_INLINE double weighted(double const* weights, Index row, double value) {
 void store_product(Exec const& exec, Passes const& passes, Gate gate,
                    DeviceOperator::Times const& times, double const* weights, double* out);
 
-// Both are relative to b. Where the terms of A x are far larger than their sum, they cancel.
+// Where the terms of A x are far larger than their sum, they cancel.
 struct ProductSize {
-  Norms sum;
-  Norms terms;  // An estimate of their root sum of squares.
+  struct Size {
+    Norms norms;    // Of A x, relative to b.
+    double energy;  // x A x
+  };
+
+  Size sum;
+  Size terms;  // An estimate of what it would be if none cancelled.
 };
 
-// It waits, and overwrites the Control's `measured` and the two spare vectors.
+// It waits, and overwrites the Control's `measured` and `scalars`, and the two spare vectors.
 ProductSize size_of_product(Exec const& exec, Passes const& passes, DeviceOperator const& matrix,
                             double const* x, double const* weights, double* spare,
                             double* other_spare);

@@ -48,6 +48,21 @@ double norm_of_rhs(System const& system, std::vector<double> const& weights) {
   return norm > 0 ? norm : 1;
 }
 
+double hidden_contrast(System const& system, std::vector<double> const& weights) {
+  if (weights.empty()) return 1;
+  io::SparseMatrix const& matrix = system.matrix;
+  double coupling = 0;
+  for (int row = 0; row < matrix.rows(); ++row) {
+    for (auto entry = matrix.starts[row]; entry < matrix.starts[row + 1]; ++entry) {
+      if (matrix.columns[entry] != row)
+        coupling = std::max(coupling, std::abs(matrix.values[entry]));
+    }
+  }
+  double const load = norm_of_rhs(system, {}) / norm_of_rhs(system, weights);
+  return std::max(1.0,
+                  std::min(coupling, load) * *std::max_element(weights.begin(), weights.end()));
+}
+
 std::vector<double> column_weights(System const& system, std::vector<double> const& of_rows,
                                    bool each) {
   io::SparseMatrix const& matrix = system.matrix;

@@ -178,6 +178,10 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   if (saving.every > 0 && !saving.statistics) plan.files = io::FrameStore::segment_names();
   if (saving.every > 0 && saving.statistics) plan.files = {"statistics.csv"};
   plan.files.emplace_back("solution.csv");
+  if (config.singularity && !config.unsolvable()) {
+    plan.warnings.push_back("the matrix is singular, so there are many solutions or none: " +
+                            config.singularity->cause);
+  }
   return plan;
 }
 

@@ -41,20 +41,23 @@ Settings saving_every(int every) {
 Values iterate(System const& system, int iteration, Method method = Method::cg) {
   Settings settings;
   settings.method = method;
+  settings.restart = 10;
   auto const solver = make_solver(system, settings);
   solver->run(iteration);
   return solver->solution();
 }
 
 TEST(Frames, EachIsItsIterateAndNoneComesAfterTheStop) {
-  for (Method const method : {Method::cg, Method::bicgstab}) {
+  for (Method const method : {Method::cg, Method::bicgstab, Method::gmres}) {
     for (int const every : {1, 7}) {
       Settings settings = saving_every(every);
       settings.method = method;
+      settings.restart = 10;
       Film<double> const film(poisson(20), settings);
       ASSERT_EQ(film.frames.size(), film.iterations / every);
       for (int frame = 0; frame < film.iterations / every; ++frame)
         EXPECT_EQ(film.frames[frame], iterate(poisson(20), (frame + 1) * every, method));
+      if (method == Method::gmres) continue;  // Each cycle ends a transfer.
       EXPECT_EQ(film.transfers, 1) << "small frames share a transfer";
     }
   }

@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "support/files.hpp"
@@ -17,15 +18,45 @@ Settings by(Method method, bool precondition = false, double tolerance = 1e-10) 
   return settings;
 }
 
+Settings gmres(int restart, bool precondition = false) {
+  Settings settings = by(Method::gmres, precondition);
+  settings.restart = restart;
+  return settings;
+}
+
 std::vector<Settings> every_method() {
-  return {by(Method::cg), by(Method::cg, true), by(Method::bicgstab), by(Method::bicgstab, true),
-          by(Method::jacobi)};
+  return {by(Method::cg),       by(Method::cg, true),
+          by(Method::bicgstab), by(Method::bicgstab, true),
+          by(Method::jacobi),   gmres(3),
+          gmres(11, true)};
 }
 
 std::unique_ptr<Solver> solved(System const& system, Settings const& settings, int limit = 20'000) {
   auto solver = make_solver(system, settings);
   solver->run(limit);
   return solver;
+}
+
+// The generalised conjugate residual method, which has GMRES's iterates and none of its steps.
+template <class Scaled>
+Values least_residual(System const& system, Scaled const& scaled, int restart, int iterations) {
+  Values x(system.rows());
+  Values r = system.rhs;
+  std::vector<std::pair<Values, Values>> earlier;
+  for (int i = 0; i < iterations; ++i) {
+    if (i % restart == 0) earlier.clear();
+    Values p = scaled(r);
+    Values v = times(system.matrix, p);
+    for (auto const& [old_p, old_v] : earlier) {
+      double const share = dot(v, old_v) / dot(old_v, old_v);
+      p = plus(p, -share, old_p);
+      v = plus(v, -share, old_v);
+    }
+    x = plus(x, dot(r, v) / dot(v, v), p);
+    r = plus(r, -dot(r, v) / dot(v, v), v);
+    earlier.emplace_back(p, v);
+  }
+  return x;
 }
 
 // The methods as the textbooks give them.
@@ -35,6 +66,8 @@ Values serial_iterate(System const& system, Settings const& settings, int iterat
     for (int row = 0; row < system.rows(); ++row) values[row] /= system.at(row, row);
     return values;
   };
+  if (settings.method == Method::gmres)
+    return least_residual(system, scaled, settings.restart, iterations);
   Values const& b = system.rhs;
   Values x(b.size());
   Values r = b;
@@ -74,6 +107,17 @@ TEST(Solver, IteratesAreThoseOfTheTextbook) {
         EXPECT_LT(std::sqrt(dot(error, error) / dot(expected, expected)), 1e-9) << rows;
       }
     }
+  }
+}
+
+TEST(Solver, LongCyclesOfGmresMinimiseTheResidual) {
+  System const system = banded(900, 3, 0.05, 0.3);
+  for (int const iterations : {8, 9, 19, 20, 45}) {
+    Values const expected = serial_iterate(system, gmres(19), iterations);
+    auto const solver = solved(system, gmres(19), iterations);
+    Values const error = plus(solver->solution(), -1, expected);
+    EXPECT_LT(std::sqrt(dot(error, error) / dot(expected, expected)), 1e-9) << iterations;
+    EXPECT_NEAR(solver->take_residuals().back() / relative_residual(system, expected), 1, 1e-6);
   }
 }
 
@@ -165,7 +209,7 @@ TEST(Solver, AnEstimateBelowTheTrueResidualDoesNotEndTheRun) {
   auto const solver = solved(poisson(40), by(Method::cg, false, 1e-17), 1000);
   Values const estimates = solver->take_residuals();
   EXPECT_LE(*std::min_element(estimates.begin(), estimates.end()), 1e-17);
-  EXPECT_EQ(solver->reason(), Reason::limit);
+  EXPECT_EQ(solver->reason(), Reason::rounding);
   EXPECT_LT(solver->true_residual(), 1e-12);
 }
 
@@ -182,6 +226,16 @@ TEST(Solver, EachEndHasItsReason) {
     EXPECT_EQ(nothing->iterations(), 0);
     EXPECT_EQ(solved(dense({{2}}, {3}), settings)->solution(), Values{1.5});
   }
+}
+
+TEST(Solver, GmresTakesOverFromAMethodThatFails) {
+  System const system = dense({{1, 0}, {0, -1}}, {1, 1});
+  Settings settings = by(Method::cg);
+  settings.fall_back = true;
+  auto const solver = solved(system, settings);
+  EXPECT_EQ(solver->method(), Method::gmres);
+  EXPECT_EQ(solver->reason(), Reason::converged);
+  EXPECT_THAT(solver->solution(), testing::Pointwise(testing::DoubleNear(1e-14), Values{1, -1}));
 }
 
 TEST(Solver, AResumedRunEqualsAStraightOne) {
