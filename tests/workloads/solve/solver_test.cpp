@@ -111,10 +111,11 @@ TEST(Solver, IteratesAreThoseOfTheTextbook) {
 }
 
 TEST(Solver, LongCyclesOfGmresMinimiseTheResidual) {
-  System const system = banded(900, 3, 0.05, 0.3);
+  System const system = banded(900, 3, 1e-3, 0.02);
   for (int const iterations : {8, 9, 19, 20, 45}) {
     Values const expected = serial_iterate(system, gmres(19), iterations);
     auto const solver = solved(system, gmres(19), iterations);
+    ASSERT_EQ(solver->iterations(), iterations);
     Values const error = plus(solver->solution(), -1, expected);
     EXPECT_LT(std::sqrt(dot(error, error) / dot(expected, expected)), 1e-9) << iterations;
     EXPECT_NEAR(solver->take_residuals().back() / relative_residual(system, expected), 1, 1e-6);
@@ -209,8 +210,10 @@ TEST(Solver, AnEstimateBelowTheTrueResidualDoesNotEndTheRun) {
   auto const solver = solved(poisson(40), by(Method::cg, false, 1e-17), 1000);
   Values const estimates = solver->take_residuals();
   EXPECT_LE(*std::min_element(estimates.begin(), estimates.end()), 1e-17);
-  EXPECT_EQ(solver->reason(), Reason::rounding);
+  EXPECT_EQ(solver->reason(), Reason::limit);
   EXPECT_LT(solver->true_residual(), 1e-12);
+  solver->run(20'000);
+  EXPECT_EQ(solver->reason(), Reason::rounding);
 }
 
 TEST(Solver, EachEndHasItsReason) {
