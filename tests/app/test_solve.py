@@ -177,7 +177,9 @@ class Solve(ProgramTest):
     def test_a_system_that_cannot_be_taken_is_refused_with_its_cause(self):
         matrix = "solve.matrix=a.mtx"
         self.write("a.mtx", SPRINGS.replace("2 1 -1", "2 1 -3"))
-        self.assertRegex(self.refusal(matrix, "solve.method=cg"), r"not symmetric.*\(1, 2\).*bicgstab")
+        self.assertRegex(
+            self.refusal(matrix, "solve.method=cg"), r"not symmetric.*\(1, 2\).*bicgstab"
+        )
         self.write("a.mtx", SPRINGS.replace("2 2 2", "2 2 0"))
         for key in ("method", "preconditioner"):
             self.assertIn(

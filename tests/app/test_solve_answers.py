@@ -252,7 +252,9 @@ class Answers(ProgramTest):
                 limit = settings(f"solve.max_iterations={stop}")
                 self.digest(*words, *limit, status=1, **other)
                 more = settings("solve.max_iterations=100000")
-                self.assertEqual(self.run_deck("any", "--resume", *words, *more)["digest"], expected)
+                self.assertEqual(
+                    self.run_deck("any", "--resume", *words, *more)["digest"], expected
+                )
             self.assertEqual(self.digest(*words, "--set", "solve.overlap=false", **other), expected)
 
     def test_a_resume_and_threads_change_no_bit(self):
@@ -271,5 +273,7 @@ class Answers(ProgramTest):
         for kind in ("real hermitian", "unsigned-integer symmetric"):
             self.attempt(*write(kind, "1 1 2\n2 1 1\n2 2 3\n"))
             self.expect(np.array([0.4, 0.2]))
-        _, said = self.attempt(*write("unsigned-integer general", "1 1 2\n2 1 -1\n2 2 3\n"), status=2)
+        _, said = self.attempt(
+            *write("unsigned-integer general", "1 1 2\n2 1 -1\n2 2 3\n"), status=2
+        )
         self.assertRegex(said, "a.mtx:4.*-1.*unsigned-integer")
