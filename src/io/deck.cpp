@@ -82,7 +82,10 @@ std::string Deck::print(bool with_help) const {
         text += fmt::format("# {}\n# Takes {}.{}\n", entry.help, entry.allowed,
                             entry.resume != OnResume::fixed ? " May change at --resume." : "");
       }
-      text += fmt::format("{} = {}\n", name_of(entry.key), entry.value);
+      // A deck to edit leaves derived settings open, so that they follow the keys that they need.
+      bool const open = with_help && given(entry.key) == nullptr &&
+                        (entry.preset == "0" || entry.preset == "\"auto\"");
+      text += fmt::format("{} = {}\n", name_of(entry.key), open ? entry.preset : entry.value);
     }
   }
   return text;

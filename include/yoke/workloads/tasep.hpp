@@ -56,10 +56,21 @@ struct Estimate {
   double error = 0;  // The truth is within it 68% of the time.
 };
 
+// Whether means and errors are those of the stationary state, and if not, why.
+enum class Verdict {
+  stationary,
+  start_shows,
+  unresolved,  // The density drifts, or its fluctuations last for too much of the run.
+  too_few_hops,
+};
+
 struct Point {
+  [[nodiscard]] bool stationary() const { return verdict == Verdict::stationary; }
+
   Estimate current, density;
   double current_variance = 0;  // Of the hops across a bond in the measured time, over that time.
   bool drifting = false;        // The density is still changing, by more than its fluctuations.
+  Verdict verdict = Verdict::unresolved;
 };
 
 struct Measurement {

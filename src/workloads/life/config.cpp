@@ -119,6 +119,21 @@ void check(io::Deck const& deck, Model const& model) {
   }
 }
 
+// Puts the values that stand behind each 0 into the resolved deck.
+void show_derived(io::Deck& deck, Model const& model) {
+  auto const show = [&](char const* key, auto Model::*setting) {
+    deck.restate(key, fmt::format("{}", model.*setting));
+    // A resume need not remark on a stored value that the other keys give anyway.
+    Model unset = model;
+    unset.*setting = 0;
+    if (unset.resolved().*setting == model.*setting) deck.drop_stored(key);
+  };
+  show("life.pool", &Model::pool);
+  show("life.size", &Model::size);
+  show("life.regrow", &Model::regrow);
+  show("life.most_neurons", &Model::most_neurons);
+}
+
 }  // namespace
 
 Config read_config(io::Deck& deck, std::uint64_t seed) {
@@ -143,6 +158,7 @@ Config read_config(io::Deck& deck, std::uint64_t seed) {
   deck.refuse_unknown_keys();
   model = model.resolved();
   check(deck, model);
+  show_derived(deck, model);
   return config;
 }
 

@@ -1,6 +1,6 @@
 yoke_module(tasep_host
-  SOURCES average.cpp exact.cpp measure.cpp portion.cpp start.cpp stationarity.cpp tiles.cpp
-    timeline.cpp
+  SOURCES average.cpp correlation.cpp durations.cpp exact.cpp measure.cpp portion.cpp start.cpp
+    stationarity.cpp theory.cpp tiles.cpp timeline.cpp
   PUBLIC yoke_run)
 
 yoke_module(tasep_device SOURCES library.cpp simulation.cpp storage.cpp sweep.cpp teams.cpp

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
+
+#include "durations.hpp"
 
 namespace yoke::tasep {
 namespace {
@@ -16,24 +19,52 @@ void read_start(io::Deck& deck, Model& model) {
   if (!named) model.start_density = std::get<double>(start);
 }
 
-// Returns the attempts, or 0.
-double read_times(io::Deck& deck, Model& model) {
+// As the deck gives them.
+struct Times {
+  std::optional<double> warmup;
+  double attempts = 0, time = 0;
+};
+
+Times read_times(io::Deck& deck) {
   deck.alternatives("tasep.time", "tasep.attempts");
-  model.warmup = deck.real("tasep.warmup", 0, {0, Model::max_time},
-                           "Time before the measurement. A unit is one attempt for each site.");
-  double const attempts =
+  Times times;
+  auto const warmup = deck.choice_or_real(
+      "tasep.warmup", {"auto"}, {0, Model::max_time},
+      "Time before the measurement, in attempts for each site. auto: until a bulk start is "
+      "forgotten, and 0 with another start.");
+  if (std::holds_alternative<double>(warmup)) times.warmup = std::get<double>(warmup);
+  times.attempts =
       deck.real("tasep.attempts", 0, {0, Model::max_time * Model::max_sites},
                 "The measured time, in attempts on a lattice; 0: see time.", io::OnResume::free);
-  model.time =
-      deck.real("tasep.time", attempts > 0 ? 0 : model.time, {0, Model::max_time},
-                "The measured time; 0: see attempts. It may only grow.", io::OnResume::free);
-  return attempts;
+  times.time = deck.real(
+      "tasep.time", 0, {0, Model::max_time},
+      "The measured time, which may only grow; 0: see attempts, or else enough for sound errors.",
+      io::OnResume::free);
+  return times;
 }
 
-void check_times(io::Deck const& deck, Model& model, double attempts) {
-  if (attempts > 0 && model.time > 0)
+void set_times(io::Deck& deck, Model& model, Times const& times) {
+  if (times.attempts > 0 && times.time > 0)
     deck.refuse("tasep.time", "0 or left out, beside tasep.attempts");
-  if (attempts > 0) model.time = attempts / model.sites;
+  Durations usual = default_durations(model);
+  // Whoever chooses a start wants to see what becomes of it.
+  if (model.start != Start::bulk) usual.warmup = 0;
+  model.time = times.attempts > 0 ? times.attempts / model.sites
+               : times.time > 0   ? times.time
+                                  : usual.time;
+  bool const fits = usual.warmup + model.time <= Model::max_time &&
+                    usual.warmup * Model::least_time <= model.time;
+  model.warmup = times.warmup.value_or(fits ? usual.warmup : 0);
+
+  auto const show = [&](char const* key, double value, double usual_value) {
+    deck.restate(key, fmt::format("{}", value));
+    if (value == usual_value) deck.drop_stored(key);  // A resume need not remark on it.
+  };
+  show("tasep.warmup", model.warmup, usual.warmup);
+  if (times.attempts == 0) show("tasep.time", model.time, usual.time);
+}
+
+void check_times(io::Deck const& deck, Model const& model, double attempts) {
   double const least = Model::least_time * std::max(model.warmup, 1.0);
   double const most = Model::max_time - model.warmup;
   if (most < least) deck.refuse("tasep.warmup", fmt::format("below {:g}", Model::max_time));
@@ -76,7 +107,7 @@ Config read_config(io::Deck& deck, std::uint64_t seed) {
                            "The exit rate. Every alpha is run with every beta.");
   model.replicas = deck.integer("tasep.replicas", model.replicas, {1, 1'000'000'000},
                                 "Independent lattices. From 8 on, errors come from their scatter.");
-  double const attempts = read_times(deck, model);
+  Times const times = read_times(deck);
   read_start(deck, model);
   model.footprint = deck.integer("tasep.footprint", model.footprint, {1, Model::max_footprint},
                                  "The sites that a particle covers: 10 for a ribosome.");
@@ -98,8 +129,9 @@ Config read_config(io::Deck& deck, std::uint64_t seed) {
                 fmt::format("at most 1 / tasep.footprint, which is {:g}", 1.0 / model.footprint));
   }
   if (model.blocks > 0 && model.blocks < 8) deck.refuse("tasep.blocks", "0, or from 8 to 128");
-  check_times(deck, model, attempts);
   if (!rates.empty()) add_rates(rates[0], config);
+  set_times(deck, model, times);
+  check_times(deck, model, times.attempts);
   return config;
 }
 

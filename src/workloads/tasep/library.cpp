@@ -58,7 +58,7 @@ Measurement advance(Exec const& exec, DeviceMatrix<std::uint8_t> const& occupied
   };
   Record const record = make_simulation(model, tiling, {}, start)->run_out();
   to_device(exec, occupied, record.snapshot(record.timeline.blocks()));
-  return measure(model, record);
+  return measure(model, record, /*start_known=*/false);
 }
 
 }  // namespace yoke::tasep

@@ -1,9 +1,12 @@
 #include "measure.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "average.hpp"
 #include "start.hpp"
+#include "stationarity.hpp"
+#include "theory.hpp"
 #include "yoke/core/threads.hpp"
 
 namespace yoke::tasep {
@@ -45,22 +48,45 @@ struct Totals {
     counts.resize(cuts);
     resided.assign(cuts, 0);
     site_resided.resize(cuts);
+    particles.assign(cuts, 0);
+    for (Part& part : parts) {
+      part.particles.assign(cuts, 0);
+      part.resided.assign(cuts, 0);
+    }
     for (std::size_t cut = 0; cut < cuts; ++cut) {
       counts[cut] = record.entry_counts[cut * layout.lattices + lattice] * (layout.sites + 1);
     }
     layout.each_site(lattice, [&](int site, std::int64_t slot) {
       record.read_residence(lattice, site, site_resided.data());
+      Part& part = parts[(site - 1) * lattice_parts / layout.sites];
       for (std::size_t cut = 0; cut < cuts; ++cut) {
+        int const occupied = record.occupied(static_cast<int>(cut), slot) ? 1 : 0;
         resided[cut] += site_resided[cut];
+        part.resided[cut] += site_resided[cut];
+        part.particles[cut] += occupied;
         // A particle here has yet to cross all later bonds.
-        counts[cut] -=
-            (record.occupied(static_cast<int>(cut), slot) ? 1 : 0) * (layout.sites + 1 - site);
+        counts[cut] -= occupied * (layout.sites + 1 - site);
       }
     });
+    for (Part const& part : parts) {
+      for (std::size_t cut = 0; cut < cuts; ++cut) particles[cut] += part.particles[cut];
+    }
   }
 
-  std::vector<std::int64_t> counts;  // Over bonds.
-  std::vector<double> resided;       // Over sites.
+  void add_to(Evidence& evidence) const {
+    evidence.whole.add(particles.data(), resided.data());
+    for (int i = 0; i < lattice_parts; ++i) {
+      evidence.parts[i].add(parts[i].particles.data(), parts[i].resided.data());
+    }
+  }
+
+  struct Part {
+    std::vector<double> particles, resided;
+  };
+
+  std::vector<std::int64_t> counts;        // Over bonds.
+  std::vector<double> particles, resided;  // Over sites.
+  std::array<Part, lattice_parts> parts;
   std::vector<double> site_resided;
 };
 
@@ -83,24 +109,25 @@ bool drifting(Model const& model, Timeline const& timeline, std::vector<double> 
   return std::abs(density.back() - density.front()) > std::max(4 * roughness, 5 * noise);
 }
 
-// In the low and high phases a fluctuation takes L / |1 - 2 density| to cross the lattice. Blocks
-// cannot see one that lasts for much of the run, but theory gives its size.
+// Blocks cannot see a fluctuation that lasts for much of the run, but theory gives its size.
 void allow_for_slow_fluctuations(Model const& model, int index, Point& point) {
-  double const density = bulk_density(model.alpha(index), model.beta(index));
-  double const speed = std::abs(1 - 2 * density);
-  double const crossings = model.time * speed / model.sites;
-  if (!model.plain() || model.replicas >= enough_replicas || speed == 0 || crossings > 16) return;
-  double const averaged = crossings < 1 ? 1 - crossings / 3 : (1 - 1 / (3 * crossings)) / crossings;
-  double const variance = density * (1 - density) / model.sites * averaged;
-  double const error = std::sqrt(variance / model.replicas);
-  // Theory leaves out the boundary layers, so blocks prevail where they clearly say more.
-  point.density.error = std::max(0.75 * point.density.error, error);
-  point.current.error = std::max(0.75 * point.current.error, speed * error);
+  if (!model.plain() || model.replicas >= enough_replicas) return;
+  double const speed = std::abs(1 - 2 * bulk_density(model.alpha(index), model.beta(index)));
+  if (speed > 0 && model.time <= 16 * crossing_time(model, index)) {
+    double const error = std::sqrt(bulk_density_variance(model, index) / model.replicas);
+    // Theory leaves out the boundary layers, so blocks prevail where they clearly say more.
+    point.density.error = std::max(0.75 * point.density.error, error);
+    point.current.error = std::max(0.75 * point.current.error, speed * error);
+  }
+  if (DomainWall const wall(model, index); wall.roams()) {
+    double const error = std::sqrt(wall.density_variance(model.time) / model.replicas);
+    point.density.error = std::max(point.density.error, error);
+  }
 }
 
 }  // namespace
 
-Measurement measure(Model const& model, Record const& record) {
+Measurement measure(Model const& model, Record const& record, bool start_known) {
   Measurement measured;
   measure_profile(model, record, measured);
   measured.points.resize(model.points());
@@ -110,10 +137,12 @@ Measurement measure(Model const& model, Record const& record) {
     return [&, totals = Totals()](std::int64_t point) mutable {
       Average current(record.timeline, model.replicas);
       Average density(record.timeline, model.replicas);
+      Evidence evidence(record.timeline);
       std::vector<double> crossings(cuts);
       std::vector<double> mean_resided(cuts);
       for (int replica = 0; replica < model.replicas; ++replica) {
         totals.read(record, point * model.replicas + replica);
+        totals.add_to(evidence);
         hops += totals.counts.back();
         for (std::size_t cut = 0; cut < cuts; ++cut) {
           crossings[cut] =
@@ -124,10 +153,13 @@ Measurement measure(Model const& model, Record const& record) {
         current.add(crossings.data());
         density.add(totals.resided.data());
       }
-      measured.points[point] = {current.estimate(), density.estimate(),
-                                current.variance() * record.timeline.measured,
-                                drifting(model, record.timeline, mean_resided)};
-      allow_for_slow_fluctuations(model, static_cast<int>(point), measured.points[point]);
+      auto const index = static_cast<int>(point);
+      Point& result = measured.points[point];
+      result = {current.estimate(), density.estimate(),
+                current.variance() * record.timeline.measured,
+                drifting(model, record.timeline, mean_resided)};
+      allow_for_slow_fluctuations(model, index, result);
+      result.verdict = judge(model, record, index, result, evidence, start_known);
     };
   });
   measured.hops = hops;

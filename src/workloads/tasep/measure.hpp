@@ -4,7 +4,8 @@
 
 namespace yoke::tasep {
 
-Measurement measure(Model const& model, Record const& record);
+// `start_known` says that the lattices began from `model.start`.
+Measurement measure(Model const& model, Record const& record, bool start_known = true);
 
 // (moment, bin): the first lattice's density between neighbouring probes.
 std::vector<float> space_time(Record const& record);

@@ -29,7 +29,7 @@ io::Table tabulate(Model const& model, Measurement const& measured) {
     Point const& point = measured.points[i];
     table.add_row({model.alpha(i), model.beta(i), point.current.mean, point.current.error,
                    point.density.mean, point.density.error, point.current_variance,
-                   unsettled(model, measured, i) ? 0.0 : 1.0});
+                   point.stationary() ? 1.0 : 0.0});
   }
   return table;
 }
@@ -103,8 +103,9 @@ std::string headline(Model const& model, Measurement const& measured) {
   Point const& point = measured.points[0];
   return fmt::format(
       "The current is {:.6g} ± {:.2g} and the density {:.6g} ± {:.2g} (means and standard errors), "
-      "after {:.3g} hops.",
-      point.current.mean, point.current.error, point.density.mean, point.density.error, hops);
+      "after {:.3g} hops.{}",
+      point.current.mean, point.current.error, point.density.mean, point.density.error, hops,
+      point.stationary() ? "" : " They are not yet the stationary values.");
 }
 
 }  // namespace

@@ -5,57 +5,137 @@
 #include <algorithm>
 #include <cmath>
 
-#include "start.hpp"
+#include "durations.hpp"
+#include "theory.hpp"
 
 namespace yoke::tasep {
 namespace {
 
-double current_at(double density) { return density * (1 - density); }
+// With fewer particles through a bond, the means are far from normal, and may be 0 ± 0.
+constexpr double least_passages = 30;
 
-bool too_short_in_theory(Model const& model, int point) {
-  bool const closed = model.alpha(point) == 0 && model.beta(point) == 0;
-  return model.plain() && !closed &&
-         relaxation_time(model, point) > model.warmup + 0.1 * model.time;
+bool has_closed_bond(Model const& model, int point) {
+  return model.alpha(point) == 0 || model.beta(point) == 0 ||
+         (model.rates && std::count(model.rates->begin(), model.rates->end(), 0.0F) > 0);
+}
+
+// Whether no particle could move, in any replica, when the measurement began.
+bool absorbed(Model const& model, Record const& record, int point) {
+  for (int replica = 0; replica < model.replicas; ++replica) {
+    std::int64_t const lattice = std::int64_t{point} * model.replicas + replica;
+    int ahead = model.sites + model.footprint + 1;
+    for (int site = model.sites; site > 0; --site) {
+      if (!record.occupied(0, record.layout.slot(lattice, site))) continue;
+      bool const open = site == model.sites ? model.beta(point) > 0
+                                            : !model.rates || (*model.rates)[site - 1] > 0;
+      if (open && ahead - site > model.footprint) return false;
+      ahead = site;
+    }
+    if (model.alpha(point) > 0 && ahead > model.footprint) return false;
+  }
+  return true;
+}
+
+// A start that is one standard deviation off biases the mean by exp(-warmup / decay) of one. The
+// error is smaller than one by the root of the number of independent samples.
+bool forgotten_in_theory(Model const& model, Relaxation const& times) {
+  double const decay = times.driven ? 2 * times.decay : times.decay;
+  double const waited = model.warmup - (times.travel > 0 ? 1.5 * times.travel + decay : 0);
+  double const share = std::min(decay / model.time, 1.0);
+  return waited >= 0 && model.replicas * share * std::exp(-2 * waited / decay) < 0.2;
+}
+
+// Whether blocks, with the least errors that theory sets, cover a plain lattice's fluctuations.
+bool errors_hold_in_theory(Model const& model, int index, Point const& point,
+                           Relaxation const& times) {
+  DomainWall const wall(model, index);
+  bool const many = model.replicas >= enough_replicas;
+  if (many || model.time >= (times.driven ? 100 : 50) * times.decay) return true;
+  return times.driven && !wall.roams() && !point.drifting && model.time >= 10 * times.decay &&
+         3 * wall.density_variance(model.time) < bulk_density_variance(model, index);
+}
+
+// The measured time that it takes to trust a measured correlation time. Few blocks can give one
+// that is too short by chance, and then their error is too small as well.
+double time_to_resolve(Model const& model, Correlation const& whole) {
+  if (model.replicas >= enough_replicas) return 12 * whole.time();
+  return 40 * whole.time() * std::exp(4 / std::sqrt(whole.blocks()));
+}
+
+std::string reason(Model const& model, Point const& point, int index) {
+  switch (point.verdict) {
+    case Verdict::too_few_hops:
+      return "too few particles have passed through";
+    case Verdict::start_shows:
+      if (model.plain() && model.warmup < relaxation_time(model, index)) {
+        double const time = relaxation_time(model, index);
+        return fmt::format(
+            "the lattice needs a time of about {:.2g} ({:.3g} L) to forget its start", time,
+            time / model.sites);
+      }
+      return "the start still shows in the means";
+    default:
+      return "the density drifts, or fluctuates too slowly for the run to average it";
+  }
+}
+
+// Without a phase diagram the sufficient times are for the slowest case, which may be far off.
+std::string advice(Model const& model) {
+  auto [warmup, time] = sufficient_durations(model);
+  if (!model.plain()) {
+    Durations const usual = default_durations(model);
+    double const run = model.warmup + model.time;
+    warmup = std::min(warmup, std::max(usual.warmup, 10 * run));
+    time = std::min(time, std::max(usual.time, 30 * run));
+  }
+  if (model.warmup >= warmup) {
+    double const longer = std::max(time, 4 * model.time);
+    return fmt::format("Try tasep.time = {:.2g}, which --resume can extend this run to.",
+                       std::min(longer, 0.9 * (Model::max_time - model.warmup)));
+  }
+  if (model.time >= time) return fmt::format("Try tasep.warmup = {:.2g}.", warmup);
+  return fmt::format("Try tasep.warmup = {:.2g} and tasep.time = {:.2g}.", warmup, time);
 }
 
 }  // namespace
 
-// By the motion of the wall between a low and a high density.
-double relaxation_time(Model const& model, int point) {
-  double entry = std::min(model.alpha(point), 0.5);
-  double exit = std::min(model.beta(point), 0.5);
-  double start = start_density(model, point);
-  if (entry < exit) {  // Holes in the low phase move as particles do in the high one.
-    std::swap(entry, exit);
-    start = 1 - start;
+Verdict judge(Model const& model, Record const& record, int index, Point const& point,
+              Evidence const& evidence, bool start_known) {
+  if (has_closed_bond(model, index)) {
+    return absorbed(model, record, index) ? Verdict::stationary : Verdict::start_shows;
   }
-  double const sites = model.sites;
-  double const wall = 1 - entry - exit;
-  double const mean_current = (current_at(entry) + current_at(exit)) / 2;
-  constexpr double pi_squared = 9.87;
-  double const undriven =
-      0.28 * std::pow(sites, 1.5) + sites * sites * wall / (pi_squared * mean_current);
-  if (entry == exit) return undriven;
+  bool const theory = model.plain() && start_known;
+  // Stretches of a long lattice are independent for as long as no particle has crossed it.
+  double const exposure = theory ? std::max<double>(model.time, model.sites) : model.time;
+  if (point.current.mean * exposure * model.replicas < least_passages) return Verdict::too_few_hops;
 
-  double const bulk = 1 - exit;
-  double const surplus = current_at(entry) - current_at(exit);
-  double driven = wall * mean_current / (surplus * surplus);
-  if (std::abs(start - bulk) * std::sqrt(sites) > 1) {
-    double const inflow = current_at(std::max(start, 1 - entry));
-    driven += start > bulk ? sites / (2 * bulk - 1)
-                           : sites * (bulk - start) / (inflow - current_at(exit));
+  if (theory) {
+    Relaxation const times = relaxation(model, index);
+    if (forgotten_in_theory(model, times) && errors_hold_in_theory(model, index, point, times)) {
+      return Verdict::stationary;
+    }
+    if (times.travel + times.decay > model.warmup + 0.1 * model.time) return Verdict::start_shows;
+    // Theory knows these times better than one run does, which may look settled by chance.
+    bool const many = model.replicas >= enough_replicas;
+    if (!many && model.time < 50 * times.decay) return Verdict::unresolved;
   }
-  return std::min(driven, undriven);
-}
 
-bool unsettled(Model const& model, Measurement const& measured, int point) {
-  return measured.points[point].drifting || too_short_in_theory(model, point);
+  auto const shows = [](Correlation const& part) { return part.start_shows(); };
+  if (shows(evidence.whole) || std::any_of(evidence.parts.begin(), evidence.parts.end(), shows)) {
+    return Verdict::start_shows;
+  }
+  if (model.time >= time_to_resolve(model, evidence.whole)) return Verdict::stationary;
+  // The scatter of many replicas is right however short the run, once the start is forgotten.
+  bool const forgotten = model.replicas >= enough_replicas &&
+                         model.warmup >= 30 * evidence.whole.time() &&
+                         model.warmup >= 4 * Bottleneck(model).relaxation_time(index);
+  return forgotten ? Verdict::stationary : Verdict::unresolved;
 }
 
 std::vector<std::string> stationarity_warnings(Model const& model, Measurement const& measured) {
   std::vector<int> points;
   for (int point = 0; point < model.points(); ++point) {
-    if (unsettled(model, measured, point)) points.push_back(point);
+    if (!measured.points[point].stationary()) points.push_back(point);
   }
   if (points.empty()) return {};
   int const first = points[0];
@@ -64,14 +144,10 @@ std::vector<std::string> stationarity_warnings(Model const& model, Measurement c
           ? ""
           : fmt::format(" at {} of {} points, such as alpha {} and beta {}", points.size(),
                         model.points(), model.alpha(first), model.beta(first));
-  std::string reason = "the density is still drifting";
-  if (too_short_in_theory(model, first)) {
-    double const time = relaxation_time(model, first);
-    reason = fmt::format("the lattice needs a time of about {:.2g} ({:.3g} L) to forget its start",
-                         time, time / model.sites);
-  }
-  return {fmt::format("The run is too short to be stationary{}: {}. Raise tasep.warmup.", where,
-                      reason)};
+  return {
+      fmt::format("The run is too short to be stationary{}: {}. The stationary values may lie "
+                  "far outside its errors. {}",
+                  where, reason(model, measured.points[first], first), advice(model))};
 }
 
 }  // namespace yoke::tasep

@@ -3,17 +3,30 @@
 #include <string>
 #include <vector>
 
-#include "yoke/workloads/tasep.hpp"
+#include "correlation.hpp"
+#include "record.hpp"
 
 namespace yoke::tasep {
 
-// Roughly how long a plain lattice takes to forget its start.
-double relaxation_time(Model const& model, int point);
+// A queue may grow in one part of a lattice as fast as another part drains, so the start is looked
+// for in each part too.
+constexpr int lattice_parts = 4;
 
-// Whether theory or the measured drift says that the start still shows in the averages.
-bool unsettled(Model const& model, Measurement const& measured, int point);
+// What a point's replicas show of their own stationarity.
+struct Evidence {
+  explicit Evidence(Timeline const& timeline)
+      : whole(timeline), parts(lattice_parts, Correlation(timeline)) {}
 
-// None if every point has settled.
+  Correlation whole;
+  std::vector<Correlation> parts;
+};
+
+// Whether the point's means and errors are those of the stationary state. Theory has a say only if
+// the lattices began from `model.start`.
+Verdict judge(Model const& model, Record const& record, int index, Point const& point,
+              Evidence const& evidence, bool start_known);
+
+// None if every point is stationary.
 std::vector<std::string> stationarity_warnings(Model const& model, Measurement const& measured);
 
 }  // namespace yoke::tasep

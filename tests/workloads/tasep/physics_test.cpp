@@ -6,7 +6,7 @@
 
 #include "master_equation.hpp"
 #include "runs.hpp"
-#include "workloads/tasep/stationarity.hpp"
+#include "workloads/tasep/theory.hpp"
 
 namespace yoke::tasep {
 namespace {
@@ -133,7 +133,7 @@ TEST(TasepPhysics, CurrentsAndProfilesAreThePublishedOnes) {
       EXPECT_NEAR(measured.profile[i], solution.profile[i], 4 * measured.profile_error[i]);
       EXPECT_LT(measured.profile_error[i], 3e-3);
     }
-    EXPECT_FALSE(unsettled(model, measured, 0));
+    EXPECT_TRUE(measured.points[0].stationary());
   }
 }
 

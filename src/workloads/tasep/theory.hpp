@@ -1,0 +1,63 @@
+#pragma once
+
+#include "yoke/workloads/tasep.hpp"
+
+// Time scales from the domain wall theory of Kolomeisky, Schuetz, Kolomeisky and Straley (1998).
+// They use no function but the square root, so that every host gets the same bits from them.
+namespace yoke::tasep {
+
+// The shock between the entry's low density and the exit's high one, on a plain lattice. It makes
+// a biased random walk. Lengths are in sites.
+struct DomainWall {
+  DomainWall(Model const& model, int point);
+
+  // Whether its bias is too weak to hold it near one end.
+  [[nodiscard]] bool roams() const { return 8 * current > bias * sites; }
+
+  // What it adds to the variance of the lattice's density, averaged over that time.
+  [[nodiscard]] double density_variance(double time) const;
+
+  double sites;
+  double jump;     // In the density across it.
+  double current;  // The mean of its two sides'.
+  double bias;     // The difference between them.
+};
+
+// The time for a fluctuation to cross a plain lattice, L / |1 - 2 density|. It may be infinite.
+double crossing_time(Model const& model, int point);
+
+// What such fluctuations add to the variance of the density, averaged over the measured time.
+double bulk_density_variance(Model const& model, int point);
+
+// How a plain lattice forgets its start.
+struct Relaxation {
+  double travel;  // Until the shock or the fan from the start has crossed the lattice.
+  double decay;   // The time constant from then on.
+  bool driven;    // Otherwise that grows with L: in the maximal-current phase and near coexistence.
+};
+Relaxation relaxation(Model const& model, int point);
+
+// Their sum.
+double relaxation_time(Model const& model, int point);
+
+// Estimates that need no phase diagram, for a footprint and rates. They leave out rates of 0.
+class Bottleneck {
+ public:
+  explicit Bottleneck(Model const& model);
+
+  // The current is below this, by a factor of about two at most.
+  [[nodiscard]] double capacity(int point) const;
+
+  // The time to fill the lattice at that current.
+  [[nodiscard]] double filling_time(int point) const;
+
+  // For the slowest case: a wall that diffuses over the whole lattice.
+  [[nodiscard]] double relaxation_time(int point) const;
+
+ private:
+  Model const& model_;
+  // Sums of mean waits: for the bonds next to the entry, next to the exit, and the slowest between.
+  double head_ = 0, tail_ = 0, slowest_ = 0;
+};
+
+}  // namespace yoke::tasep
