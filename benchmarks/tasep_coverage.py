@@ -1,7 +1,8 @@
 """Counts how many TASEP runs claim to be stationary, and how many of those cover the truth.
 
 A run covers a value if that is within 1.96 of its errors. The truth is the exact solution, or with
-a footprint or rates a far longer run. Exits with 1 if a case's claims cover too seldom.
+a footprint or rates a far longer run. Exits with 1 if a case's claims cover too seldom, or if
+its ample or default runs claim too seldom.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from decks import command
 SITES = 60
 PROBE = SITES // 3  # The site at which the profile is checked.
 FOOTPRINT = 4
-LEAST_COVERAGE = 0.85
+LEAST_SHARE = 0.85
 QUANTITIES = ("density", "current", "profile")
 LENGTHS = {"short": 5.0, "marginal": 80.0, "ample": 600.0}  # In correlation times.
 
@@ -74,14 +75,20 @@ def exact(alpha: float, beta: float) -> Values:
     def weight(p: int) -> float:
         return sum(alpha**-q * beta ** (q - p) for q in range(p + 1))
 
-    z = [1.0] + [sum(ballot(n, p) * weight(p) for p in range(1, n + 1)) for n in range(1, SITES + 1)]
+    z = [1.0] + [
+        sum(ballot(n, p) * weight(p) for p in range(1, n + 1)) for n in range(1, SITES + 1)
+    ]
     profile = []
     for site in range(1, SITES + 1):
         n = SITES - site
         bulk = sum(math.comb(2 * p, p) / (p + 1) * z[SITES - p - 1] for p in range(n))
         end = sum(ballot(n, p) * beta ** -(p + 1) for p in range(1, n + 1)) if n else 1 / beta
         profile.append((bulk + z[site - 1] * end) / z[SITES])
-    return {"density": sum(profile) / SITES, "current": z[-2] / z[-1], "profile": profile[PROBE - 1]}
+    return {
+        "density": sum(profile) / SITES,
+        "current": z[-2] / z[-1],
+        "profile": profile[PROBE - 1],
+    }
 
 
 def simulate(yoke: Path, case: Case, seed: int, batch: int, keys: list[str]) -> list[Run]:
@@ -113,13 +120,12 @@ def simulate(yoke: Path, case: Case, seed: int, batch: int, keys: list[str]) -> 
 
 
 def truth(yoke: Path, case: Case, samples: float) -> Values:
-    """A long run has a fifth of the error of `samples` correlation times."""
+    """A long run has a seventh of the error of `samples` correlation times."""
     if case.footprint == 1 and not case.slow_sites:
         return exact(case.alpha, case.beta)
     time = max(samples, 600) * case.memory
-    return simulate(yoke, case, 0, 1, ["replicas=25", f"warmup={50 * case.memory}", f"time={time}"])[
-        0
-    ].means
+    keys = ["replicas=49", f"warmup={100 * case.memory}", f"time={time}"]
+    return simulate(yoke, case, 0, 1, keys)[0].means
 
 
 def count(runs: list[Run], right: Values) -> Counter[str]:
@@ -165,16 +171,21 @@ def main() -> None:
             time = length * case.memory
             keys = fixed + ([f"time={time}", f"warmup={given.warmup * time}"] if time else [])
             seeds = range(1, given.seeds + 1)
-            runs = [r for seed in seeds for r in simulate(given.yoke, case, seed, given.batch, keys)]
+            runs = [
+                r for seed in seeds for r in simulate(given.yoke, case, seed, given.batch, keys)
+            ]
             row.append(count(runs, right))
             totals[name] += row[-1]
         print(f"| {case.name} | {' | '.join(map(cell, row))} |", flush=True)
         whole = sum(row, Counter[str]())
-        if any(whole[key] < LEAST_COVERAGE * whole["claims"] for key in QUANTITIES):
-            failed.append(case.name)
+        if any(whole[key] < LEAST_SHARE * whole["claims"] for key in QUANTITIES):
+            failed.append(f"{case.name} covers")
+        for name, counts in zip(lengths, row, strict=True):
+            if name in ("ample", "default") and counts["claims"] < LEAST_SHARE * counts["runs"]:
+                failed.append(f"{case.name} claims when {name}")
     print(f"| all | {' | '.join(map(cell, totals.values()))} |")
     if failed:
-        raise SystemExit(f"Under {LEAST_COVERAGE:.0%} of the claims cover in: {', '.join(failed)}")
+        raise SystemExit(f"Under {LEAST_SHARE:.0%} of the time: {'; '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 import signal
+import tomllib
 
 import h5py
 import numpy as np
@@ -54,6 +55,26 @@ class Life(ProgramTest):
             self.assertEqual(arrays["best_meals"][0], arrays["creature_meals"].max())
             self.assertEqual(arrays["best_sources"].shape, (10, 40, 8))
             self.assertTrue(((arrays["best_sources"] < 0) == (arrays["best_weights"] == 0)).all())
+
+    def test_derived_settings_are_shown_and_repeat_the_run(self):
+        first = self.run_deck("run", *settings("life.steps=60"))
+        shown = tomllib.loads((self.folder / "run/deck.toml").read_text())["life"]
+        regrow = int(2475 * 10_000 / (0.85 * 50 * 300))
+        derived = {
+            "pool": 150,
+            "size": first["results"]["size"],
+            "regrow": regrow,
+            "most_neurons": 40,
+        }
+        report = (self.folder / "run/report.html").read_text()
+        fresh = tomllib.loads(self.yoke("init", "life").stdout)["life"]
+        for key, value in derived.items():
+            self.assertEqual(shown[key], value)
+            self.assertIn(f"{key} = {value:g}", report)
+            self.assertEqual(fresh[key], 0)  # So that it follows the keys that the user edits.
+        self.assertEqual(self.digest(deck="run/deck.toml"), first["digest"])
+        done = self.yoke("run", "deck.toml", "--out", "run", "--resume", *settings("life.steps=70"))
+        self.assertNotIn("stored deck", done.stderr)
 
     def test_threads_stops_and_a_longer_deck_change_nothing_in_10000_steps(self):
         straight = self.run_deck("any", threads=1)

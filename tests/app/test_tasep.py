@@ -1,7 +1,11 @@
+import re
 import signal
+import subprocess
+import sys
+import tomllib
 
 import h5py
-from harness import OTHER, ROOT, ProgramTest, needs_other_build, settings
+from harness import OTHER, ROOT, YOKE, ProgramTest, needs_other_build, settings
 
 DECK = """\
 workload = "tasep"
@@ -9,6 +13,7 @@ workload = "tasep"
 sites = 3000
 alpha = 0.33
 beta = 0.3
+warmup = 0
 time = 20_000
 """
 
@@ -96,7 +101,7 @@ class Tasep(ProgramTest):
             ("tasep.footprint=3001", "at most tasep.sites"),
             ("tasep.footprint=10", "tasep.start=0.2", "at most 1 / tasep.footprint"),
             ("tasep.time=5", "tasep.attempts=5", "beside tasep.attempts"),
-            ("tasep.time=0", "tasep.time is 0"),
+            ("tasep.time=1e-12", "tasep.time is 1e-12"),
             ("tasep.sites=1e8", "tasep.replicas=1e9", "of memory"),
             ("tasep.rates=none.csv", "none.csv"),
         ):
@@ -104,3 +109,72 @@ class Tasep(ProgramTest):
                 words, self.yoke("run", "deck.toml", *settings(*assignments), status=2).stderr
             )
         self.assertFalse((self.folder / "runs").exists())
+
+
+class Stationarity(ProgramTest):
+    deck = 'workload = "tasep"\n'
+
+    def results(self, *keys):
+        return self.run_deck("run", "--force", *settings(*(f"tasep.{key}" for key in keys)))[
+            "results"
+        ]
+
+    def check(self, results, **right):
+        self.assertTrue(results["stationary"], results["warnings"])
+        for name, value in right.items():
+            self.assertAlmostEqual(results[name], value, delta=3 * results[f"{name}_error"] + 1e-9)
+
+    def rates(self, sites, slow):
+        rows = (f"{slow.get(site, 1)}\n" for site in range(1, sites))
+        (self.folder / "rates.csv").write_text("".join(rows))
+        return f"sites={sites}", "rates=rates.csv"
+
+    def test_claims_cover_the_truth_and_ample_runs_claim(self):
+        script = [sys.executable, "-B", ROOT / "benchmarks/tasep_coverage.py", YOKE]
+        cases = ["--cases", "coexistence", "high+both", "coexistence+footprint", "twin+both"]
+        for words in ([], ["--replicas=8", "--start=full", "--lengths", "1", "10", "30"]):
+            command = [*script, *cases, "--seeds=1", "--batch=80", *words]
+            done = subprocess.run(command, capture_output=True, text=True)
+            self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
+    def test_default_times_give_the_stationary_state(self):
+        self.check(self.results(), current=0.21)
+        self.check(self.results("sites=100", "alpha=0.2", "beta=0.2"), density=0.5)
+        # The high phase of Lakatos and Chou (2003).
+        self.check(self.results("footprint=10", "beta=0.1"), current=0.1 * 0.9 / (1 + 9 * 0.1))
+        # Rates of 1 make the plain lattice, without its theory.
+        self.check(self.results(*self.rates(200, {})), current=0.21, density=0.6675)
+
+    def test_a_queue_that_is_still_growing_is_no_claim_and_the_advice_works(self):
+        keys = [*self.rates(300, {}), "warmup=0", "time=3000"]
+        results = self.results(*keys)
+        self.assertLess(results["density"], 0.55)
+        self.assertFalse(results["stationary"])
+        advice = re.findall(r"tasep\.(\w+) = (\S+\d)", results["warnings"][0])
+        self.check(self.results(*keys, *map("=".join, advice)), current=0.21)
+
+    def test_a_queue_that_grows_as_the_rest_drains_is_no_claim(self):
+        keys = [*self.rates(200, {100: 0.1}), "alpha=1", "beta=1", "start=0.5", "replicas=200"]
+        self.assertFalse(self.results(*keys, "time=20_000")["stationary"])
+        self.check(self.results(*keys, "time=20_000", "warmup=5000"), density=0.5)
+
+    def test_errors_on_the_coexistence_line_hold_in_a_short_run(self):
+        results = self.results(f"alpha={[0.2] * 40}", "beta=0.2", "warmup=0", "time=10_000")
+        self.assertFalse(results["stationary"])
+        pairs = zip(results["density"], results["density_error"], strict=True)
+        self.assertGreaterEqual(sum(abs(mean - 0.5) < 1.96 * error for mean, error in pairs), 34)
+
+    def test_a_lattice_is_at_rest_only_if_nothing_can_move(self):
+        times = ["start=empty", "warmup=2000", "time=1000"]
+        self.check(self.results(*self.rates(50, {20: 0}), *times), current=0, density=0.4)
+        self.assertFalse(self.results(*self.rates(50, {20: 1e-7}), *times)["stationary"])
+        self.assertFalse(self.results("alpha=1e-9", "replicas=8", *times)["stationary"])
+
+    def test_derived_times_are_shown_and_repeat_the_run(self):
+        first = self.run_deck("run", *settings("tasep.sites=50", "tasep.footprint=3"))
+        shown = tomllib.loads((self.folder / "run/deck.toml").read_text())["tasep"]
+        self.assertGreater(shown["warmup"], 0)
+        self.assertEqual(shown["time"], first["results"]["time"])
+        self.assertEqual(self.digest(deck="run/deck.toml"), first["digest"])
+        fresh = tomllib.loads(self.yoke("init", "tasep").stdout)["tasep"]
+        self.assertEqual((fresh["warmup"], fresh["time"]), ("auto", 0))

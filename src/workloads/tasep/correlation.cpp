@@ -41,7 +41,7 @@ bool Correlation::start_shows() const {
   double const if_it_decays = snapshot * std::sqrt(time() / (2 * duration_ * blocks_));
   double const first_block = std::abs(first_blocks_ / replicas_ - mean()) *
                              std::sqrt(replicas_ / (block_variance() * blocks_));
-  return snapshot > 3.5 && std::max(if_it_decays, first_block) > 0.3;
+  return snapshot > 3.5 && std::max(if_it_decays, first_block) > 0.5;
 }
 
 }  // namespace yoke::tasep

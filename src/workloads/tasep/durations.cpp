@@ -12,8 +12,7 @@ namespace yoke::tasep {
 namespace {
 
 constexpr double least_default_time = 10'000;
-constexpr double most_warmup_hops = 1e9;
-constexpr double most_measured_hops = 4e9;
+constexpr double most_default_hops = 5e9;
 
 double two_digits(double time) {
   return std::stod(fmt::format("{:.1e}", std::min(time, 0.4 * Model::max_time)));
@@ -53,17 +52,21 @@ Durations sufficient_durations(Model const& model) {
 Durations default_durations(Model const& model) {
   Bottleneck const bottleneck(model);
   double hop_rate = 0;
-  double filling = 0;
+  double least_useful = 0;  // A shorter warm-up would only cost time.
   for (int point = 0; point < model.points(); ++point) {
     hop_rate += bottleneck.capacity(point) * (model.sites + 1.0) * model.replicas;
-    filling = std::max(filling, bottleneck.filling_time(point));
+    double const filling = bottleneck.filling_time(point);
+    least_useful = std::max(
+        least_useful, model.plain() ? std::min(relaxation_time(model, point), filling) : filling);
   }
   Durations const needed = sufficient_durations(model);
-  double const warmup = std::min(needed.warmup, most_warmup_hops / hop_rate);
-  double const time = std::min(needed.time, most_measured_hops / hop_rate);
-  // A warm-up that ends before the lattice has even filled would only cost time.
-  return {warmup < std::min(needed.warmup, filling) ? 0 : two_digits(warmup),
-          two_digits(std::max(time, least_default_time))};
+  double const affordable = most_default_hops / hop_rate;
+  // Many replicas need little measured time.
+  double const share = model.replicas >= enough_replicas ? 0.7 : 0.15;
+  double warmup = std::min(needed.warmup, share * affordable);
+  if (warmup < std::min(needed.warmup, least_useful)) warmup = 0;
+  double const time = std::min(needed.time, affordable - warmup);
+  return {two_digits(warmup), two_digits(std::max(time, least_default_time))};
 }
 
 }  // namespace yoke::tasep

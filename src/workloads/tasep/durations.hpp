@@ -12,7 +12,7 @@ struct Durations {
 // does not read the model's own warm-up and time.
 Durations sufficient_durations(Model const& model);
 
-// The same, cut to some seconds of one core.
+// The same, cut to about ten seconds of one core.
 Durations default_durations(Model const& model);
 
 }  // namespace yoke::tasep

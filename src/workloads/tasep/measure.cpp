@@ -159,7 +159,12 @@ Measurement measure(Model const& model, Record const& record, bool start_known) 
                 current.variance() * record.timeline.measured,
                 drifting(model, record.timeline, mean_resided)};
       allow_for_slow_fluctuations(model, index, result);
-      result.verdict = judge(model, record, index, result, evidence, start_known);
+      auto const [verdict, widening] = judge(model, record, index, result, evidence, start_known);
+      result.verdict = verdict;
+      result.current.error *= widening;
+      result.density.error *= widening;
+      float* const errors = &measured.profile_error[point * model.sites];
+      for (int site = 0; site < model.sites; ++site) errors[site] *= static_cast<float>(widening);
     };
   });
   measured.hops = hops;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "durations.hpp"
 #include "theory.hpp"
@@ -55,11 +56,45 @@ bool errors_hold_in_theory(Model const& model, int index, Point const& point,
          3 * wall.density_variance(model.time) < bulk_density_variance(model, index);
 }
 
-// The measured time that it takes to trust a measured correlation time. Few blocks can give one
-// that is too short by chance, and then their error is too small as well.
-double time_to_resolve(Model const& model, Correlation const& whole) {
-  if (model.replicas >= enough_replicas) return 12 * whole.time();
-  return 40 * whole.time() * std::exp(4 / std::sqrt(whole.blocks()));
+// Nothing, if it cannot tell.
+std::optional<Verdict> judge_by_theory(Model const& model, int index, Point const& point) {
+  Relaxation const times = relaxation(model, index);
+  if (forgotten_in_theory(model, times) && errors_hold_in_theory(model, index, point, times)) {
+    return Verdict::stationary;
+  }
+  if (times.travel + times.decay > model.warmup + 0.1 * model.time) return Verdict::start_shows;
+  // Theory knows these times better than one run does, which may look settled by chance.
+  if (model.replicas < enough_replicas && model.time < 50 * times.decay) return Verdict::unresolved;
+  return std::nullopt;
+}
+
+bool start_shows(Evidence const& evidence) {
+  auto const shows = [](Correlation const& part) { return part.start_shows(); };
+  return shows(evidence.whole) || std::any_of(evidence.parts.begin(), evidence.parts.end(), shows);
+}
+
+// Samples that happen to be alike give too short a correlation time and too small an error at once,
+// so runs that only just pass are those with errors too small. The fewer the samples, the longer a
+// run must be, and the wider its errors near that length. benchmarks/tasep_coverage.py checks the
+// factors in these two functions.
+Judgement judge_by_blocks(Model const& model, Evidence const& evidence) {
+  double const noise = 1 / std::sqrt(evidence.whole.blocks());
+  double const needed = 40 * evidence.whole.time() * (1 + 4 * noise + 16 * noise * noise);
+  double const widening = 1 + (1.5 + 8 * noise) * noise * std::min(needed / model.time, 1.0);
+  if (start_shows(evidence)) return {Verdict::start_shows, widening};
+  return {model.time >= needed ? Verdict::stationary : Verdict::unresolved, widening};
+}
+
+Judgement judge_by_replicas(Model const& model, int index, Evidence const& evidence) {
+  if (start_shows(evidence)) return {Verdict::start_shows};
+  double const memory = evidence.whole.time();
+  // Their scatter is right however short the run, once the start is forgotten.
+  if (model.warmup >= 30 * memory && model.warmup >= 4 * Bottleneck(model).relaxation_time(index)) {
+    return {Verdict::stationary};
+  }
+  double const needed = 12 * memory;
+  if (model.time < needed) return {Verdict::unresolved};
+  return {Verdict::stationary, 1 + 2.5 / model.replicas * needed / model.time};
 }
 
 std::string reason(Model const& model, Point const& point, int index) {
@@ -99,37 +134,20 @@ std::string advice(Model const& model) {
 
 }  // namespace
 
-Verdict judge(Model const& model, Record const& record, int index, Point const& point,
-              Evidence const& evidence, bool start_known) {
+Judgement judge(Model const& model, Record const& record, int index, Point const& point,
+                Evidence const& evidence, bool start_known) {
   if (has_closed_bond(model, index)) {
-    return absorbed(model, record, index) ? Verdict::stationary : Verdict::start_shows;
+    return {absorbed(model, record, index) ? Verdict::stationary : Verdict::start_shows};
   }
   bool const theory = model.plain() && start_known;
   // Stretches of a long lattice are independent for as long as no particle has crossed it.
   double const exposure = theory ? std::max<double>(model.time, model.sites) : model.time;
-  if (point.current.mean * exposure * model.replicas < least_passages) return Verdict::too_few_hops;
-
-  if (theory) {
-    Relaxation const times = relaxation(model, index);
-    if (forgotten_in_theory(model, times) && errors_hold_in_theory(model, index, point, times)) {
-      return Verdict::stationary;
-    }
-    if (times.travel + times.decay > model.warmup + 0.1 * model.time) return Verdict::start_shows;
-    // Theory knows these times better than one run does, which may look settled by chance.
-    bool const many = model.replicas >= enough_replicas;
-    if (!many && model.time < 50 * times.decay) return Verdict::unresolved;
-  }
-
-  auto const shows = [](Correlation const& part) { return part.start_shows(); };
-  if (shows(evidence.whole) || std::any_of(evidence.parts.begin(), evidence.parts.end(), shows)) {
-    return Verdict::start_shows;
-  }
-  if (model.time >= time_to_resolve(model, evidence.whole)) return Verdict::stationary;
-  // The scatter of many replicas is right however short the run, once the start is forgotten.
-  bool const forgotten = model.replicas >= enough_replicas &&
-                         model.warmup >= 30 * evidence.whole.time() &&
-                         model.warmup >= 4 * Bottleneck(model).relaxation_time(index);
-  return forgotten ? Verdict::stationary : Verdict::unresolved;
+  if (point.current.mean * exposure * model.replicas < least_passages)
+    return {Verdict::too_few_hops};
+  if (auto const verdict = theory ? judge_by_theory(model, index, point) : std::nullopt)
+    return {*verdict};
+  if (model.replicas >= enough_replicas) return judge_by_replicas(model, index, evidence);
+  return judge_by_blocks(model, evidence);
 }
 
 std::vector<std::string> stationarity_warnings(Model const& model, Measurement const& measured) {

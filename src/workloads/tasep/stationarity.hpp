@@ -21,10 +21,15 @@ struct Evidence {
   std::vector<Correlation> parts;
 };
 
+struct Judgement {
+  Verdict verdict;
+  double widening = 1;  // The factor by which the point's errors must grow.
+};
+
 // Whether the point's means and errors are those of the stationary state. Theory has a say only if
 // the lattices began from `model.start`.
-Verdict judge(Model const& model, Record const& record, int index, Point const& point,
-              Evidence const& evidence, bool start_known);
+Judgement judge(Model const& model, Record const& record, int index, Point const& point,
+                Evidence const& evidence, bool start_known);
 
 // None if every point is stationary.
 std::vector<std::string> stationarity_warnings(Model const& model, Measurement const& measured);
