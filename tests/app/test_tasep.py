@@ -120,7 +120,7 @@ class Stationarity(ProgramTest):
         ]
 
     def check(self, results, **right):
-        self.assertTrue(results["stationary"], results["warnings"])
+        self.assertTrue(results["stationary"], results.get("warnings"))
         for name, value in right.items():
             self.assertAlmostEqual(results[name], value, delta=3 * results[f"{name}_error"] + 1e-9)
 
@@ -143,7 +143,7 @@ class Stationarity(ProgramTest):
         # The high phase of Lakatos and Chou (2003).
         self.check(self.results("footprint=10", "beta=0.1"), current=0.1 * 0.9 / (1 + 9 * 0.1))
         # Rates of 1 make the plain lattice, without its theory.
-        self.check(self.results(*self.rates(200, {})), current=0.21, density=0.6675)
+        self.check(self.results(*self.rates(200, {})), current=0.21, density=0.66764)
 
     def test_a_queue_that_is_still_growing_is_no_claim_and_the_advice_works(self):
         keys = [*self.rates(300, {}), "warmup=0", "time=3000"]

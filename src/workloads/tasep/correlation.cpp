@@ -33,7 +33,7 @@ double Correlation::time() const {
   return duration_ * block_variance() / (1.5 * gaps_ / blocks());
 }
 
-bool Correlation::start_shows() const {
+bool Correlation::start_shows(double deviations) const {
   if (gaps_ == 0) return first_snapshots_ / replicas_ != mean();
   // Each is in standard errors: the snapshot in its own, and the two biases in the whole mean's.
   double const snapshot = std::abs(first_snapshots_ / replicas_ - mean()) *
@@ -41,7 +41,7 @@ bool Correlation::start_shows() const {
   double const if_it_decays = snapshot * std::sqrt(time() / (2 * duration_ * blocks_));
   double const first_block = std::abs(first_blocks_ / replicas_ - mean()) *
                              std::sqrt(replicas_ / (block_variance() * blocks_));
-  return snapshot > 3.5 && std::max(if_it_decays, first_block) > 0.5;
+  return snapshot > deviations && std::max(if_it_decays, first_block) > 0.5;
 }
 
 }  // namespace yoke::tasep

@@ -22,8 +22,8 @@ class Correlation {
   // A trend or a free random walk gives a good part of the measured time, or more.
   [[nodiscard]] double time() const;
 
-  // Whether the first snapshot stands out, and so much that it shifts the mean against its error.
-  [[nodiscard]] bool start_shows() const;
+  // Whether the first snapshot stands out by so many standard errors, and shifts the mean too.
+  [[nodiscard]] bool start_shows(double deviations) const;
 
   // Of all replicas.
   [[nodiscard]] double blocks() const { return replicas_ * blocks_; }

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <string>
 
 #include "theory.hpp"
 #include "timeline.hpp"
@@ -19,8 +19,7 @@ double two_digits(double time) {
 }
 
 Durations sufficient_at(Model const& model, Bottleneck const& bottleneck, int point) {
-  // More replicas have a smaller error, which the start's bias must stay below.
-  double const decays = 5 + std::ilogb(model.replicas) / 2.0;
+  double const decays = decays_to_forget(model);
   bool const many = model.replicas >= enough_replicas;
   double const slowest = bottleneck.relaxation_time(point);
   Durations needed = {decays * slowest, (many ? 40 : 200) * slowest};

@@ -68,8 +68,10 @@ std::optional<Verdict> judge_by_theory(Model const& model, int index, Point cons
   return std::nullopt;
 }
 
-bool start_shows(Evidence const& evidence) {
-  auto const shows = [](Correlation const& part) { return part.start_shows(); };
+bool start_shows(Model const& model, Evidence const& evidence) {
+  // After a long warm-up, an odd first snapshot is more likely to be chance.
+  double const deviations = model.warmup >= 4 * evidence.whole.time() ? 3.5 : 2.5;
+  auto const shows = [&](Correlation const& part) { return part.start_shows(deviations); };
   return shows(evidence.whole) || std::any_of(evidence.parts.begin(), evidence.parts.end(), shows);
 }
 
@@ -81,17 +83,16 @@ Judgement judge_by_blocks(Model const& model, Evidence const& evidence) {
   double const noise = 1 / std::sqrt(evidence.whole.blocks());
   double const needed = 40 * evidence.whole.time() * (1 + 4 * noise + 16 * noise * noise);
   double const widening = 1 + (1.5 + 8 * noise) * noise * std::min(needed / model.time, 1.0);
-  if (start_shows(evidence)) return {Verdict::start_shows, widening};
+  if (start_shows(model, evidence)) return {Verdict::start_shows, widening};
   return {model.time >= needed ? Verdict::stationary : Verdict::unresolved, widening};
 }
 
 Judgement judge_by_replicas(Model const& model, int index, Evidence const& evidence) {
-  if (start_shows(evidence)) return {Verdict::start_shows};
+  if (start_shows(model, evidence)) return {Verdict::start_shows};
   double const memory = evidence.whole.time();
   // Their scatter is right however short the run, once the start is forgotten.
-  if (model.warmup >= 30 * memory && model.warmup >= 4 * Bottleneck(model).relaxation_time(index)) {
-    return {Verdict::stationary};
-  }
+  double const slowest = std::max(memory, Bottleneck(model).relaxation_time(index));
+  if (model.warmup >= decays_to_forget(model) * slowest) return {Verdict::stationary};
   double const needed = 12 * memory;
   if (model.time < needed) return {Verdict::unresolved};
   return {Verdict::stationary, 1 + 2.5 / model.replicas * needed / model.time};

@@ -49,7 +49,7 @@ Relaxation relaxation(Model const& model, int point) {
   DomainWall const wall(model, point);
   double const sites = model.sites;
   double const diffusive = wall.current > 0 ? wall.jump / (pi_squared * wall.current) : 0;
-  Relaxation const undriven = {0, 0.28 * sites * std::sqrt(sites) + diffusive * square(sites),
+  Relaxation const undriven = {0, 0.28 * sites * std::sqrt(sites) + diffusive * square(sites + 1),
                                false};
   if (wall.bias == 0) return undriven;
 
@@ -77,6 +77,8 @@ double relaxation_time(Model const& model, int point) {
   Relaxation const times = relaxation(model, point);
   return times.travel + times.decay;
 }
+
+double decays_to_forget(Model const& model) { return 5 + std::ilogb(model.replicas) / 2.0; }
 
 // A particle crosses footprint + 1 bonds before the next one can cross the first of them.
 Bottleneck::Bottleneck(Model const& model) : model_(model) {

@@ -40,6 +40,9 @@ Relaxation relaxation(Model const& model, int point);
 // Their sum.
 double relaxation_time(Model const& model, int point);
 
+// Time constants until the start's bias is far below the error, which more replicas make smaller.
+double decays_to_forget(Model const& model);
+
 // Estimates that need no phase diagram, for a footprint and rates. They leave out rates of 0.
 class Bottleneck {
  public:
