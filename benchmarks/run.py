@@ -135,12 +135,13 @@ def measure(
 
 
 def to_update(path: Path, context: dict[str, str], workload: str) -> Any:
-    """The file's results, if they are of the same build on the same kind of machine."""
+    """The file's results, if they are of the same compiler on the same kind of machine."""
     kept = Results(path)
     for key, value in context.items():
-        if key != "commit" and kept.context.get(key) != value:
+        if key not in ("commit", "kokkos") and kept.context.get(key) != value:
             sys.exit(f"{path} has {key}: {kept.context.get(key)}, but this run has {value}")
     kept.all.setdefault("updated_at_commit", {})[workload] = context["commit"]
+    kept.all.setdefault("updated_with_kokkos", {})[workload] = context["kokkos"]
     return kept.all
 
 

@@ -7,6 +7,7 @@ install(DIRECTORY inputs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/yoke
   PATTERN __pycache__ EXCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+include(${CMAKE_CURRENT_LIST_DIR}/notices.cmake)
 install(FILES packaging/yoke.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/completion.bash RENAME yoke
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
@@ -37,6 +38,7 @@ install(DIRECTORY ${bundled} DESTINATION ${YOKE_PRIVATE_LIBDIR} USE_SOURCE_PERMI
 
 configure_package_config_file(cmake/yokeConfig.cmake.in yokeConfig.cmake
   INSTALL_DESTINATION ${config_dir} PATH_VARS YOKE_PRIVATE_LIBDIR)
-write_basic_package_version_file(yokeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+# Before 1.0, a minor release may break programs.
+write_basic_package_version_file(yokeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/yokeConfig.cmake ${PROJECT_BINARY_DIR}/yokeConfigVersion.cmake
   DESTINATION ${config_dir})

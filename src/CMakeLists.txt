@@ -2,8 +2,8 @@ yoke_module(core SOURCES core/digest.cpp core/stop.cpp core/threads.cpp PUBLIC O
 yoke_module(runtime SOURCES core/bins.cpp core/region.cpp core/runtime.cpp
   PUBLIC yoke_core PRIVATE yoke_kokkos)
 
-yoke_module(transfer SOURCES transfer/host.cpp transfer/pipeline.cpp transfer/ring.cpp
-  transfer/${YOKE_BACKEND}.cpp PUBLIC yoke_runtime PRIVATE yoke_kokkos)
+yoke_module(transfer SOURCES transfer/host.cpp transfer/occupancy.cpp transfer/pipeline.cpp
+  transfer/ring.cpp transfer/${YOKE_BACKEND}.cpp PUBLIC yoke_runtime PRIVATE yoke_kokkos)
 
 yoke_module(io
   SOURCES io/checkpoint.cpp io/csv.cpp io/csv_cells.cpp io/csv_layout.cpp io/deck.cpp
@@ -54,9 +54,9 @@ yoke_module(search
   PUBLIC yoke_runtime yoke_kokkos)
 
 yoke_module(run
-  SOURCES run/compare.cpp run/deadline.cpp run/driver.cpp run/folder.cpp run/folder_writer.cpp
-    run/job.cpp run/loop.cpp run/loop_results.cpp run/manifest.cpp run/progress_line.cpp
-    run/provenance.cpp run/ranks.cpp run/report.cpp
+  SOURCES run/compare.cpp run/deadline.cpp run/driver.cpp run/folder.cpp run/folder_lock.cpp
+    run/folder_writer.cpp run/job.cpp run/launcher.cpp run/loop.cpp run/loop_results.cpp
+    run/manifest.cpp run/progress_line.cpp run/provenance.cpp run/ranks.cpp run/report.cpp
   PUBLIC yoke_io yoke_transfer nlohmann_json::nlohmann_json)
 if(MPI_C_FOUND)
   target_sources(yoke_run PRIVATE run/mpi.cpp)

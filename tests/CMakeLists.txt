@@ -19,6 +19,7 @@ add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   io/frame_store_test.cpp io/image_test.cpp io/logs_test.cpp
   neural/policy_test.cpp neural/sparse/network_test.cpp
   physics/creature_test.cpp physics/terrain_test.cpp physics/walker_test.cpp
+  transfer/host_memory_test.cpp transfer/occupancy_test.cpp
   workloads/evolve/drive_test.cpp workloads/evolve/evolution_test.cpp
   workloads/evolve/rollout_test.cpp workloads/evolve/score_test.cpp
   workloads/hough/ink_test.cpp
@@ -32,21 +33,31 @@ target_link_libraries(yoke_tests PRIVATE yoke_test_interface yoke_evolve yoke_ho
 add_test(NAME library COMMAND yoke_tests)
 set_tests_properties(library PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
-# The distribution's interpreter comes first: it is the one that sees the distribution's h5py.
-find_program(YOKE_PYTHON python3 HINTS /usr/bin REQUIRED)
-add_library(yoke_region_tool MODULE app/region_tool.cpp)
-add_library(yoke_signal_tool MODULE app/signal_tool.cpp)
-target_link_libraries(yoke_signal_tool PRIVATE ${CMAKE_DL_LIBS})
-set(environment YOKE=$<TARGET_FILE:yoke> YOKE_REGION_TOOL=$<TARGET_FILE:yoke_region_tool>)
+# The interpreter that sees h5py: that of a conda environment that holds HDF5, or the distribution's.
+list(GET HDF5_INCLUDE_DIRS 0 hdf5_headers)
+find_program(YOKE_PYTHON python3 HINTS ${hdf5_headers}/../bin /usr/bin REQUIRED)
+set(environment YOKE=$<TARGET_FILE:yoke>)
+set(tools region)
 if(NOT YOKE_CHECKED)  # The address sanitizer must be the first library to load.
-  list(APPEND environment YOKE_SIGNAL_TOOL=$<TARGET_FILE:yoke_signal_tool>)
+  list(APPEND tools mount signal)
 endif()
+if(YOKE_BACKEND STREQUAL "cuda")
+  list(APPEND tools card)
+endif()
+foreach(tool ${tools})
+  add_library(yoke_${tool}_tool MODULE app/${tool}_tool.cpp)
+  target_include_directories(yoke_${tool}_tool SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(yoke_${tool}_tool PRIVATE ${CMAKE_DL_LIBS})
+  string(TOUPPER ${tool} name)
+  list(APPEND environment YOKE_${name}_TOOL=$<TARGET_FILE:yoke_${tool}_tool>)
+endforeach()
 if(MPI_C_FOUND)
   list(APPEND environment YOKE_MPIRUN=${MPIEXEC_EXECUTABLE})
 endif()
-set(suites abuse commands creatures digests external failures figures folder folder_sequences
-  headline hough hough_pictures layers learning life limits live logs names network probe ranks
-  recorded regions released report same_bits searches solve solve_answers tables tasep)
+set(suites abuse cards cluster commands creatures digests external failures figures folder
+  folder_sequences headline hough hough_pictures layers learning life limits live logs names network
+  probe ranks recorded regions released report same_bits searches solve solve_answers tables tasep
+  toolchains)
 if(NOT YOKE_CHECKED)
   list(APPEND suites package)
 endif()

@@ -1,6 +1,6 @@
 #include "commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "yoke/core/error.hpp"
 #include "yoke/core/runtime.hpp"
@@ -42,12 +42,10 @@ std::string workload_names() {
   return names;
 }
 
-void run(DeckOptions const& options, std::string const& folder, run::Existing existing,
-         run::Allocation& allocation) {
-  io::Path const path = folder.empty() ? "runs" / io::Path(options.path).stem() : io::Path(folder);
-  allocation.ranks = run::Ranks::launched(absolute(path).string());
+void run(DeckOptions const& options, io::Path const& folder, run::Existing existing,
+         run::Allocation const& allocation) {
   allocation.ranks.together(
-      [&] { run::execute(read_deck(options), workloads(), path, existing, allocation); });
+      [&] { run::execute(read_deck(options), workloads(), folder, existing, allocation); });
 }
 
 void check(DeckOptions const& options, std::string const& picture) {

@@ -15,9 +15,8 @@ struct DeckOptions {
 io::Deck read_deck(DeckOptions const& options);
 std::string workload_names();
 
-// It joins the other ranks first, and leaves them in the allocation.
-void run(DeckOptions const& options, std::string const& folder, run::Existing existing,
-         run::Allocation& allocation);
+void run(DeckOptions const& options, io::Path const& folder, run::Existing existing,
+         run::Allocation const& allocation);
 void check(DeckOptions const& options, std::string const& picture);
 void init(std::string const& workload, std::vector<std::string> const& assignments);
 bool compare(std::string const& first, std::string const& second);

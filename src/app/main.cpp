@@ -1,5 +1,5 @@
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <new>
@@ -93,6 +93,7 @@ int dispatch(int argc, char** argv, run::Allocation& allocation) {
   auto* const resume = run->add_flag("--resume", "Go on from the folder's checkpoint");
   auto* const force = run->add_flag("--force", "Replace the run in the folder")->excludes(resume);
   add_walltime(*run, allocation.walltime_seconds);
+  auto* const no_mpi = run->add_flag("--no-mpi", "Run alone, whatever launched this process");
 
   auto* const check =
       cli.add_subcommand("check", "Validate a deck; print it resolved, and its memory");
@@ -141,14 +142,16 @@ int dispatch(int argc, char** argv, run::Allocation& allocation) {
   try {
     cli.parse(argc, argv);
   } catch (CLI::ParseError const& error) {
-    if (*run) allocation.ranks = run::Ranks::launched({});
+    if (*run && !*no_mpi) allocation.ranks = run::Ranks::launched({});
     if (!allocation.ranks.leads()) return error.get_exit_code() == 0 ? done : bad_input;
     return cli.exit(error) == 0 ? done : bad_input;
   }
 
   if (*run) {
     restart_with_short_spins(argv);
-    app::run(deck, out,
+    io::Path const folder = out.empty() ? "runs" / io::Path(deck.path).stem() : io::Path(out);
+    if (!*no_mpi) allocation.ranks = run::Ranks::launched(absolute(folder).string());
+    app::run(deck, folder,
              *resume  ? run::Existing::resume
              : *force ? run::Existing::replace
                       : run::Existing::refuse,

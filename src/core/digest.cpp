@@ -1,6 +1,6 @@
 #include "yoke/core/digest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

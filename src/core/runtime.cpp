@@ -1,6 +1,6 @@
 #include "yoke/core/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 
 #include "yoke/core/kokkos.hpp"

@@ -1,6 +1,6 @@
 #include "yoke/io/checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdlib>

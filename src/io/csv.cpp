@@ -1,6 +1,6 @@
 #include "yoke/io/csv.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

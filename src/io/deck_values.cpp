@@ -1,6 +1,7 @@
 // A key's value, as the type that a workload asks for.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,7 @@
 #include "yoke/io/files.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
-#include <sys/file.h>
+#include <fmt/format.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -11,6 +10,7 @@
 #include <cstring>
 #include <fstream>
 #include <memory>
+#include <random>
 #include <system_error>
 #include <utility>
 
@@ -110,10 +110,15 @@ std::string checksum(Path const& path, std::size_t offset) {
   return digest.hex();
 }
 
+std::string unique_token() {
+  std::random_device source;
+  return fmt::format("{:08x}{:08x}", source(), source());
+}
+
 StagedFile::StagedFile(Path target)
     : target_(std::move(target)),
-      draft_(target_.parent_path() /
-             fmt::format(".{}{}", target_.filename().string(), draft_extension)) {}
+      draft_(target_.parent_path() / fmt::format(".{}.{}{}", target_.filename().string(),
+                                                 unique_token(), draft_extension)) {}
 
 StagedFile::~StagedFile() { unlink(draft_.c_str()); }
 
@@ -128,21 +133,5 @@ void replace_text(Path const& path, std::string_view text) {
   write_text(file.path(), text);
   file.commit();
 }
-
-FolderLock::FolderLock(Path const& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) fail_to_write(folder, error.value());
-  // A file and not the folder itself: NFS locks only what is open for writing.
-  descriptor_ = open((folder / file_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) fail_to_write(folder, errno);
-  // Any other failure is a file system without locks, as Lustre often is. The run goes on there.
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    close(descriptor_);
-    throw InputError(folder.string() + " is in use by another run");
-  }
-}
-
-FolderLock::~FolderLock() { close(descriptor_); }
 
 }  // namespace yoke::io

@@ -1,6 +1,6 @@
 #include "yoke/io/frame_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "yoke/io/image.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image_write.h>
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "raster.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libexif/exif-data.h>
 
 #include <algorithm>

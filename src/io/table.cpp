@@ -1,6 +1,7 @@
 #include "yoke/io/table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <stdexcept>
 

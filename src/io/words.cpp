@@ -1,6 +1,6 @@
 #include "yoke/io/words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

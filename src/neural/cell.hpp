@@ -3,7 +3,8 @@
 #include "yoke/core/math.hpp"
 #include "yoke/neural/shape.hpp"
 
-// The arithmetic that the host's loops and the device's teams share.
+// The arithmetic that the host's loops and the device's teams share, for the cells of Elman (1990),
+// of Cho and others (GRU, 2014) and of Hochreiter and Schmidhuber (LSTM, 1997).
 //
 // A column has two sums, each a chain of fused multiply-adds in row order: `drive` starts at the
 // bias and runs over the inputs, `echo` starts at zero and runs over the units.

@@ -47,10 +47,10 @@ struct Serve {
 // So few that all run at once. One that had to wait would answer only after the others' lease.
 int resident_teams(Serve const& kernel, int team_size) {
   if (device_is_host) return 1;
-  constexpr int reserved_bytes = 2048;  // By Kokkos and the driver.
-  int const by_scratch = team_scratch_bytes / (kernel.step.layout.bytes + reserved_bytes);
+  auto limits = transfer::multiprocessor_limits();
+  limits.threads = transfer::assured_resident_threads;  // The kernel has registers for no more.
   return transfer::multiprocessors() *
-         std::clamp(by_scratch, 1, least_resident_threads / team_size);
+         transfer::resident_teams(limits, team_size, kernel.step.layout.bytes);
 }
 
 }  // namespace

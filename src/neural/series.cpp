@@ -16,11 +16,14 @@ struct Readings {
   }
 };
 
-// A team posts its own requests, to a mailbox at the end of its scratch memory.
+// A team posts its own requests, to a mailbox at the end of its scratch memory. A launch takes a
+// run of the readings, and a run of each one's rows. Between launches a slot keeps its state.
 struct ReadSeries {
   TeamStep step;
   Readings all;
   int mailbox;
+  int first_reading = 0, end_reading = 0;
+  int first_row = 0, end_row = 0;  // Within a window.
 
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
     Shape const shape = step.networks.shape;
@@ -28,10 +31,13 @@ struct ReadSeries {
     float* const request = scratch + mailbox;
     float* const action = request + Slots::header_words + shape.inputs;
     bool const leader = team.team_rank() == 0;
-    for (int i = team.league_rank(); i < all.readings.extent_int(0); i += team.league_size()) {
+    for (int i = first_reading + team.league_rank(); i < end_reading; i += team.league_size()) {
       Reading const reading = all.readings(i);
-      double error = 0;
-      for (Index row = reading.window.first; row < reading.window.end; ++row) {
+      double error = leader && first_row > 0 ? all.errors(i) : 0;
+      Index const origin = reading.window.first;
+      Index const end =
+          reading.window.end < origin + end_row ? reading.window.end : origin + end_row;
+      for (Index row = origin + first_row; row < end; ++row) {
         if (leader) {
           request[0] = math::bit_cast<float>(reading.genome);
           request[1] = math::bit_cast<float>(reading.tally);
@@ -49,6 +55,15 @@ struct ReadSeries {
     }
   }
 };
+
+// Rows that so many teams side by side may read in one launch.
+int rows_of_launch(Shape const& shape, int teams) {
+  constexpr double barriers_seconds = 8e-6;  // Of a row, on a slow card that runs 64 teams at once.
+  constexpr double gene_seconds = 4e-11;
+  double const seconds =
+      barriers_seconds * math::divide_up(teams, 64) + gene_seconds * teams * shape.genes();
+  return std::max(static_cast<int>(transfer::longest_launch_seconds / seconds), 1);
+}
 
 void read_on_cores(Networks const& networks, Slots const& slots, Readings const& all) {
   Shape const& shape = networks.shape;
@@ -73,7 +88,7 @@ void read_on_cores(Networks const& networks, Slots const& slots, Readings const&
 
 void read_series(Exec const& exec, Networks const& networks, Slots const& slots,
                  Series const& series, DeviceVector<Reading const> const& readings,
-                 DeviceVector<double> const& errors) {
+                 int longest_window, DeviceVector<double> const& errors) {
   Readings const all = {series, readings, errors};
   if (device_is_host) return read_on_cores(networks, slots, all);
   Shape const& shape = networks.shape;
@@ -81,9 +96,18 @@ void read_series(Exec const& exec, Networks const& networks, Slots const& slots,
   int& bytes = kernel.step.layout.bytes;
   kernel.mailbox = bytes / static_cast<int>(sizeof(float));
   bytes += mailbox_bytes(shape);
-  launch_teams("yoke::neural::read_series", exec,
-               std::min(slots.state.extent_int(0), readings.extent_int(0)), team_size_for(shape),
-               kernel);
+  int const count = readings.extent_int(0);
+  int const teams = std::min(slots.state.extent_int(0), count);
+  if (teams == 0) return;
+  int const rows = rows_of_launch(shape, teams);
+  int const at_once = teams * std::max(rows / std::max(longest_window, 1), 1);
+  for (; kernel.first_reading < count; kernel.first_reading = kernel.end_reading) {
+    kernel.end_reading = std::min(kernel.first_reading + at_once, count);
+    for (kernel.first_row = 0; kernel.first_row < longest_window; kernel.first_row += rows) {
+      kernel.end_row = kernel.first_row + rows;
+      launch_teams("yoke::neural::read_series", exec, teams, team_size_for(shape), kernel);
+    }
+  }
 }
 
 }  // namespace yoke::neural

@@ -6,6 +6,7 @@
 #include "cell.hpp"
 #include "yoke/core/threads.hpp"
 #include "yoke/neural/slots.hpp"
+#include "yoke/transfer/occupancy.hpp"
 
 // What the kernels of every route share.
 namespace yoke::neural {
@@ -163,10 +164,6 @@ struct TeamStep {
 
 constexpr int max_team_size = 256;
 
-// Registers for four teams to a multiprocessor: 512 slots are then one wave on an H100. Asking for
-// four teams outright would fail on a card with too little scratch for them.
-constexpr int least_resident_threads = 4 * max_team_size;
-
 inline int team_size_for(Shape const& shape) {
   return device_is_host ? 1 : std::clamp(round_up(shape.columns(), 32), 64, max_team_size);
 }
@@ -178,7 +175,10 @@ inline SpinLock launching;
 template <class Kernel>
 void launch_teams(char const* label, Exec const& exec, int teams, int team_size,
                   Kernel const& kernel) {
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<least_resident_threads, 1>>;
+  // Registers for four of the largest teams on a multiprocessor: 512 slots are then one wave on an
+  // H100. Asking for four teams outright would fail on a card with too little scratch for them.
+  using Policy =
+      Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<transfer::assured_resident_threads, 1>>;
   std::lock_guard const turn(launching);
   auto const policy =
       Policy(exec, teams, team_size).set_scratch_size(0, Kokkos::PerTeam(kernel.step.layout.bytes));

@@ -1,7 +1,7 @@
 #include "anatomy.hpp"
 
 #include <box2d/b2_common.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -15,9 +15,14 @@ class Deadline {
   // Stops sooner, if a checkpoint has been seen to take this long.
   void allow_for(double checkpoint_seconds);
 
+  // A job that is submitted again at every alarm would go on for ever without steps.
+  void note_progress() { progressed_ = true; }
+  [[nodiscard]] bool saw_progress() const { return progressed_; }
+
  private:
   double walltime_;
   double slowest_ = 0;
+  bool progressed_ = false;
   Stopwatch clock_;
 };
 

@@ -1,6 +1,6 @@
 #include "yoke/run/driver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <csignal>
@@ -146,7 +146,7 @@ void execute(io::Deck const& deck, WorkloadTypes const& types, io::Path const& f
   if (!no_device) runtime.emplace();
   std::optional<Ranks> working;
   std::optional<FolderWriter> writer;
-  all.together([&] {
+  auto const work = [&] {
     std::string stored;
     if (all.leads()) {
       writer.emplace(folder).accept_edited_deck(deck.file());
@@ -161,7 +161,18 @@ void execute(io::Deck const& deck, WorkloadTypes const& types, io::Path const& f
       conduct({job, folder, writer ? &*writer : nullptr, *working, all.size(), deadline}, types,
               existing);
     });
-  });
+  };
+  try {
+    all.together(work);
+  } catch (Interrupted const&) {
+    // Ranks may have heard different signals.
+    bool const by_alarm = all.sum(stop_signal() == SIGALRM ? 1 : 0) > 0;
+    if (!by_alarm || all.sum(deadline.saw_progress() ? 1 : 0) > 0) throw;
+    throw std::runtime_error(
+        fmt::format("the walltime of {:g} s is too short for this run to make progress. Give it a "
+                    "longer --walltime",
+                    allocation.walltime_seconds));
+  }
 }
 
 }  // namespace yoke::run

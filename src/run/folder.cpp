@@ -1,6 +1,6 @@
 #include "folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "yoke/core/error.hpp"

@@ -1,6 +1,6 @@
 #include "folder_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -59,7 +59,7 @@ FolderWriter::FolderWriter(io::Path folder)
     : folder_(std::move(folder)),
       drafts_(hidden(folder_, "next")),
       replaced_(hidden(folder_, "replaced")) {
-  if (exists(folder_ / io::FolderLock::file_name) || exists(drafts_)) {
+  if (exists(folder_ / FolderLock::file_name) || exists(drafts_)) {
     open();
   } else {
     recorded_ = exists(folder_ / Manifest::file_name);
@@ -68,7 +68,7 @@ FolderWriter::FolderWriter(io::Path folder)
 }
 
 FolderWriter::~FolderWriter() {
-  if (!lock_) return;
+  if (!lock_ || !lock_->held()) return;
   std::error_code left_to_the_next_run;
   if (!exists(drafts_ / Manifest::file_name, left_to_the_next_run))
     remove_all(drafts_, left_to_the_next_run);
@@ -86,9 +86,15 @@ void FolderWriter::open() {
 
 void FolderWriter::lock() {
   if (lock_) return;
-  if (exists(folder_ / io::FolderLock::file_name))
+  if (exists(folder_ / FolderLock::file_name))
     throw InputError(folder_.string() + " is in use by another run");
   lock_.emplace(folder_);
+}
+
+void FolderWriter::require_lock() const {
+  if (lock_->held()) return;
+  throw std::runtime_error("another run has taken over " + folder_.string() +
+                           " while this one was suspended");
 }
 
 bool FolderWriter::holds_run() const {
@@ -125,6 +131,7 @@ void FolderWriter::require_writable(std::vector<std::string> const& names) const
 }
 
 io::Path FolderWriter::drafts() const {
+  require_lock();
   create_directory(drafts_);
   return drafts_;
 }
@@ -136,6 +143,7 @@ void FolderWriter::commit(Filter const& stays) {
 }
 
 void FolderWriter::commit_undoably(Filter const& stays) {
+  require_lock();
   create_directory(replaced_);
   manifest_.write(replaced_);
   try {
@@ -150,7 +158,7 @@ void FolderWriter::commit_undoably(Filter const& stays) {
 // The replaced files and their manifest are a journal themselves, so this needs no room on the
 // disk.
 bool FolderWriter::undo() {
-  if (!exists(replaced_) || exists(drafts_ / Manifest::file_name)) return false;
+  if (!lock_->held() || !exists(replaced_) || exists(drafts_ / Manifest::file_name)) return false;
   remove_all(drafts_);
   rename(replaced_, drafts_);
   apply_journal(false);
@@ -184,6 +192,7 @@ void FolderWriter::write_journal(Filter const& stays) {
 
 // It may be repeated from any point: a file that has come in is no longer among the drafts.
 void FolderWriter::apply_journal(bool undoably) {
+  require_lock();
   Manifest const next(drafts_);
   auto const drafted = files_in(drafts_);
   require_writable(drafted);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "folder_lock.hpp"
 #include "manifest.hpp"
 
 namespace yoke::run {
@@ -35,6 +36,9 @@ class FolderWriter {
   // Makes the folder and takes it. This comes before the rest.
   void lock();
 
+  // Throws if another run has taken the folder since. Call it before writing there.
+  void require_lock() const;
+
   // Where to write the files of the next commit.
   [[nodiscard]] io::Path drafts() const;
 
@@ -53,7 +57,7 @@ class FolderWriter {
   void apply_journal(bool undoably);
 
   io::Path folder_, drafts_, replaced_;
-  std::optional<io::FolderLock> lock_;
+  std::optional<FolderLock> lock_;
   Manifest manifest_;
   bool recorded_ = false;  // The folder's manifest is the one above.
 };

@@ -1,8 +1,8 @@
 #include "yoke/run/job.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <cmath>
 #include <limits>
 
 #include "progress_line.hpp"
@@ -54,19 +54,19 @@ void Job::require_runnable(Ranks const& working) const {
                                  io::format_bytes(needed), place, io::format_bytes(free),
                                  plan.size_keys));
   };
+  bool const shared = transfer::device_shares_host_memory();
+  bool const has_gpu = !shared && !transfer::missing_device();
+  // A scheduler may show each rank only its own GPU, so those in sight say nothing of the node's.
+  int const users_of_gpu = working.neighbours_with(has_gpu ? transfer::device_identity() : "");
   double const others_part = 1 - 1.0 / working.size();
   double const host = plan.host_bytes - others_part * plan.sharing.host_bytes;
   double const device = plan.device_bytes - others_part * plan.sharing.device_bytes;
   auto const neighbours = static_cast<double>(working.on_this_node().size());
   double const gathered = working.leads() && working.size() > 1 ? plan.sharing.leader_bytes : 0;
-  bool const shared = transfer::device_shares_host_memory();
   double const own = host + (shared ? device : 0);
   require(own + gathered, transfer::free_host_bytes(), "host");
   require(neighbours * own + gathered, transfer::free_node_bytes(), "host");
-  if (!shared && !transfer::missing_device()) {
-    require(std::ceil(neighbours / transfer::device_count()) * device,
-            transfer::free_device_bytes(), "device");
-  }
+  if (has_gpu) require(users_of_gpu * device, transfer::free_device_bytes(), "device");
 }
 
 std::string Job::memory() const {

@@ -1,6 +1,6 @@
 #include "loop.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -107,13 +107,15 @@ void Loop::advance_to_end() {
   line_.emplace(workload_->progress());
   for (Stopwatch unsaved; !workload_->done();) {
     // A rank that is told to stop must not leave the others in the middle of a step.
-    ranks_.together([] {
+    ranks_.together([&] {
+      if (ranks_.leads()) writer_->require_lock();
       if (stop_signal() != 0) throw Interrupted();
     });
     {
       Region const region("yoke::run::advance");
       workload_->advance();
     }
+    if (step() > resumed_from_) setting_.deadline.note_progress();
     write_new_rows();
     if (ranks_.leads()) line_->show(workload_->progress());
     if (!still_saving() && ranks_.each(unsaved.seconds())[0] >= job_.checkpoint_seconds) {
@@ -126,6 +128,7 @@ void Loop::advance_to_end() {
 
 void Loop::write_new_rows() {
   if (!ranks_.leads()) return;
+  writer_->require_lock();
   io::Table const& history = workload_->history();
   std::string text;
   for (; written_rows_ < history.rows(); ++written_rows_) text += history.csv_row(written_rows_);
@@ -135,11 +138,13 @@ void Loop::write_new_rows() {
 void Loop::write_checkpoint(io::Path const& path, double seconds,
                             Workload::Saver const& saver) const {
   Stopwatch const clock;
+  writer_->require_lock();
   if (!replacing_) writer_->require_writable({file::checkpoint});
   io::write_checkpoint(path, [&](io::Hdf5Writer& file) {
     file.note("deck", job_.deck.resolved());
     file.note("seconds", seconds);
     saver(file);
+    writer_->require_lock();
   });
   setting_.deadline.allow_for(clock.seconds());
 }

@@ -1,6 +1,7 @@
 // What a run writes when it ends or stops.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,7 +1,6 @@
 #include <mpi.h>
 
 #include <array>
-#include <cstdlib>
 #include <new>
 #include <numeric>
 #include <thread>
@@ -129,18 +128,9 @@ class MpiWire final : public Wire {
   std::atomic<int>* counter_ = nullptr;
 };
 
-// Without a launcher, MPI would take a third of a second to start a daemon of its own.
-bool has_launcher() {
-  for (char const* const name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (char const* const size = std::getenv(name)) return std::strtol(size, nullptr, 10) > 1;
-  }
-  return std::getenv("PMIX_RANK") != nullptr;
-}
-
 }  // namespace
 
 std::shared_ptr<Wire> connect() {
-  if (!has_launcher()) return nullptr;
   auto library = std::make_shared<Library>();
   MPI_Comm all = MPI_COMM_NULL;
   MPI_Comm_dup(MPI_COMM_WORLD, &all);

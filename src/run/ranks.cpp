@@ -1,6 +1,6 @@
 #include "yoke/run/ranks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 #include <sched.h>
 
@@ -9,6 +9,7 @@
 #include <limits>
 #include <numeric>
 
+#include "launcher.hpp"
 #include "wire.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/region.hpp"
@@ -97,6 +98,19 @@ void divide_cores(Ranks const& ranks) {
     omp_set_num_threads(std::max(omp_get_max_threads() / (rivals + 1), 1));
 }
 
+// Under another MPI's launcher, each process would take itself for the whole run.
+void require_all_reached(Launcher const& launcher, int reached) {
+  if (reached > 1 || launcher.size <= 1) return;
+  std::string const version = mpi_version();
+  throw InputError(fmt::format(
+      "a launcher started {} processes ({}), but {}. To run each by itself, pass --no-mpi",
+      launcher.size, launcher.variable,
+      version == "none" ? "this yoke was built without MPI. Build it with MPI, or start one process"
+                        : fmt::format("{} does not find the others. Use that MPI's own mpirun, or "
+                                      "the --mpi option of srun that suits it",
+                                      version)));
+}
+
 }  // namespace
 
 Ranks::Ranks(std::shared_ptr<Wire> wire)
@@ -106,7 +120,10 @@ Ranks::Ranks(std::shared_ptr<Wire> wire)
       on_this_node_(wire_->on_this_node) {}
 
 Ranks Ranks::launched(std::string const& name) {
+  auto const launcher = find_launcher();
+  if (!launcher) return {};
   auto const wire = connect();
+  require_all_reached(*launcher, wire ? wire->size : 1);
   if (!wire) return {};
   Ranks const all(wire);
   divide_cores(all);
@@ -168,6 +185,12 @@ std::vector<std::string> Ranks::texts(std::string const& mine) const {
     next += length;
   }
   return texts;
+}
+
+int Ranks::neighbours_with(std::string const& name) const {
+  auto const names = texts(name);
+  return static_cast<int>(std::count_if(on_this_node_.begin(), on_this_node_.end(),
+                                        [&](int rank) { return names[rank] == name; }));
 }
 
 void Ranks::gather_bytes(void const* mine, void* all,

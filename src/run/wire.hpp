@@ -28,7 +28,7 @@ class Wire {
   Exchanges exchanges;
 };
 
-// All of a launcher's processes. Null without a launcher, or in a build without MPI.
+// Starts MPI, and gives all of its processes. Null in a build without it.
 std::shared_ptr<Wire> connect();
 
 // "none" in a build without it.

@@ -1,3 +1,4 @@
+// MAP-Elites (Mouret and Clune, 2015).
 #include <algorithm>
 #include <limits>
 

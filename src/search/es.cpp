@@ -1,3 +1,4 @@
+// Augmented Random Search, variant V2-t (Mania, Guy and Recht, 2018).
 #include "genes.hpp"
 
 namespace yoke::search {

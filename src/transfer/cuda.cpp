@@ -3,9 +3,9 @@
 #include <stdexcept>
 
 #include "yoke/core/region.hpp"
-#include "yoke/transfer/device.hpp"
 #include "yoke/transfer/event.hpp"
 #include "yoke/transfer/graph.hpp"
+#include "yoke/transfer/launch.hpp"
 #include "yoke/transfer/ring.hpp"
 
 namespace yoke::transfer {
@@ -18,6 +18,19 @@ void expect_success(cudaError_t status, char const* what) {
 
 // Each thread has its own choice, and starts with the first GPU whichever the rank has.
 void choose(int device) { expect_success(cudaSetDevice(device), "cannot use the GPU"); }
+
+cudaDeviceProp properties_of(int device) {
+  cudaDeviceProp properties{};
+  expect_success(cudaGetDeviceProperties(&properties, device), "cannot query the GPU");
+  return properties;
+}
+
+// Kokkos need not have started.
+cudaDeviceProp current_properties() {
+  int device = 0;
+  expect_success(cudaGetDevice(&device), "cannot query the GPU");
+  return properties_of(device);
+}
 
 std::shared_ptr<void> create_stream() {
   cudaStream_t stream = nullptr;
@@ -52,20 +65,30 @@ std::shared_ptr<CUgraph_st> record(cudaStream_t stream, std::function<void()> co
 
 // Makes every edge programmatic, where the kernels were compiled to await each other.
 void let_overlap([[maybe_unused]] cudaGraph_t graph) {
-#if CUDART_VERSION >= 12030 && __CUDA_ARCH_LIST__ >= 900
+#if CUDART_VERSION >= 12030
+  if (compiled_capability < 90) return;
+#if CUDART_VERSION >= 13000
+  auto const get_edges = cudaGraphGetEdges;
+  auto const remove_edges = cudaGraphRemoveDependencies;
+  auto const add_edges = cudaGraphAddDependencies;
+#else
+  auto const get_edges = cudaGraphGetEdges_v2;
+  auto const remove_edges = cudaGraphRemoveDependencies_v2;
+  auto const add_edges = cudaGraphAddDependencies_v2;
+#endif
   char const* const what = "cannot change a CUDA graph";
   std::size_t count = 0;
-  expect_success(cudaGraphGetEdges(graph, nullptr, nullptr, &count), what);
+  expect_success(get_edges(graph, nullptr, nullptr, nullptr, &count), what);
   std::vector<cudaGraphNode_t> from(count);
   std::vector<cudaGraphNode_t> to(count);
-  expect_success(cudaGraphGetEdges(graph, from.data(), to.data(), &count), what);
-  expect_success(cudaGraphRemoveDependencies(graph, from.data(), to.data(), count), what);
-  cudaGraphEdgeData edge{};
-  edge.from_port = cudaGraphKernelNodePortProgrammatic;
-  edge.type = cudaGraphDependencyTypeProgrammatic;
-  std::vector<cudaGraphEdgeData> const edges(count, edge);
-  expect_success(cudaGraphAddDependencies_v2(graph, from.data(), to.data(), edges.data(), count),
-                 what);
+  std::vector<cudaGraphEdgeData> edges(count);
+  expect_success(get_edges(graph, from.data(), to.data(), edges.data(), &count), what);
+  expect_success(remove_edges(graph, from.data(), to.data(), edges.data(), count), what);
+  for (cudaGraphEdgeData& edge : edges) {
+    edge.from_port = cudaGraphKernelNodePortProgrammatic;
+    edge.type = cudaGraphDependencyTypeProgrammatic;
+  }
+  expect_success(add_edges(graph, from.data(), to.data(), edges.data(), count), what);
 #endif
 }
 
@@ -146,26 +169,34 @@ std::vector<Ring::Slot> Ring::make_slots(std::size_t bytes, int count) {
 std::optional<std::string> missing_device() {
   int count = 0;
   cudaError_t const status = cudaGetDeviceCount(&count);
-  if (status == cudaSuccess) return std::nullopt;
-  return std::string("this is the CUDA build and it finds no usable GPU: ") +
-         cudaGetErrorString(status) + " (the openmp build needs none)";
+  if (status != cudaSuccess) {
+    return std::string("this is the CUDA build and it finds no usable GPU: ") +
+           cudaGetErrorString(status) + " (the openmp build needs none)";
+  }
+  // An old card that only drives the screen is no reason to refuse.
+  std::optional<std::string> reason;
+  for (int device = 0; device < count; ++device) {
+    cudaDeviceProp const card = properties_of(device);
+    reason = card_mismatch(card.name, 10 * card.major + card.minor, compiled_capability);
+    if (!reason) break;
+  }
+  return reason;
 }
 
-std::string device_name() {
-  int device = 0;
-  cudaDeviceProp properties{};
-  expect_success(cudaGetDevice(&device), "cannot query the GPU");
-  expect_success(cudaGetDeviceProperties(&properties, device), "cannot query the GPU");
-  return properties.name;
-}
+std::string device_name() { return current_properties().name; }
 
-int device_count() {
-  int count = 0;
-  expect_success(cudaGetDeviceCount(&count), "cannot count the GPUs");
-  return count;
+std::string device_identity() {
+  cudaUUID_t const uuid = current_properties().uuid;
+  return {uuid.bytes, sizeof uuid.bytes};
 }
 
 int multiprocessors() { return Exec().cuda_device_prop().multiProcessorCount; }
+
+MultiprocessorLimits multiprocessor_limits() {
+  cudaDeviceProp const& card = Exec().cuda_device_prop();
+  return {card.maxThreadsPerMultiProcessor, card.maxBlocksPerMultiProcessor,
+          static_cast<int>(card.sharedMemPerMultiprocessor)};
+}
 
 double free_device_bytes() {
   std::size_t free = 0;

@@ -12,9 +12,11 @@ std::optional<std::string> missing_device() { return std::nullopt; }
 
 std::string device_name() { return host_name(); }
 
-int device_count() { return 1; }
+std::string device_identity() { return {}; }
 
 int multiprocessors() { return host_threads(); }
+
+MultiprocessorLimits multiprocessor_limits() { return {1, 1, 1 << 16}; }
 
 double free_device_bytes() { return free_host_bytes(); }
 

@@ -69,7 +69,8 @@ class Keys(ProgramTest):
             )
         refused = done.returncode == 2 and done.stderr.splitlines()[-1].startswith("yoke: ")
         unsolved = done.returncode == 1 and "not converged" in done.stderr
-        if done.returncode in (0, 142) or refused or unsolved:
+        hurried = done.returncode == 1 and "walltime of 0.4 s is too short" in done.stderr
+        if done.returncode in (0, 142) or refused or unsolved or hurried:
             return None
         return deck.name, assignment, done.returncode, done.stderr[-200:]
 

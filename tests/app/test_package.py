@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import MPIRUN, ROOT, YOKE, ProgramTest, settings
+from harness import MPIRUN, ROOT, YOKE, ProgramTest, build_info, settings
 
 BUILD = Path(YOKE).parents[1]
 EVERY_HEADER = """
@@ -41,6 +41,24 @@ class Package(ProgramTest):
             self.assertEqual(self.digest(*words, program=program, deck=deck), expected)
             self.assertTrue((prefix / "share/man/man1/yoke.1").exists())
             self.assertTrue((prefix / "share/bash-completion/completions/yoke").exists())
+            notices = prefix / "share/doc/yoke/third-party"
+            self.assertEqual(len(list(notices.iterdir())), 9)
+            self.assertIn("Erin Catto", (notices / "box2d.txt").read_text())
+            self.assertIn("Sandia", (notices / "kokkos.txt").read_text())
+
+    def test_a_project_that_asks_for_an_earlier_minor_release_does_not_get_this_one(self):
+        def accepts(major, minor):
+            (self.folder / "ask.cmake").write_text(
+                f"set(PACKAGE_FIND_VERSION {major}.{minor})\n"
+                f"set(PACKAGE_FIND_VERSION_MAJOR {major})\n"
+                f"set(PACKAGE_FIND_VERSION_MINOR {minor})\n"
+                f'include("{BUILD}/yokeConfigVersion.cmake")\n'
+                'message(STATUS "${PACKAGE_VERSION_COMPATIBLE}")\n'
+            )
+            return "TRUE" in self.call("cmake", "-P", "ask.cmake")
+
+        major, minor, _ = map(int, build_info()["version"].split("."))
+        self.assertEqual([accepts(major, minor), accepts(major, minor - 1)], [True, False])
 
     def test_an_outside_project_uses_a_moved_installation(self):
         self.call("cmake", "--install", BUILD, "--prefix", self.folder / "first")

@@ -130,7 +130,7 @@ class Ranks(ProgramTest):
         words = [INPUTS / "tasep.toml", "--out", "blocked", *settings(*LATTICE)]
         self.assertIn("cannot write", refusal(*words, status=1))
         process = self.start_run("late", *settings("evolve.generations=1e6"), ranks=3)
-        (self.folder / "late/.checkpoint.h5.yoke-draft").mkdir()
+        (self.folder / "late/checkpoint.h5").mkdir()
         process.send_signal(signal.SIGUSR1)
         self.assertEqual(process.wait(), 1)
         done = self.yoke("run", "deck.toml", "--resum", ranks=3, status=2)

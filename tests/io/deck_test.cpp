@@ -1,6 +1,6 @@
 #include "yoke/io/deck.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 #include <cmath>

@@ -52,7 +52,8 @@ struct Four {
   YOKE_INLINE T operator[](int i) const { return value[i]; }
 };
 
-// Philox's authors know of no flaw from 8 rounds on, and take 10 where time allows.
+// Philox (Salmon, Moraes, Dror and Shaw, 2011). Its authors know of no flaw from 8 rounds on, and
+// take 10 where time allows.
 template <int rounds = 10>
 YOKE_INLINE Four<std::uint32_t> random_words(RandomId const& id, std::uint32_t block) {
   philox4x32_ctr_t const counter = {

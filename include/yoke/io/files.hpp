@@ -33,7 +33,11 @@ std::string checksum(Path const& path, std::size_t offset = 0);
 // Drafts are hidden, and their names end so. No file of a user's is likely to.
 constexpr std::string_view draft_extension = ".yoke-draft";
 
-// A file written beside its place. Until commit(), whatever is in that place stays whole.
+// Random hexadecimal digits, for a name that no process on any machine will choose too.
+std::string unique_token();
+
+// A file written beside its place, under a name of its own. Until commit(), whatever is in that
+// place stays whole.
 class StagedFile {
  public:
   explicit StagedFile(Path target);
@@ -53,19 +57,5 @@ class StagedFile {
 };
 
 void replace_text(Path const& path, std::string_view text);
-
-// Makes the folder, and holds it against other processes until this one ends, however it ends.
-class FolderLock {
- public:
-  static constexpr char const* file_name = ".lock";
-
-  explicit FolderLock(Path const& folder);
-  ~FolderLock();
-  FolderLock(FolderLock const&) = delete;
-  FolderLock& operator=(FolderLock const&) = delete;
-
- private:
-  int descriptor_ = -1;
-};
 
 }  // namespace yoke::io

@@ -22,6 +22,6 @@ struct Reading {
 // are under way at once as there are slots.
 void read_series(Exec const& exec, Networks const& networks, Slots const& slots,
                  Series const& series, DeviceVector<Reading const> const& readings,
-                 DeviceVector<double> const& errors);
+                 int longest_window, DeviceVector<double> const& errors);
 
 }  // namespace yoke::neural

@@ -38,6 +38,7 @@ class Ranks {
 
   // Those of a launcher's processes that give the same name. It starts MPI, if there is a launcher,
   // so call it once and before Kokkos starts. Ranks that may use the same cores divide them.
+  // Throws InputError if the launcher's processes cannot reach each other.
   static Ranks launched(std::string const& name);
 
   [[nodiscard]] int rank() const { return rank_; }
@@ -94,6 +95,9 @@ class Ranks {
   }
 
   [[nodiscard]] std::vector<std::string> texts(std::string const& mine) const;
+
+  // The ranks of this node, this one included, that give the same name.
+  [[nodiscard]] int neighbours_with(std::string const& name) const;
 
   // Makes `values` the sender's, on the leader or on all ranks. There is no limit to their size.
   enum class To { leader, all };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "yoke/transfer/launch.hpp"
+
 namespace yoke::neural {
 namespace {
 
@@ -145,11 +147,9 @@ FloatTiles::FloatTiles(Exec const& exec, WholeSlices<float> const& slices, int m
 
 void step_float_tiles(Exec const& exec, FloatTiles const& tiles, Step<float> const& step) {
   // Two teams to a multiprocessor: one of this step, and one of the next.
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<team_size, 2>>;
-  auto const policy = Policy(exec, tiles.tiles.extent_int(0), team_size)
-                          .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
-  Kokkos::parallel_for("yoke::neural::step_float_tiles", by_argument(policy),
-                       StepFloatTile{tiles, step});
+  transfer::launch_with_occupancy<team_size, 2>("yoke::neural::step_float_tiles", exec,
+                                                tiles.tiles.extent_int(0), scratch_bytes,
+                                                StepFloatTile{tiles, step});
 }
 
 }  // namespace yoke::neural

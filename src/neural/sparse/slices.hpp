@@ -3,7 +3,8 @@
 #include "pieces.hpp"
 #include "step.hpp"
 
-// Sliced ELLPACK: 32 pieces of like length lie side by side, so that lanes read neighbouring words.
+// Sliced ELLPACK (Kreutzer and others, 2014): 32 pieces of like length lie side by side, so that
+// lanes read neighbouring words.
 namespace yoke::neural {
 
 constexpr int slice_lanes = 32;

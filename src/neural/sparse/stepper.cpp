@@ -35,14 +35,27 @@ bool stays_resident(Census const& census, SparseSettings const& settings) {
          static_cast<double>(census.connections) * largest / census.neurons < connections_of_launch;
 }
 
+// An even number, which leaves the values on the side where they began.
+int resident_steps_of_launch(Census const& census) {
+  constexpr double barrier_seconds = 4e-6;
+  constexpr double connection_seconds = 1e-9;  // On one multiprocessor of a slow card.
+  auto const parts = static_cast<double>(census.parts.size() - 1);
+  double const busy = std::min(parts, 1.0 * transfer::multiprocessors());
+  double const seconds =
+      (parts * barrier_seconds + connection_seconds * static_cast<double>(census.connections)) /
+      busy;
+  return 2 * std::max(static_cast<int>(transfer::longest_launch_seconds / seconds / 2), 1);
+}
+
 template <class Value, class Kernels>
 Stepper<Value> in_slices(Exec const& exec, Census const& census, Pieces const& wiring,
                          SparseSettings const& settings, Arithmetic<Value> const& arithmetic) {
   if (stays_resident<Value>(census, settings)) {
     ResidentSlices<Value> const slices(exec, census, wiring, census.parts, arithmetic);
-    return {Layout::resident, slices.bytes(),
-            [=](Exec const& queue, Step<Value> const& step, int steps) {
-              Kernels::run_resident(queue, slices, step, steps);
+    int const at_once = resident_steps_of_launch(census);
+    return {Layout::resident, slices.bytes(), [=](Exec const& queue, Step<Value> step, int steps) {
+              for (; steps > 0; steps -= at_once, step.tick += at_once)
+                Kernels::run_resident(queue, slices, step, std::min(steps, at_once));
             }};
   }
   return launch_by_launch(Layout::slices,

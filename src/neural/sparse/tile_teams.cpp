@@ -1,5 +1,6 @@
 #include "tiles.hpp"
 #include "yoke/core/several.hpp"
+#include "yoke/transfer/launch.hpp"
 
 namespace yoke::neural {
 namespace {
@@ -175,10 +176,8 @@ template <class Value>
 void step_tiles(Exec const& exec, Tiles<Value> const& tiles, Step<Value> const& step) {
   StepTile<Value> const kernel{{}, tiles, step};
   // Two teams to a multiprocessor: one of this step, and one of the next.
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<team_size, 2>>;
-  auto const policy = Policy(exec, tiles.tiles.extent_int(0), team_size)
-                          .set_scratch_size(0, Kokkos::PerTeam(kernel.scratch_bytes()));
-  Kokkos::parallel_for("yoke::neural::step_tiles", by_argument(policy), kernel);
+  transfer::launch_with_occupancy<team_size, 2>(
+      "yoke::neural::step_tiles", exec, tiles.tiles.extent_int(0), kernel.scratch_bytes(), kernel);
 }
 
 template void step_tiles(Exec const&, Tiles<std::int16_t> const&, Step<std::int16_t> const&);

@@ -54,12 +54,16 @@ class DeviceRecording {
                                           std::vector<Trial> const& trials) const {
     std::vector<neural::Reading> readings;
     readings.reserve(trials.size());
-    for (Trial const& trial : trials)
-      readings.push_back({trial.genome, trial.tally, recording_->windows().of(trial.id)});
+    int longest = 0;
+    for (Trial const& trial : trials) {
+      neural::Window const window = recording_->windows().of(trial.id);
+      readings.push_back({trial.genome, trial.tally, window});
+      longest = std::max(longest, window.end - window.first);
+    }
     std::pair const used(std::size_t{0}, trials.size());
     to_device(exec, Kokkos::subview(readings_, used), readings);
     neural::read_series(exec, controllers.networks(), controllers.device_slots(), series_,
-                        Kokkos::subview(readings_, used), Kokkos::subview(errors_, used));
+                        Kokkos::subview(readings_, used), longest, Kokkos::subview(errors_, used));
     transfer::check_launches();
     auto const errors = to_host(exec, Kokkos::subview(errors_, used));
     std::vector<Outcome> outcomes(trials.size());

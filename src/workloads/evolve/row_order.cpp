@@ -1,6 +1,6 @@
 #include "row_order.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

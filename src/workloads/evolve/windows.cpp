@@ -1,6 +1,6 @@
 #include "windows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

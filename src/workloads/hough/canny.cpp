@@ -1,3 +1,4 @@
+// Canny's edge detector (1986).
 #include <algorithm>
 #include <cmath>
 

@@ -7,6 +7,7 @@
 #include "yoke/core/error.hpp"
 #include "yoke/core/intrinsics.hpp"
 #include "yoke/core/stop.hpp"
+#include "yoke/transfer/occupancy.hpp"
 #include "yoke/transfer/stream.hpp"
 
 namespace yoke::hough {
@@ -41,14 +42,14 @@ int ring_pixels(int radius) {
 }
 
 // A team owns a row of centres, for which only the points within a radius of that row vote.
-void vote_for_radius(Exec const& exec, Points const& points, int radius,
-                     DeviceMatrix<int> const& votes, Best const& best) {
+void vote_in_rows(Exec const& exec, Points const& points, int radius, int first_row, int rows,
+                  DeviceMatrix<int> const& votes, Best const& best) {
   int const width = best.extent_int(1);
   auto const ring = static_cast<std::uint32_t>(ring_pixels(radius));
   Kokkos::parallel_for(
-      "yoke::hough::vote_for_radius", Teams(exec, best.extent_int(0), device_is_host ? 1 : 128),
+      "yoke::hough::vote_for_radius", Teams(exec, rows, device_is_host ? 1 : 128),
       KOKKOS_LAMBDA(Team const& team) {
-        int const y = team.league_rank();
+        int const y = first_row + team.league_rank();
         int* const row = &votes(y, 0);
         for (int other = y > radius ? y - radius : 0;
              other <= y + radius && other < points.band_rows; ++other) {
@@ -70,6 +71,18 @@ void vote_for_radius(Exec const& exec, Points const& points, int radius,
           row[x] = 0;
         }
       });
+}
+
+void vote_for_radius(Exec const& exec, Points const& points, int radius,
+                     DeviceMatrix<int> const& votes, Best const& best) {
+  constexpr double slowest_votes_per_second = 2e10;
+  int const height = best.extent_int(0);
+  double const most_votes_of_row = 1.0 * best.extent_int(1) * ring_pixels(radius);
+  double const fitting =
+      transfer::longest_launch_seconds * slowest_votes_per_second / most_votes_of_row;
+  int const at_once = static_cast<int>(std::clamp(fitting, 1.0, 1.0 * height));
+  for (int row = 0; row < height; row += at_once)
+    vote_in_rows(exec, points, radius, row, std::min(at_once, height - row), votes, best);
 }
 
 void add_centres(Exec const& exec, Best const& best, std::uint32_t least,

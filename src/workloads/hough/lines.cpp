@@ -1,3 +1,4 @@
+// The Hough transform in normal form (Duda and Hart, 1972).
 #include <algorithm>
 
 #include "finds.hpp"

@@ -14,12 +14,14 @@ struct TeamVote {
   Ballot ballot;
   Points points;
   int window, windows, parts;
+  int first_task = 0;
 
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
     int const threads = team.team_size();
     int const part = team.league_rank() % parts;
-    int const offset = team.league_rank() / parts % windows * window;
-    int const first_angle = team.league_rank() / parts / windows * pair;
+    int const task = first_task + team.league_rank() / parts;
+    int const offset = task % windows * window;
+    int const first_angle = task / windows * pair;
     int const angles = ballot.accumulator.extent_int(0);
     auto* const rows = static_cast<int*>(team.team_shmem().get_shmem(sizeof(int) * pair * window));
     Normal<Real> normal[pair];
@@ -68,17 +70,27 @@ struct TeamVote {
 
 template <class Real, bool windowed>
 void launch(Exec const& exec, TeamVote<Real, windowed> kernel) {
-  constexpr int threads = 512;
-  constexpr int resident = 4;  // Teams on a multiprocessor.
+  constexpr int threads = device_is_host ? 1 : 512;
+  constexpr double slowest_votes_per_second = 5e10;
+  int const scratch_bytes = static_cast<int>(sizeof(int)) * pair * kernel.window;
+  int const resident =
+      transfer::multiprocessors() *
+      transfer::resident_teams(transfer::multiprocessor_limits(), threads, scratch_bytes);
   int const tasks = math::divide_up(kernel.ballot.accumulator.extent_int(0), pair) * kernel.windows;
-  // Enough parts that the last wave of teams is a small share, but none that is mostly its flush.
   Index const pixels = Index{kernel.ballot.width} * kernel.points.band_rows;
-  kernel.parts = std::clamp<Index>(2 * resident * transfer::multiprocessors() / tasks, 1,
-                                   pixels / (1 << 16) + 1);
-  auto const policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads, 1>>(
-                          exec, tasks * kernel.parts, device_is_host ? 1 : threads)
-                          .set_scratch_size(0, Kokkos::PerTeam(sizeof(int) * pair * kernel.window));
-  Kokkos::parallel_for("yoke::hough::vote_by_teams", by_argument(policy), kernel);
+  // Every pixel may be an edge.
+  double const fitting =
+      transfer::longest_launch_seconds * slowest_votes_per_second / pair / pixels;
+  int const at_once = static_cast<int>(std::clamp(fitting, 1.0, 1.0 * tasks));
+  // Enough parts that the last wave of teams is a small share, but none that is mostly its flush.
+  kernel.parts = std::clamp<Index>(2 * resident / at_once, 1, pixels / (1 << 16) + 1);
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads, 1>>;
+  for (; kernel.first_task < tasks; kernel.first_task += at_once) {
+    int const teams = std::min(at_once, tasks - kernel.first_task) * kernel.parts;
+    auto const policy =
+        Policy(exec, teams, threads).set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
+    Kokkos::parallel_for("yoke::hough::vote_by_teams", by_argument(policy), kernel);
+  }
 }
 
 template <class Real>

@@ -1,6 +1,6 @@
 #include "archipelago.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 

@@ -1,6 +1,6 @@
 #include "config.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace yoke::life {
 namespace {

@@ -5,6 +5,7 @@
 #include "control.hpp"
 #include "yoke/core/intrinsics.hpp"
 #include "yoke/core/math.hpp"
+#include "yoke/transfer/launch.hpp"
 
 // One kernel that visits every row, sums some terms, and acts on the sums.
 //
@@ -172,8 +173,8 @@ struct Pass {
   // Each pass starts with the rows that the last has left in the cache.
   void launch(Exec const& exec, char const* label) {
     backwards = *passes.turned = !*passes.turned;
-    using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<lanes, (together > 1 ? 4 : 8)>>;
-    Kokkos::parallel_for(label, by_argument(Policy(exec, passes.chunks, lanes)), *this);
+    transfer::launch_with_occupancy<lanes, (together > 1 ? 4 : 8)>(label, exec, passes.chunks, 0,
+                                                                   *this);
   }
 };
 

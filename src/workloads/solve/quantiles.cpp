@@ -45,8 +45,10 @@ void count_digits(Exec const& exec, double const* values, int size, Group group,
                   int* counts, DeviceVector<int> const& live_until) {
   constexpr int threads = device_is_host ? 1 : 256;
   int const chunks = live_until.extent_int(0);
-  int const teams = std::min(chunks, transfer::multiprocessors() * (device_is_host ? 1 : 8));
   int const bins = group.size * digits;
+  int const resident =
+      transfer::resident_teams(transfer::multiprocessor_limits(), threads, 4 * bins);
+  int const teams = std::min(chunks, transfer::multiprocessors() * resident);
   Kokkos::parallel_for(
       "yoke::solve::count_digits",
       by_argument(Teams(exec, teams, threads).set_scratch_size(0, Kokkos::PerTeam(4 * bins))),

@@ -2,7 +2,8 @@
 
 #include "methods.hpp"
 
-// The passes of which the methods consist. Times is one of matrix.hpp's products.
+// The passes of CG (Hestenes and Stiefel, 1952), BiCGStab (van der Vorst, 1992) and the other
+// methods. Times is one of matrix.hpp's products.
 namespace yoke::solve {
 
 struct Unscaled {

@@ -10,6 +10,7 @@
 //
 //   T(n, b) = max(T(n, b - 1), T(n - 1, b + l)) + an exponential wait.
 //
+// That is last-passage percolation (Rost, 1981; Johansson, 2000).
 // Both terms belong to the level before (l + 1) n + b, so a whole level is computed at once. It
 // touches every (l + 1)th bond: one in each cell. Which one is the level's phase.
 namespace yoke::tasep {
