@@ -14,6 +14,10 @@ add_library(yoke_kokkos INTERFACE)
 target_link_libraries(yoke_kokkos INTERFACE Kokkos::kokkos)
 if(YOKE_BACKEND STREQUAL "cuda")
   target_compile_options(yoke_kokkos INTERFACE --fmad=false)
+  # These releases ask nvcc to check format strings with functions that it cannot evaluate.
+  if(fmt_VERSION VERSION_LESS 11)
+    target_compile_definitions(yoke_kokkos INTERFACE FMT_CONSTEVAL=)
+  endif()
 endif()
 
 # The last two let loops with square roots and selections vectorise; neither changes a value.

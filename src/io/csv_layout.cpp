@@ -76,8 +76,7 @@ bool CsvReader::is_shaped_like_last_row() const {
   return cells_.size() == last_cells_.size() &&
          std::equal(cells_.begin() + 1, cells_.end(), last_cells_.begin() + 1,
                     [](auto const& cell, auto const& model) {
-                      return !looks_numeric(model) || looks_numeric(cell) ||
-                             cell.rfind('#', 0) == 0;
+                      return !parse_cell(model) || looks_numeric(cell) || cell.rfind('#', 0) == 0;
                     });
 }
 

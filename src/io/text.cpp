@@ -83,7 +83,7 @@ std::optional<double> parse_number(std::string_view text) {
     plain[letter] = 'e';
   } else if (plain.size() > 5 && plain.find('.') != std::string::npos &&
              plain.find_last_of("+-") == plain.size() - 4) {
-    plain.insert(plain.size() - 4, "e");
+    plain.insert(plain.end() - 4, 'e');
   }
   return parse_plain<double>(plain);
 }

@@ -132,7 +132,7 @@ class Ranks(ProgramTest):
         process = self.start_run("late", *settings("evolve.generations=1e6"), ranks=3)
         (self.folder / "late/checkpoint.h5").mkdir()
         process.send_signal(signal.SIGUSR1)
-        self.assertEqual(process.wait(), 1)
+        self.assertEqual(process.wait(), 2)
         done = self.yoke("run", "deck.toml", "--resum", ranks=3, status=2)
         self.assertEqual(done.stderr.count("--resum"), 1)
 

@@ -75,10 +75,13 @@ std::string advice_for(Config const& config, Solver& solver) {
     return past_rounding(std::max(solver.true_residual(), solver.scaled_residual()));
   bool const gmres = solver.method() == Method::gmres;
   bool const will_fall_back = config.settings.fall_back && !gmres;
-  if (reason == Reason::limit &&
-      (will_fall_back || (solver.progressing() && !crawls(config, solver))))
-    return "Raise solve.max_iterations and --resume to go on";
   std::string const keys = back_to_defaults(config);
+  // In exact arithmetic a Krylov method ends within as many iterations as there are rows.
+  bool const overdue = solver.method() != Method::jacobi && !keys.empty() &&
+                       solver.iterations() / 10 > config.system->rows();
+  if (reason == Reason::limit &&
+      (will_fall_back || (solver.progressing() && !overdue && !crawls(config, solver))))
+    return "Raise solve.max_iterations and --resume to go on";
   if (keys.empty() && gmres) return longer_cycles(config);
   return fmt::format("As it is set, {} does not suit this matrix. {}", name_of(solver.method()),
                      again_with(keys.empty() ? "--set solve.method=gmres" : keys));

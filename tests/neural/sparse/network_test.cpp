@@ -143,7 +143,14 @@ TEST(Sparse, TilesReachAcrossBlocksOfSources) {
   RandomWiring const wiring{5, 600'000, 1, 1, 3};
   EXPECT_THAT(expect_serial(wiring, written_out(wiring), {Values::int16}, 2),
               testing::Contains(Layout::tiles));
-  EXPECT_THAT(expect_serial(wiring, written_out(wiring), {}, 2), testing::Contains(Layout::tiles));
+}
+
+TEST(Sparse, FloatTilesServeAsManyNeuronsAsAnEntryCanName) {
+  for (int const neurons : {1 << 19, (1 << 19) + 1}) {
+    RandomWiring const wiring{5, neurons, 1, 1, 3};
+    auto const used = expect_serial(wiring, written_out(wiring), {Values::float32}, 2);
+    EXPECT_EQ(std::count(used.begin(), used.end(), Layout::tiles), neurons == 1 << 19 ? 1 : 0);
+  }
 }
 
 // Hopper takes one of this size in clusters. Without an activation, sums soon pass 2^32.
@@ -237,7 +244,7 @@ TEST(Sparse, ActivityDescribesTheValues) {
 
 TEST(Sparse, Int16TakesAtMostEightBytesAConnection) {
   for (Layout const layout : {Layout::slices, Layout::tiles}) {
-    SparseSettings settings;
+    SparseSettings settings = {Values::int16};
     settings.layout = layout;
     SparseFacts const facts = make_network(RandomWiring{1, 50'000, 1, 4, 32}, settings)->facts();
     EXPECT_LT(facts.bytes / static_cast<double>(facts.connections), 7);

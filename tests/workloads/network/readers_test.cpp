@@ -110,7 +110,7 @@ TEST(EdgeList, NeuronsKeepTheirNames) {
   EXPECT_EQ(file.names.csv_cell(0), "\"'=cmd\"");
   EXPECT_EQ(file.names.find("'=cmd"), 0);
   EXPECT_THAT(file.warnings, testing::ElementsAre(testing::HasSubstr("\"AVAL\" and \"aval\"")));
-  EXPECT_THAT(read("a,b,n/a\nb,a,1\n").warnings, testing::ElementsAre(testing::HasSubstr("w:1:")));
+  EXPECT_THAT(reading("a,b,n/a\nb,a,1\n"), is_refused_with("\"n/a\"", "network.columns"));
   EXPECT_EQ(read("1,2").names[0], "1");
 }
 
@@ -173,6 +173,7 @@ TEST(EdgeList, NoRowIsDroppedInSilence) {
     EXPECT_TRUE(read(header + "#1,b,1\nb,#1,1\n").warnings.empty());
     EXPECT_EQ(connections(header + "#a,#b,1\n#b,#a,1\n"), 2U);
     EXPECT_EQ(connections(header + "b,c,1\n#a,b,1\n"), 2U);
+    EXPECT_EQ(connections(header + "#a,b,1\nn1,n2,1\n"), 2U);
     EXPECT_EQ(connections(header + "\"#b\",c,1\nb,c,1\n"), 2U);
     EXPECT_EQ(connections(header + "a,b,1\n#b,a,1\n"), 1U);
     EXPECT_THAT(read(header + "0,1,1\n#2,0,1\n").warnings,
