@@ -12,12 +12,14 @@ option(YOKE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # So that a shared library can hold yoke.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(GNUInstallDirs)
 set(YOKE_PRIVATE_LIBDIR ${CMAKE_INSTALL_LIBDIR}/yoke)
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
+include_directories(src)  # Modules share their private headers, which are not installed.
 
 add_subdirectory(src)
 include(cmake/install.cmake)

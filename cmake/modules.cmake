@@ -14,14 +14,16 @@ add_library(yoke_kokkos INTERFACE)
 target_link_libraries(yoke_kokkos INTERFACE Kokkos::kokkos)
 if(YOKE_BACKEND STREQUAL "cuda")
   target_compile_options(yoke_kokkos INTERFACE --fmad=false)
-  # These releases ask nvcc to check format strings with functions that it cannot evaluate.
+  # These releases turn constexpr off for nvcc, and in C++20 rely on it all the same.
   if(fmt_VERSION VERSION_LESS 11)
-    target_compile_definitions(yoke_kokkos INTERFACE FMT_CONSTEVAL=)
+    target_compile_definitions(yoke_kokkos INTERFACE FMT_CONSTEVAL= FMT_USE_CONSTEXPR=1)
   endif()
 endif()
 
 # The last two let loops with square roots and selections vectorise; neither changes a value.
 add_compile_options(-Wall -Wextra -Wshadow -march=${YOKE_ARCH} -fno-math-errno -fno-trapping-math)
+# Position-independent code could otherwise inline no function that another file can see.
+add_compile_options(-fno-semantic-interposition)
 # GCC otherwise uses half of an AVX-512 register.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set(YOKE_WIDEST_VECTORS -mprefer-vector-width=512)

@@ -1,4 +1,4 @@
-yoke_module(core SOURCES core/digest.cpp core/stop.cpp core/threads.cpp PUBLIC OpenMP::OpenMP_CXX)
+yoke_module(core SOURCES core/digest.cpp core/threads.cpp PUBLIC OpenMP::OpenMP_CXX)
 yoke_module(runtime SOURCES core/bins.cpp core/region.cpp core/runtime.cpp
   PUBLIC yoke_core PRIVATE yoke_kokkos)
 
@@ -20,26 +20,14 @@ target_include_directories(yoke_io SYSTEM PRIVATE ${EXIF_INCLUDE_DIR} ${STB_INCL
 # Its JPEG writer shifts negative numbers, which would stop the debug build.
 set_property(SOURCE io/stb.cpp PROPERTY COMPILE_OPTIONS -w -fno-sanitize=shift-base)
 
-yoke_module(physics
-  SOURCES physics/anatomy.cpp physics/creature_deck.cpp physics/creature_files.cpp
-    physics/creature_task.cpp physics/drawing.cpp physics/figure.cpp physics/lockstep.cpp
-    physics/parts_deck.cpp physics/skeleton.cpp physics/terrain.cpp physics/variation.cpp
-  PUBLIC yoke_io PRIVATE box2d::box2d)
-foreach(creature car cartpole hardcore hopper quadruped walker worm)
-  yoke_embed(physics ${PROJECT_SOURCE_DIR}/inputs/creatures/${creature}.toml)
-endforeach()
-# The library's own b2_version says 2.4.0 in 2.4.1.
-set_property(SOURCE physics/creature_task.cpp PROPERTY COMPILE_DEFINITIONS
-  YOKE_BOX2D_VERSION="${box2d_VERSION}")
-get_target_property(box2d_headers box2d::box2d INTERFACE_INCLUDE_DIRECTORIES)
-if(EXISTS "${box2d_headers}/box2d/b2_yoke.h")
-  target_sources(yoke_physics PRIVATE physics/lane_solver.cpp)
-endif()
-
-yoke_module(policy SOURCES neural/policy.cpp neural/shape.cpp PUBLIC yoke_core)
+yoke_module(policy
+  SOURCES neural/policy.cpp neural/shape.cpp neural/deploy/drive.cpp neural/deploy/policy_file.cpp
+    neural/deploy/policy_header.cpp neural/deploy/sensor_lines.cpp
+  PUBLIC yoke_io PRIVATE nlohmann_json::nlohmann_json)
+yoke_embed(policy neural/deploy/policy.h.in)
 yoke_module(neural
-  SOURCES neural/courier.cpp neural/normaliser.cpp neural/resident.cpp neural/series.cpp
-    neural/slots.cpp neural/teams.cpp
+  SOURCES neural/batch_launcher.cpp neural/persistent_kernel.cpp neural/series.cpp neural/slots.cpp
+    neural/teams.cpp
   PUBLIC yoke_policy yoke_transfer yoke_kokkos)
 
 add_subdirectory(neural/sparse)
@@ -52,6 +40,10 @@ yoke_module(search
   SOURCES search/archive.cpp search/cma.cpp search/es.cpp search/ga.cpp search/genes.cpp
     search/rank.cpp
   PUBLIC yoke_runtime yoke_kokkos)
+
+add_subdirectory(model)
+add_subdirectory(engines)
+add_subdirectory(evolution)
 
 yoke_module(run
   SOURCES run/compare.cpp run/deadline.cpp run/driver.cpp run/folder.cpp run/folder_lock.cpp
@@ -81,6 +73,8 @@ set_property(SOURCE run/provenance.cpp app/main.cpp PROPERTY COMPILE_DEFINITIONS
   YOKE_VERSION="${PROJECT_VERSION}" YOKE_FLAGS="${flags}"
   YOKE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, -march=${YOKE_ARCH}")
 
+yoke_module(distributed SOURCES run/distributed_evaluator.cpp PUBLIC yoke_evolution yoke_run)
+
 add_subdirectory(workloads/evolve)
 add_subdirectory(workloads/hough)
 add_subdirectory(workloads/life)
@@ -95,6 +89,10 @@ add_library(yoke::yoke ALIAS yoke_library)
 target_link_libraries(yoke_library INTERFACE yoke_brains yoke_collision yoke_evolve yoke_hough
   yoke_kokkos yoke_life yoke_network yoke_neural yoke_probe yoke_search yoke_solve yoke_tasep)
 
+# The tests and benchmarks set their process up as the program does.
+add_library(yoke_process STATIC app/process.cpp)
+target_link_libraries(yoke_process PUBLIC yoke_transfer)
+
 add_executable(yoke app/commands.cpp app/main.cpp app/policy_commands.cpp)
 target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_life yoke_network yoke_probe
-  yoke_solve yoke_tasep CLI11::CLI11)
+  yoke_process yoke_solve yoke_tasep CLI11::CLI11)

@@ -2,12 +2,12 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 add_library(yoke_test_interface INTERFACE)
-target_include_directories(yoke_test_interface INTERFACE . ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(yoke_test_interface INTERFACE .)
 target_link_libraries(yoke_test_interface INTERFACE GTest::gmock)
 
 # Apart, because under CUDA these files go through nvcc.
 add_library(yoke_kernel_tests OBJECT collision/grid_test.cpp core/same_bits_test.cpp
-  neural/brains_test.cpp neural/normaliser_test.cpp neural/slots_test.cpp
+  evolution/evaluator_test.cpp model/rules_test.cpp neural/brains_test.cpp neural/slots_test.cpp
   neural/sparse/spmv_test.cpp search/archive_test.cpp search/cma_test.cpp search/es_test.cpp
   search/ga_test.cpp search/rank_test.cpp transfer/ring_test.cpp
   workloads/hough/lines_test.cpp workloads/hough/shapes_test.cpp)
@@ -17,18 +17,18 @@ target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_brains 
 add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   core/math_test.cpp core/random_test.cpp io/checkpoint_test.cpp io/deck_test.cpp
   io/frame_store_test.cpp io/image_test.cpp io/logs_test.cpp
-  neural/policy_test.cpp neural/sparse/network_test.cpp
-  physics/creature_test.cpp physics/terrain_test.cpp physics/walker_test.cpp
+  engines/creature_test.cpp engines/walker_test.cpp
+  evolution/evolution_test.cpp evolution/score_test.cpp evolution/stats_test.cpp
+  model/terrain_test.cpp neural/drive_test.cpp neural/policy_test.cpp neural/sparse/network_test.cpp
   transfer/host_memory_test.cpp transfer/occupancy_test.cpp
-  workloads/evolve/drive_test.cpp workloads/evolve/evolution_test.cpp
-  workloads/evolve/rollout_test.cpp workloads/evolve/score_test.cpp
+  workloads/embedding_test.cpp workloads/evolve/workload_test.cpp
   workloads/hough/ink_test.cpp
   workloads/life/scenes_test.cpp workloads/life/world_test.cpp
   workloads/network/readers_test.cpp workloads/solve/frames_test.cpp
   workloads/solve/solver_test.cpp workloads/tasep/physics_test.cpp
   workloads/tasep/rates_file_test.cpp workloads/tasep/sweep_test.cpp)
 target_link_libraries(yoke_tests PRIVATE yoke_test_interface yoke_evolve yoke_hough yoke_life
-  yoke_network yoke_solve yoke_tasep box2d::box2d rapidcheck)
+  yoke_network yoke_process yoke_solve yoke_tasep box2d::box2d rapidcheck)
 
 add_test(NAME library COMMAND yoke_tests)
 set_tests_properties(library PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "yoke/core/runtime.hpp"
+#include "app/process.hpp"
 
 int main(int argc, char** argv) {
   testing::InitGoogleMock(&argc, argv);
-  yoke::Runtime const runtime;
+  yoke::app::Runtime const runtime;
   return RUN_ALL_TESTS();
 }

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "yoke/core/stopwatch.hpp"
-#include "yoke/neural/normaliser.hpp"
+#include "core/stopwatch.hpp"
+#include "neural/slots.hpp"
 #include "yoke/neural/policy.hpp"
-#include "yoke/neural/slots.hpp"
 #include "yoke/search/search.hpp"
 #include "yoke/transfer/stream.hpp"
 
@@ -22,8 +21,9 @@ void round_trip(benchmark::State& state) {
   Shape const shape{Cell::rnn, 24, static_cast<int>(state.range(0)), 4};
   auto const search =
       search::make_es(exec, {1, networks_count, initial_spread(shape, 1), step_spread(shape)}, {});
-  Normaliser const identity(exec, shape.inputs);
-  Networks const networks{shape, search->genomes(), identity.mean, identity.scale, {}};
+  auto const mean = copied(exec, "yoke::benchmark::mean", std::vector<float>(shape.inputs, 0));
+  auto const scale = copied(exec, "yoke::benchmark::scale", std::vector<float>(shape.inputs, 1));
+  Networks const networks{shape, search->ask(), mean, scale, {}};
   Slots const slots(exec, shape, networks_count);
   std::vector<int> chosen(networks_count);
   std::iota(chosen.begin(), chosen.end(), 0);
@@ -32,8 +32,8 @@ void round_trip(benchmark::State& state) {
     std::copy(observation.begin(), observation.end(), slots.observation(slot));
 
   auto const trip = [&](int step) {
-    for (int const slot : chosen) slots.post(slot, {slot, Request::no_tally, step});
-    think(exec, networks, slots, chosen.data(), networks_count);
+    for (int const slot : chosen) slots.post(slot, {slot, Request::no_stats, step});
+    forward(exec, networks, slots, chosen.data(), networks_count);
     Stopwatch const waited;
     for (int const slot : chosen) {
       while (slots.answer(slot) == nullptr) {
@@ -43,8 +43,8 @@ void round_trip(benchmark::State& state) {
   };
 
   int const last = networks_count - 1;
-  Policy policy{shape, to_host(exec, row(search->genomes(), last)), to_host(exec, identity.mean),
-                to_host(exec, identity.scale)};
+  Policy policy{shape, to_host(exec, row(search->ask(), last)), to_host(exec, mean),
+                to_host(exec, scale)};
   policy.genome.resize(shape.genes());
   Controller reference(policy);
   for (int step = 0; step < 3; ++step) {

@@ -1,5 +1,5 @@
 #include "sparse_scene.hpp"
-#include "yoke/transfer/device.hpp"
+#include "transfer/device.hpp"
 
 namespace yoke::neural {
 namespace {

@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "yoke/core/error.hpp"
-#include "yoke/core/runtime.hpp"
-#include "yoke/core/threads.hpp"
-#include "yoke/physics/creature.hpp"
-#include "yoke/run/compare.hpp"
-#include "yoke/run/job.hpp"
-#include "yoke/run/provenance.hpp"
+#include "core/runtime.hpp"
+#include "core/threads.hpp"
+#include "model/drawing.hpp"
+#include "process.hpp"
+#include "run/compare.hpp"
+#include "run/job.hpp"
+#include "run/provenance.hpp"
+#include "workloads/evolve/commands.hpp"
+#include "yoke/engines/box2d.hpp"
 #include "yoke/workloads/evolve.hpp"
 #include "yoke/workloads/hough.hpp"
 #include "yoke/workloads/life.hpp"
@@ -44,15 +46,18 @@ std::string workload_names() {
 
 void run(DeckOptions const& options, io::Path const& folder, run::Existing existing,
          run::Allocation const& allocation) {
-  allocation.ranks.together(
-      [&] { run::execute(read_deck(options), workloads(), folder, existing, allocation); });
+  run::Monitor const monitor = {catch_run_signals()};
+  Runtime const runtime;
+  allocation.ranks.together([&] {
+    run::execute(read_deck(options), workloads(), folder, existing, allocation, monitor);
+  });
 }
 
 void check(DeckOptions const& options, std::string const& picture) {
   run::Job const job(read_deck(options), workloads());
   job.require_runnable();
   if (!picture.empty()) {
-    if (exists(symlink_status(io::Path(picture))) && !physics::is_drawing(picture)) {
+    if (exists(symlink_status(io::Path(picture))) && !model::is_drawing(picture)) {
       throw InputError(picture +
                        " is not a drawing as yoke made it, and --draw would write over it. Give "
                        "--draw a new name, such as creature.svg");
@@ -79,7 +84,7 @@ bool compare(std::string const& first, std::string const& second) {
 void info() {
   fmt::print("backend: {}\nthreads: {}\n", backend_name(), host_threads());
   for (auto const& [name, value] : run::provenance()) fmt::print("{}: {}\n", name, value);
-  fmt::print("box2d: {}\n", physics::box2d_description());
+  fmt::print("box2d: {}\n", engines::box2d_description());
 }
 
 }  // namespace yoke::app

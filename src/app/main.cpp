@@ -4,17 +4,20 @@
 #include <cstdio>
 #include <new>
 
+#include "io/text.hpp"
 #include "policy_commands.hpp"
-#include "yoke/core/error.hpp"
-#include "yoke/core/stop.hpp"
-#include "yoke/core/threads.hpp"
-#include "yoke/io/text.hpp"
+#include "process.hpp"
 
 namespace {
 
 using namespace yoke;
 
 enum Status { done = 0, failed = 1, bad_input = 2, signalled = 128 };
+
+// In C++20, CLI11 2.1 cannot tell a literal help text from a variable to set.
+CLI::Option* add_flag(CLI::App& command, std::string const& name, std::string const& help) {
+  return command.add_flag(name, help);
+}
 
 void add_assignments(CLI::App& command, std::vector<std::string>& assignments) {
   command.add_option("--set", assignments, "key=value, over the deck's; may be repeated")
@@ -29,7 +32,7 @@ void add_deck_options(CLI::App& command, app::DeckOptions& options) {
 struct DriveArguments {
   std::vector<std::string> policies;
   io::LiveInput input;
-  evolve::DriveOptions options;
+  neural::DriveOptions options;
 };
 
 CLI::App* add_drive(CLI::App& cli, DriveArguments& given) {
@@ -90,10 +93,10 @@ int dispatch(int argc, char** argv, run::Allocation& allocation) {
   auto* const run = cli.add_subcommand("run", "Run a deck");
   add_deck_options(*run, deck);
   run->add_option("--out", out, "The run's folder; by default runs/ and the deck's name");
-  auto* const resume = run->add_flag("--resume", "Go on from the folder's checkpoint");
-  auto* const force = run->add_flag("--force", "Replace the run in the folder")->excludes(resume);
+  auto* const resume = add_flag(*run, "--resume", "Go on from the folder's checkpoint");
+  auto* const force = add_flag(*run, "--force", "Replace the run in the folder")->excludes(resume);
   add_walltime(*run, allocation.walltime_seconds);
-  auto* const no_mpi = run->add_flag("--no-mpi", "Run alone, whatever launched this process");
+  auto* const no_mpi = add_flag(*run, "--no-mpi", "Run alone, whatever launched this process");
 
   auto* const check =
       cli.add_subcommand("check", "Validate a deck; print it resolved, and its memory");
@@ -135,7 +138,7 @@ int dispatch(int argc, char** argv, run::Allocation& allocation) {
         deck.assignments.push_back("evolve.test_episodes=" + count);
       },
       "For each case; by default evolve.test_episodes");
-  auto* const json = evaluate->add_flag("--json", "Print JSON, and no table");
+  auto* const json = add_flag(*evaluate, "--json", "Print JSON, and no table");
 
   auto* const info = cli.add_subcommand("info", "Print the backend, device, threads and versions");
 
@@ -148,7 +151,7 @@ int dispatch(int argc, char** argv, run::Allocation& allocation) {
   }
 
   if (*run) {
-    restart_with_short_spins(argv);
+    app::restart_with_short_spins(argv);
     io::Path const folder = out.empty() ? "runs" / io::Path(deck.path).stem() : io::Path(out);
     if (!*no_mpi) allocation.ranks = run::Ranks::launched(absolute(folder).string());
     app::run(deck, folder,
@@ -180,7 +183,7 @@ int dispatch(int argc, char** argv, run::Allocation& allocation) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  run::Allocation allocation;  // Its ranks wait for each other as it ends, and so for the message.
+  run::Allocation allocation;
   auto const complain = [&](char const* message, Status status) {
     if (allocation.ranks.leads()) std::fprintf(stderr, "yoke: %s\n", message);
     return status;
@@ -190,8 +193,8 @@ int main(int argc, char** argv) {
     if (std::fflush(stdout) == 0) return status;
     std::perror("yoke: cannot write to standard output");
     return failed;
-  } catch (Interrupted const&) {
-    return signalled + stop_signal();
+  } catch (Interrupted const& stop) {
+    return signalled + stop.signal;
   } catch (InputError const& error) {
     return complain(error.what(), bad_input);
   } catch (std::bad_alloc const&) {

@@ -4,24 +4,15 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <csignal>
 #include <iostream>
 
-#include "yoke/core/error.hpp"
-#include "yoke/core/stop.hpp"
+#include "process.hpp"
+#include "workloads/evolve/commands.hpp"
 
 namespace yoke::app {
 namespace {
 
 constexpr int evaluation_format = 1;
-
-// A second signal ends the program at once, should the first find it waiting to write.
-void stop_at_signals() {
-  struct sigaction action = {};
-  action.sa_handler = request_stop;
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  for (int const signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
 
 void print_json(std::vector<evolve::Evaluation> const& evaluations) {
   run::Json all = {{"format", evaluation_format}, {"cases", run::Json::array()}};
@@ -55,14 +46,14 @@ void print_table(std::vector<evolve::Evaluation> const& evaluations) {
 }  // namespace
 
 void drive(std::vector<std::string> const& policies, io::LiveInput const& input,
-           evolve::DriveOptions options) {
+           neural::DriveOptions options) {
   options.joins_midway = io::is_serial(input);
   std::ios::sync_with_stdio(false);
-  stop_at_signals();
+  StopScope const scope(catch_command_signals());
   std::vector<neural::Policy> read(policies.size());
-  std::transform(policies.begin(), policies.end(), read.begin(), evolve::read_policy);
+  std::transform(policies.begin(), policies.end(), read.begin(), neural::read_policy);
   auto const report =
-      evolve::drive(std::move(read), io::open_live(input), std::cout, std::cerr, options);
+      neural::drive(std::move(read), io::open_live(input), std::cout, std::cerr, options);
   if (report.steps > 0) {
     fmt::print(stderr,
                "{} steps, {} of them broken. Latency: median {:.1f} us, 99th percentile {:.1f} us, "
@@ -70,17 +61,17 @@ void drive(std::vector<std::string> const& policies, io::LiveInput const& input,
                report.steps, report.broken, report.median_microseconds, report.p99_microseconds,
                report.missed, options.deadline_microseconds);
   }
-  if (report.interrupted) throw Interrupted();
+  if (report.interrupted) throw_if_stopped();
 }
 
 void export_policy(std::string const& policy, std::string const& name) {
-  fmt::print("{}", evolve::policy_header(evolve::read_policy(policy), name));
+  fmt::print("{}", neural::policy_header(neural::read_policy(policy), name));
 }
 
 void evaluate(std::string const& policy, DeckOptions const& deck,
               std::vector<std::string> const& changes, bool as_json) {
-  stop_at_signals();
-  auto const evaluations = evolve::evaluate(evolve::read_policy(policy), read_deck(deck), changes);
+  StopScope const scope(catch_command_signals());
+  auto const evaluations = evolve::evaluate(neural::read_policy(policy), read_deck(deck), changes);
   for (auto const& warning : evaluations[0].warnings) fmt::print(stderr, "Warning: {}\n", warning);
   as_json ? print_json(evaluations) : print_table(evaluations);
 }

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "core/huge_pages.hpp"
 #include "yoke/collision/grid.hpp"
-#include "yoke/core/huge_pages.hpp"
 
 namespace yoke::collision {
 namespace {

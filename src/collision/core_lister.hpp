@@ -4,9 +4,9 @@
 #include <numeric>
 #include <utility>
 
+#include "core/huge_pages.hpp"
+#include "core/threads.hpp"
 #include "lister.hpp"
-#include "yoke/core/huge_pages.hpp"
-#include "yoke/core/threads.hpp"
 
 namespace yoke::collision {
 

@@ -8,7 +8,7 @@ namespace yoke::collision {
 template <class Real>
 Grid<Real>::Grid(Exec const& exec, Box<Real> box, int capacity, bool gpu_kernels)
     : cells_(exec, box, capacity), gpu_kernels_(gpu_kernels) {
-  if constexpr (device_is_host) {
+  if constexpr (has_core_kernels) {
     if (!gpu_kernels) lister_ = std::make_shared<CoreLister<Real>>();
   }
   if (!lister_) lister_ = std::make_shared<ThreadLister<Real>>(exec, capacity);

@@ -121,7 +121,6 @@ class ThreadLister final : public Lister<Real> {
   }
 
  private:
-  static constexpr int least_banded = device_is_host ? 1000 : 2'000'000;  // On a host, for tests.
   static constexpr int bands = 64;
   static constexpr int chunk = 1024;
 

@@ -1,13 +1,13 @@
-#include "yoke/core/bins.hpp"
+#include "yoke/core/detail/bins.hpp"
 
-#include "yoke/core/huge_pages.hpp"
-#include "yoke/core/several.hpp"
-#include "yoke/core/threads.hpp"
+#include "huge_pages.hpp"
+#include "threads.hpp"
+#include "yoke/core/detail/packed.hpp"
 
 namespace yoke {
 namespace {
 
-using Quad = Several<int, 4>;
+using Quad = Packed<int, 4>;
 constexpr int team_size = 256;
 constexpr int quads = 2;  // For each thread and tile.
 constexpr int tile = device_is_host ? 16 : team_size * quads * Quad::size;

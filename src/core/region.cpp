@@ -1,4 +1,4 @@
-#include "yoke/core/region.hpp"
+#include "region.hpp"
 
 #include "yoke/core/kokkos.hpp"
 

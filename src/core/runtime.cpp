@@ -1,21 +1,30 @@
-#include "yoke/core/runtime.hpp"
+#include "runtime.hpp"
 
 #include <fmt/format.h>
-#include <malloc.h>
+
+#include <cstdlib>
 
 #include "yoke/core/kokkos.hpp"
 
 namespace yoke {
 
-Runtime::Runtime() {
-  // Each episode frees a world and makes another. Handing that memory back to the system in
-  // between would cost page faults, and an interrupt on every core.
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  start_kokkos();
+void ensure_kokkos() {
+  if (Kokkos::is_initialized()) return;
+    // Kokkos would advise pinning the threads, but pinned ones cannot move away from a busy
+    // process.
+#if KOKKOS_VERSION >= 30700
+  Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
+#else
+  Kokkos::InitArguments arguments;
+  arguments.disable_warnings = true;
+  Kokkos::initialize(arguments);
+#endif
+  std::atexit(end_kokkos);
 }
 
-Runtime::~Runtime() { Kokkos::finalize(); }
+void end_kokkos() {
+  if (Kokkos::is_initialized()) Kokkos::finalize();
+}
 
 std::string backend_name() { return device_is_host ? "openmp" : "cuda"; }
 

@@ -1,37 +1,45 @@
-#include "yoke/core/threads.hpp"
+#include "threads.hpp"
 
 #include <omp.h>
-#include <sys/auxv.h>
-#include <unistd.h>
 
-#include <cstdlib>
 #include <exception>
-#include <filesystem>
 #include <thread>
+#include <utility>
+
+#include "yoke/core/stop.hpp"
 
 namespace yoke {
 
-int host_threads() { return omp_get_max_threads(); }
-
-void restart_with_short_spins(char** argv) {
-  if (std::getenv("GOMP_SPINCOUNT") != nullptr || std::getenv("OMP_WAIT_POLICY") != nullptr) return;
-  if (omp_get_proc_bind() != omp_proc_bind_false) return;  // A restart would inherit one core.
-  if (getauxval(AT_BASE) == 0) return;  // Started through the loader, which /proc would name.
-  setenv("GOMP_SPINCOUNT", "3000", 0);  // Some tens of microseconds.
-  std::error_code ignored;              // If this fails, the program goes on as it is.
-  execv(std::filesystem::read_symlink("/proc/self/exe", ignored).c_str(), argv);
+namespace {
+thread_local StopScope const* innermost_scope = nullptr;
 }
+
+StopScope::StopScope(StopToken token)
+    : token_(std::move(token)), outer_(std::exchange(innermost_scope, this)) {}
+
+StopScope::~StopScope() { innermost_scope = outer_; }
+
+void throw_if_stopped() {
+  for (StopScope const* scope = innermost_scope; scope != nullptr; scope = scope->outer_) {
+    if (int const signal = scope->token_.requested()) throw Interrupted(signal);
+  }
+}
+
+int host_threads() { return omp_get_max_threads(); }
 
 void on_host_threads(std::function<void(int, int)> const& work) {
   std::exception_ptr failure;
+  StopScope const* const callers_scope = innermost_scope;
 #pragma omp parallel
   {
+    StopScope const* const own_scope = std::exchange(innermost_scope, callers_scope);
     try {
       work(omp_get_thread_num(), omp_get_num_threads());
     } catch (...) {
 #pragma omp critical(yoke_failure)
       if (!failure) failure = std::current_exception();
     }
+    innermost_scope = own_scope;
   }
   if (failure) std::rethrow_exception(failure);
 }

@@ -1,4 +1,4 @@
-#include "yoke/io/checkpoint.hpp"
+#include "checkpoint.hpp"
 
 #include <fmt/format.h>
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "yoke/io/csv.hpp"
-#include "yoke/io/text.hpp"
+#include "csv.hpp"
+#include "text.hpp"
 
 namespace yoke::io {
 

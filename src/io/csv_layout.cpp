@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "csv.hpp"
+#include "text.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/io/csv.hpp"
-#include "yoke/io/text.hpp"
 
 namespace yoke::io {
 

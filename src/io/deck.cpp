@@ -6,8 +6,8 @@
 #include <set>
 
 #include "key_names.hpp"
+#include "text.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/io/text.hpp"
 
 namespace yoke::io {
 
@@ -32,6 +32,7 @@ void Deck::refuse_unknown_keys() const {
         fmt::format("{}: unknown key {}; did you mean {}? ('yoke init' lists the keys)",
                     entry.origin, excerpt(key), nearest_key(key)));
   }
+  if (unmet_) refuse(unmet_->first, unmet_->second);
 }
 
 // A right name in the wrong table is a likelier slip than several wrong letters.
@@ -51,9 +52,13 @@ void Deck::refuse(std::string const& key, std::string const& allowed) const {
     throw InputError(
         fmt::format("{}: {} is {}; it must be {}", entry->origin, key, entry->text, allowed));
   }
+  std::string const value = declared(key) != nullptr ? declared(key)->value : "unfit";
+  if (checks_struct_) {
+    throw SettingError(key, allowed,
+                       value[0] == '"' ? "the text " + excerpt(trim(value, "\"")) : value);
+  }
   throw InputError(fmt::format("{}: {} is {} by default; it must be {}",
-                               origin_of(key.substr(0, key.rfind('.'))), key,
-                               declared(key) != nullptr ? declared(key)->value : "unfit", allowed));
+                               origin_of(key.substr(0, key.rfind('.'))), key, value, allowed));
 }
 
 void Deck::restate(std::string const& key, std::string const& value) {

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "key_names.hpp"
+#include "text.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/io/deck.hpp"
-#include "yoke/io/text.hpp"
 
 namespace yoke::io {
 namespace {

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "key_names.hpp"
+#include "text.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/io/deck.hpp"
-#include "yoke/io/text.hpp"
 
 // Tables that the user names, and those that come from a second file.
 namespace yoke::io {

@@ -8,9 +8,9 @@
 #include <limits>
 
 #include "key_names.hpp"
+#include "text.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/io/deck.hpp"
-#include "yoke/io/text.hpp"
 
 namespace yoke::io {
 namespace {
@@ -65,8 +65,9 @@ std::int64_t Deck::integer(std::string const& key, std::int64_t preset, Limits<s
                            std::string const& help, OnResume resume) {
   std::string const allowed = describe("a whole number", limits);
   auto const value = given(key) != nullptr ? whole_number(*given(key)) : preset;
+  declared_.push_back(
+      {key, std::to_string(value.value_or(0)), std::to_string(preset), help, allowed, resume});
   if (!within(value, limits)) refuse(key, allowed);
-  declared_.push_back({key, std::to_string(*value), std::to_string(preset), help, allowed, resume});
   return *value;
 }
 
@@ -74,20 +75,15 @@ double Deck::real(std::string const& key, double preset, Limits<double> limits,
                   std::string const& help, OnResume resume) {
   std::string const allowed = describe("a number", limits);
   auto const value = given(key) != nullptr ? real_number(*given(key)) : preset;
+  declared_.push_back(
+      {key, fmt::to_string(value.value_or(0)), fmt::to_string(preset), help, allowed, resume});
   if (!within(value, limits)) refuse(key, allowed);
-  declared_.push_back({key, fmt::to_string(*value), fmt::to_string(preset), help, allowed, resume});
   return *value;
 }
 
-int Deck::count(std::string const& key, int preset, Limits<std::int64_t> limits,
-                std::string const& help, OnResume resume) {
-  return static_cast<int>(integer(key, preset, limits, help, resume));
-}
-
-// The preset goes through its shortest digits, so that the deck shows 0.1 and not 0.100000001.
-float Deck::single(std::string const& key, float preset, Limits<double> limits,
-                   std::string const& help) {
-  return static_cast<float>(real(key, std::stod(fmt::format("{}", preset)), limits, help));
+// A float goes through its shortest digits, so that the deck shows 0.1 and not 0.100000001.
+double Deck::as_typed(float value) {
+  return parse_number(fmt::to_string(value)).value_or(double{value});
 }
 
 bool Deck::flag(std::string const& key, bool preset, std::string const& help, OnResume resume) {
@@ -121,25 +117,29 @@ int Deck::choice(std::string const& key, std::optional<int> preset,
   return static_cast<int>(chosen - options.begin());
 }
 
-std::vector<double> Deck::reals(std::string const& key, double preset, Limits<double> limits,
-                                std::string const& help) {
+void Deck::bind(std::string const& key, std::vector<double>& member, Limits<double> limits,
+                std::string const& help) {
   constexpr std::size_t longest_list = 1000;
   std::string const allowed =
       fmt::format("{}, or a list of 1 to {} such", describe("a number", limits), longest_list);
-  std::vector<double> values = {preset};
+  auto const text = [&] {
+    std::string const items = fmt::to_string(fmt::join(member, ", "));
+    return member.size() == 1 ? items : '[' + items + ']';
+  };
+  std::string const preset = text();
   if (Given const* const entry = given(key)) {
-    values.clear();
+    member.clear();
     for (Given const& item : entry->list.value_or(std::vector{*entry})) {
       auto const value = real_number(item);
       if (!within(value, limits)) refuse(key, allowed + (entry->list ? ", not " + item.text : ""));
-      values.push_back(*value);
+      member.push_back(*value);
     }
-    if (values.empty() || values.size() > longest_list) refuse(key, allowed);
+    if (member.size() > longest_list) refuse(key, allowed);
   }
-  std::string const text = fmt::to_string(fmt::join(values, ", "));
-  declared_.push_back({key, values.size() == 1 ? text : '[' + text + ']', fmt::to_string(preset),
-                       help, allowed, OnResume::fixed});
-  return values;
+  declared_.push_back({key, text(), preset, help, allowed, OnResume::fixed});
+  auto const is_allowed = [&](double value) { return within(std::optional(value), limits); };
+  if (member.empty() || !std::all_of(member.begin(), member.end(), is_allowed))
+    refuse(key, allowed);
 }
 
 std::vector<double> Deck::tuple(std::string const& key, std::size_t count,

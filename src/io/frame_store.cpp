@@ -1,11 +1,11 @@
-#include "yoke/io/frame_store.hpp"
+#include "frame_store.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "text.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/io/text.hpp"
 
 namespace yoke::io {
 namespace {

@@ -1,9 +1,9 @@
-#include "yoke/io/headings.hpp"
+#include "headings.hpp"
 
 #include <algorithm>
 #include <cctype>
 
-#include "yoke/io/text.hpp"
+#include "text.hpp"
 
 namespace yoke::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "yoke/io/image.hpp"
+#include "image.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -12,8 +12,8 @@
 #include <set>
 
 #include "raster.hpp"
+#include "text.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/io/text.hpp"
 
 namespace yoke::io {
 namespace {

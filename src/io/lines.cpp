@@ -1,4 +1,4 @@
-#include "yoke/io/lines.hpp"
+#include "lines.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -10,10 +10,10 @@
 #include <memory>
 #include <thread>
 
+#include "descriptor.hpp"
+#include "lines.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
-#include "yoke/io/descriptor.hpp"
-#include "yoke/io/lines.hpp"
 
 namespace yoke::io {
 namespace {
@@ -54,7 +54,8 @@ class Live {
   Live& operator=(Live const&) = delete;
 
   std::size_t read_some(char* into, std::size_t most) {
-    while (stop_signal() == 0) {
+    for (;;) {
+      throw_if_stopped();
       pollfd watched = {file_, POLLIN, 0};
       constexpr int slice_ms = 200;
       if (poll(&watched, 1, slice_ms) <= 0) continue;
@@ -65,7 +66,6 @@ class Live {
       if (count == 0 && !follow_) return 0;
       if (count == 0) await_growth();
     }
-    throw Interrupted();
   }
 
  private:

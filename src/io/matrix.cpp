@@ -7,8 +7,8 @@
 #include <numeric>
 #include <utility>
 
-#include "yoke/core/threads.hpp"
-#include "yoke/io/text.hpp"
+#include "core/threads.hpp"
+#include "text.hpp"
 
 namespace yoke::io {
 namespace {

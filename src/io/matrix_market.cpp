@@ -5,10 +5,10 @@
 #include <cmath>
 #include <limits>
 
+#include "text.hpp"
+#include "words.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/io/matrix.hpp"
-#include "yoke/io/text.hpp"
-#include "yoke/io/words.hpp"
 
 namespace yoke::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "yoke/io/process.hpp"
+#include "process.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -13,10 +13,10 @@
 #include <cstring>
 #include <system_error>
 
+#include "core/stopwatch.hpp"
+#include "text.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
-#include "yoke/core/stopwatch.hpp"
-#include "yoke/io/text.hpp"
 
 namespace yoke::io {
 namespace {
@@ -42,6 +42,23 @@ bool read_some(Descriptor const& from, std::string& text) {
   return count != 0;
 }
 
+// A write to a program that has died fails with EPIPE. The SIGPIPE that comes with it is taken
+// here, so that the process's own handling of that signal need not change.
+ssize_t write_some(Descriptor const& to, std::string_view text) {
+  sigset_t pipe_signal;
+  sigset_t before;
+  sigemptyset(&pipe_signal);
+  sigaddset(&pipe_signal, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &pipe_signal, &before);
+  ssize_t const sent = write(to.get(), text.data(), text.size());
+  int const error = errno;
+  timespec const no_wait = {};
+  if (sent != static_cast<ssize_t>(text.size())) sigtimedwait(&pipe_signal, nullptr, &no_wait);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  errno = error;
+  return sent;
+}
+
 // Into the process group `group`, or a new one for 0. Returns 0, or the error's number.
 int spawn(int& id, std::vector<std::string> command, posix_spawn_file_actions_t& actions,
           int group) {
@@ -65,7 +82,6 @@ int spawn(int& id, std::vector<std::string> command, posix_spawn_file_actions_t&
 
 Process::Process(std::vector<std::string> command, Path const& folder)
     : name_(excerpt(command.at(0))) {
-  std::signal(SIGPIPE, SIG_IGN);  // A write to a program that has died then fails like any other.
   std::array<Descriptor, 3> theirs;
   make_pipe(input_, theirs[0], true);
   make_pipe(output_, theirs[1], false);
@@ -119,7 +135,7 @@ std::string Process::exchange(std::string_view text, double seconds) {
   Stopwatch const clock;
   for (std::size_t searched = 0;;) {
     if (!text.empty()) {
-      ssize_t const sent = write(input_.get(), text.data(), text.size());
+      ssize_t const sent = write_some(input_, text);
       if (sent < 0 && errno == EPIPE) fail(how_it_ended());
       text.remove_prefix(std::max<ssize_t>(sent, 0));
     }
@@ -132,7 +148,7 @@ std::string Process::exchange(std::string_view text, double seconds) {
     searched = unread_.size();
     if (searched > longest_line)
       fail(fmt::format("wrote a line of over {}", format_bytes(longest_line)));
-    if (stop_signal() != 0) throw Interrupted();
+    throw_if_stopped();
     if (clock.seconds() > seconds)
       fail(fmt::format("gave no answer within {} s (does it flush its output?)", seconds));
 

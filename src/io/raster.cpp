@@ -7,7 +7,7 @@
 #include <array>
 #include <memory>
 
-#include "yoke/io/text.hpp"
+#include "text.hpp"
 
 namespace yoke::io {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "yoke/io/image.hpp"
+#include "image.hpp"
 
 // What the image libraries decode, before it is made fit to look at.
 namespace yoke::io {

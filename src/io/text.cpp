@@ -1,4 +1,4 @@
-#include "yoke/io/text.hpp"
+#include "text.hpp"
 
 #include <fmt/format.h>
 

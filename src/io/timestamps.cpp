@@ -1,4 +1,4 @@
-#include "yoke/io/timestamps.hpp"
+#include "timestamps.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -7,8 +7,8 @@
 #include <cstring>
 #include <ctime>
 
-#include "yoke/io/csv.hpp"
-#include "yoke/io/text.hpp"
+#include "csv.hpp"
+#include "text.hpp"
 
 namespace yoke::io {
 namespace {

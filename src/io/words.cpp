@@ -1,12 +1,12 @@
-#include "yoke/io/words.hpp"
+#include "words.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "text.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/io/text.hpp"
 
 namespace yoke::io {
 namespace {

@@ -1,16 +1,16 @@
-#include "yoke/neural/brains.hpp"
+#include "brains.hpp"
 
 #include <algorithm>
 
-#include "yoke/core/several.hpp"
-#include "yoke/neural/arithmetic.hpp"
+#include "yoke/core/detail/packed.hpp"
+#include "yoke/neural/detail/arithmetic.hpp"
 
 namespace yoke::neural {
 namespace {
 
 using Whole = Arithmetic<std::int16_t>;
 using Tanh = Whole::Known<Activation::tanh>;
-using Quad = Several<Link, 4>;
+using Quad = Packed<Link, 4>;
 
 Whole arithmetic() { return {Activation::tanh, {Brains::value_bits, Link::weight_bits}}; }
 
@@ -60,7 +60,7 @@ void sum_on_core(Link const* links, int neurons, std::int16_t const* sources, do
   auto const teams =
       Teams(exec, brains.sizes.extent_int(0), lanes).set_scratch_size(0, Kokkos::PerTeam(bytes));
   Kokkos::parallel_for(
-      "yoke::neural::think", by_argument(teams), KOKKOS_LAMBDA(Team const& team) {
+      "yoke::neural::forward", by_argument(teams), KOKKOS_LAMBDA(Team const& team) {
         int const brain = team.league_rank();
         int const lane = team.team_rank();
         if (brain == 0 && lane == 0) start();
@@ -98,7 +98,7 @@ Brains::Brains(Exec const& exec, int brains, int most_neurons, int fan_in)
                                       round_up(most_neurons, 2));
 }
 
-void think(Exec const& exec, Brains const& brains, PhaseStart start) {
+void forward(Exec const& exec, Brains const& brains, PhaseStart start) {
 #ifdef KOKKOS_ENABLE_CUDA
   think_by_teams(exec, brains, start);
 #else

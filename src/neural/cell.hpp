@@ -27,22 +27,23 @@ YOKE_INLINE float linked_sum(Shape const& shape, float const* genome, int unit,
 
 // The unit's next output. `drive` and `echo` point at its first gate; `memory` is an LSTM's.
 template <Cell cell>
-YOKE_INLINE float next_output(float const* drive, float const* echo, int hidden, float output,
-                              float& memory) {
+YOKE_INLINE float next_output(float const* input_term, float const* recurrent_term, int hidden,
+                              float output, float& memory) {
   if constexpr (cell == Cell::gru) {
-    float const reset = math::sigmoid(drive[0] + echo[0]);
-    float const keep = math::sigmoid(drive[hidden] + echo[hidden]);
-    float const proposal = math::tanh(fmaf(reset, echo[2 * hidden], drive[2 * hidden]));
-    output = fmaf(keep, output - proposal, proposal);
+    float const reset_gate = math::sigmoid(input_term[0] + recurrent_term[0]);
+    float const update_gate = math::sigmoid(input_term[hidden] + recurrent_term[hidden]);
+    float const candidate =
+        math::tanh(fmaf(reset_gate, recurrent_term[2 * hidden], input_term[2 * hidden]));
+    output = fmaf(update_gate, output - candidate, candidate);
   } else if constexpr (cell == Cell::lstm) {
-    float const write = math::sigmoid(drive[0] + echo[0]);
-    float const keep = math::sigmoid(drive[hidden] + echo[hidden]);
-    float const proposal = math::tanh(drive[2 * hidden] + echo[2 * hidden]);
-    float const show = math::sigmoid(drive[3 * hidden] + echo[3 * hidden]);
-    memory = fmaf(keep, memory, write * proposal);
-    output = show * math::tanh(memory);
+    float const input_gate = math::sigmoid(input_term[0] + recurrent_term[0]);
+    float const forget_gate = math::sigmoid(input_term[hidden] + recurrent_term[hidden]);
+    float const candidate = math::tanh(input_term[2 * hidden] + recurrent_term[2 * hidden]);
+    float const output_gate = math::sigmoid(input_term[3 * hidden] + recurrent_term[3 * hidden]);
+    memory = fmaf(forget_gate, memory, input_gate * candidate);
+    output = output_gate * math::tanh(memory);
   } else {
-    output = math::tanh(drive[0] + echo[0]);
+    output = math::tanh(input_term[0] + recurrent_term[0]);
   }
   return output;
 }

@@ -33,11 +33,12 @@ void add_product(float const* weight, float const* value, int rows, int columns,
 }
 
 template <Cell cell>
-void update_units(int hidden, float const* drive, float const* echo, float* state) {
+void update_units(int hidden, float const* input_term, float const* recurrent_term, float* state) {
 #pragma omp simd
   for (int unit = 0; unit < hidden; ++unit) {
     float memory = cell == Cell::lstm ? state[hidden + unit] : 0;
-    state[unit] = next_output<cell>(drive + unit, echo + unit, hidden, state[unit], memory);
+    state[unit] =
+        next_output<cell>(input_term + unit, recurrent_term + unit, hidden, state[unit], memory);
     if (cell == Cell::lstm) state[hidden + unit] = memory;
   }
 }
@@ -59,36 +60,36 @@ float read_out(float const* weight, float const* feature, int features, float bi
 
 }  // namespace
 
-void think(NetworkView const& network, float const* observation, float* state, float* action) {
+void forward(NetworkView const& network, float const* observation, float* state, float* action) {
   auto const& [shape, genome, mean, scale] = network;
   int const columns = shape.columns();
   thread_local std::vector<float> workspace;
   workspace.resize(2 * columns + shape.features());
-  float* const drive = workspace.data();
-  float* const echo = drive + columns;
-  float* const feature = echo + columns;
+  float* const input_term = workspace.data();
+  float* const recurrent_term = input_term + columns;
+  float* const feature = recurrent_term + columns;
 
   for (int i = 0; i < shape.inputs; ++i) feature[i] = normalised(observation[i], mean[i], scale[i]);
-  std::copy_n(genome, columns, drive);
-  std::fill_n(echo, columns, 0.0F);
+  std::copy_n(genome, columns, input_term);
+  std::fill_n(recurrent_term, columns, 0.0F);
   if (shape.cell == Cell::sparse) {
     std::copy_n(state, shape.hidden, feature + shape.inputs);
     for (int unit = 0; unit < columns; ++unit)
-      drive[unit] = linked_sum(shape, genome, unit, feature);
+      input_term[unit] = linked_sum(shape, genome, unit, feature);
   } else {
-    add_product(genome + shape.input_weights(), feature, shape.inputs, columns, drive);
-    add_product(genome + shape.recurrent_weights(), state, shape.hidden, columns, echo);
+    add_product(genome + shape.input_weights(), feature, shape.inputs, columns, input_term);
+    add_product(genome + shape.recurrent_weights(), state, shape.hidden, columns, recurrent_term);
   }
   switch (shape.cell) {
     case Cell::rnn:
     case Cell::sparse:
-      update_units<Cell::rnn>(shape.hidden, drive, echo, state);
+      update_units<Cell::rnn>(shape.hidden, input_term, recurrent_term, state);
       break;
     case Cell::gru:
-      update_units<Cell::gru>(shape.hidden, drive, echo, state);
+      update_units<Cell::gru>(shape.hidden, input_term, recurrent_term, state);
       break;
     case Cell::lstm:
-      update_units<Cell::lstm>(shape.hidden, drive, echo, state);
+      update_units<Cell::lstm>(shape.hidden, input_term, recurrent_term, state);
       break;
   }
   std::copy_n(state, shape.hidden, feature + shape.inputs);
@@ -125,8 +126,8 @@ std::vector<float> const& Controller::act(std::vector<float> const& observation)
   if (observation.size() != policy_.mean.size()) {
     throw std::invalid_argument("an observation needs shape.inputs values");
   }
-  think({shape(), policy_.genome.data(), policy_.mean.data(), policy_.scale.data()},
-        observation.data(), state_.data(), action_.data());
+  forward({shape(), policy_.genome.data(), policy_.mean.data(), policy_.scale.data()},
+          observation.data(), state_.data(), action_.data());
   return action_;
 }
 

@@ -1,4 +1,4 @@
-#include "yoke/neural/series.hpp"
+#include "series.hpp"
 
 #include "team_step.hpp"
 
@@ -40,7 +40,7 @@ struct ReadSeries {
       for (Index row = origin + first_row; row < end; ++row) {
         if (leader) {
           request[0] = math::bit_cast<float>(reading.genome);
-          request[1] = math::bit_cast<float>(reading.tally);
+          request[1] = math::bit_cast<float>(reading.stats_row);
           request[2] = math::bit_cast<float>(static_cast<int>(row - reading.window.first));
           request[3] = 0;
         }
@@ -71,12 +71,12 @@ void read_on_cores(Networks const& networks, Slots const& slots, Readings const&
   on_host_threads([&](int slot, int /*threads*/) {
     if (slot >= slots.state.extent_int(0)) return;
     for (int i = next++; i < all.readings.extent_int(0); i = next++) {
-      auto const [genome, tally, window] = all.readings(i);
+      auto const [genome, stats_row, window] = all.readings(i);
       double error = 0;
       for (Index row = window.first; row < window.end; ++row) {
         std::copy_n(&all.series.inputs(row * shape.inputs), shape.inputs, slots.observation(slot));
-        slots.post(slot, {genome, tally, static_cast<int>(row - window.first)});
-        think_here(networks, slots, slot);
+        slots.post(slot, {genome, stats_row, static_cast<int>(row - window.first)});
+        forward_on_host(networks, slots, slot);
         if (row >= window.scored) error += all.error_at(row, slots.answer(slot), shape.outputs);
       }
       all.errors(i) = error;
@@ -90,7 +90,7 @@ void read_series(Exec const& exec, Networks const& networks, Slots const& slots,
                  Series const& series, DeviceVector<Reading const> const& readings,
                  int longest_window, DeviceVector<double> const& errors) {
   Readings const all = {series, readings, errors};
-  if (device_is_host) return read_on_cores(networks, slots, all);
+  if (inference_on_host) return read_on_cores(networks, slots, all);
   Shape const& shape = networks.shape;
   ReadSeries kernel{{networks, slots}, all, 0};
   int& bytes = kernel.step.layout.bytes;

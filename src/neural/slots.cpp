@@ -1,4 +1,4 @@
-#include "yoke/neural/slots.hpp"
+#include "slots.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -28,7 +28,7 @@ Slots::Slots(Exec const& exec, Shape const& shape, int count)
 
 void Slots::post(int slot, Request const& request) const {
   requests(slot, 0) = math::bit_cast<float>(request.genome);
-  requests(slot, 1) = math::bit_cast<float>(request.tally);
+  requests(slot, 1) = math::bit_cast<float>(request.stats_row);
   requests(slot, 2) = math::bit_cast<float>(request.step);
   std::fill_n(&answers(slot, 0), outputs, std::numeric_limits<float>::quiet_NaN());
 }
@@ -42,8 +42,8 @@ float const* Slots::answer(int slot) const {
   return &answers(slot, 0);
 }
 
-void think_here(Networks const& networks, Slots const& slots, int slot) {
-  if (!device_is_host) throw std::logic_error("the weights are on a GPU: call think()");
+void forward_on_host(Networks const& networks, Slots const& slots, int slot) {
+  if (!inference_on_host) throw std::logic_error("the weights are on a GPU: call forward()");
   Shape const& shape = networks.shape;
   auto const word = [&](int i) { return math::bit_cast<int>(slots.requests(slot, i)); };
   Request const request{word(0), word(1), word(2)};
@@ -51,20 +51,17 @@ void think_here(Networks const& networks, Slots const& slots, int slot) {
   float* const state = &slots.state(slot, 0);
 
   if (request.step == 0) std::fill_n(state, shape.states(), 0.0F);
-  if (request.tally != Request::no_tally) {
-    double* const tally = &networks.tallies(request.tally, 0);
-    if (request.step == 0) std::fill_n(tally, 2 * shape.inputs, 0.0);
-    for (int i = 0; i < shape.inputs; ++i) {
-      double const value = observation[i];
-      tally[i] += value;
-      tally[shape.inputs + i] += value * value;
-    }
+  if (request.stats_row != Request::no_stats) {
+    double* const sums = &networks.observation_stats(request.stats_row, 0);
+    if (request.step == 0) std::fill_n(sums, 2 * shape.inputs, 0.0);
+    add_to_sums(observation, shape.inputs, sums);
   }
 
   thread_local std::vector<float> action;
   action.resize(shape.outputs);
-  think({shape, &networks.genomes(request.genome, 0), networks.mean.data(), networks.scale.data()},
-        observation, state, action.data());
+  forward(
+      {shape, &networks.genomes(request.genome, 0), networks.mean.data(), networks.scale.data()},
+      observation, state, action.data());
   std::atomic_thread_fence(std::memory_order_release);
   float volatile* const answer = &slots.answers(slot, 0);
   for (int i = 0; i < shape.outputs; ++i) answer[i] = action[i];

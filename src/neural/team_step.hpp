@@ -4,9 +4,9 @@
 #include <mutex>
 
 #include "cell.hpp"
-#include "yoke/core/threads.hpp"
-#include "yoke/neural/slots.hpp"
-#include "yoke/transfer/occupancy.hpp"
+#include "core/threads.hpp"
+#include "slots.hpp"
+#include "transfer/occupancy.hpp"
 
 // What the kernels of every route share.
 namespace yoke::neural {
@@ -41,12 +41,12 @@ YOKE_INLINE float column_sum(float const* weight, int columns, float const* valu
 struct Scratch {
   explicit Scratch(Shape const& shape)
       : feature(Slots::header_words + shape.inputs),
-        drive(feature + shape.features()),
-        echo(drive + shape.columns()),
-        lane(echo + shape.columns()),
+        input_term(feature + shape.features()),
+        recurrent_term(input_term + shape.columns()),
+        lane(recurrent_term + shape.columns()),
         bytes(static_cast<int>(sizeof(float)) * (lane + shape.outputs * readout_lanes)) {}
 
-  int feature, drive, echo, lane, bytes;  // The request comes first.
+  int feature, input_term, recurrent_term, lane, bytes;  // The request comes first.
 };
 
 // A request and its answer, for a kernel that keeps them in scratch memory too.
@@ -74,8 +74,8 @@ struct TeamStep {
     int const thread = team.team_rank();
     int const threads = team.team_size();
     float* const feature = scratch + layout.feature;
-    float* const drive = scratch + layout.drive;
-    float* const echo = scratch + layout.echo;
+    float* const input_term = scratch + layout.input_term;
+    float* const recurrent_term = scratch + layout.recurrent_term;
     float* const lane = scratch + layout.lane;
 
     for (int i = thread; i < layout.feature; i += threads) {
@@ -83,14 +83,14 @@ struct TeamStep {
     }
     team.team_barrier();
     float const* const genome = &networks.genomes(math::bit_cast<int>(scratch[0]), 0);
-    int const tally = math::bit_cast<int>(scratch[1]);
+    int const stats_row = math::bit_cast<int>(scratch[1]);
     bool const fresh = math::bit_cast<int>(scratch[2]) == 0;
 
     for (int i = thread; i < shape.features(); i += threads) {
       if (i < shape.inputs) {
         float const observation = scratch[Slots::header_words + i];
         feature[i] = normalised(observation, networks.mean(i), networks.scale(i));
-        if (tally != Request::no_tally) add_to_tally(tally, i, observation, fresh);
+        if (stats_row != Request::no_stats) add_to_stats(stats_row, i, observation, fresh);
       } else {
         feature[i] = fresh ? 0.0F : latest(slots.state(slot, i - shape.inputs));
       }
@@ -100,20 +100,20 @@ struct TeamStep {
     int const columns = shape.columns();
     for (int column = thread; column < columns; column += threads) {
       if (shape.cell == Cell::sparse) {
-        drive[column] = linked_sum(shape, genome, column, feature);
-        echo[column] = 0;
+        input_term[column] = linked_sum(shape, genome, column, feature);
+        recurrent_term[column] = 0;
         continue;
       }
-      drive[column] = column_sum(genome + shape.input_weights() + column, columns, feature,
-                                 shape.inputs, genome[column]);
-      echo[column] = column_sum(genome + shape.recurrent_weights() + column, columns,
-                                feature + shape.inputs, shape.hidden, 0.0F);
+      input_term[column] = column_sum(genome + shape.input_weights() + column, columns, feature,
+                                      shape.inputs, genome[column]);
+      recurrent_term[column] = column_sum(genome + shape.recurrent_weights() + column, columns,
+                                          feature + shape.inputs, shape.hidden, 0.0F);
     }
     team.team_barrier();
 
     for (int unit = thread; unit < shape.hidden; unit += threads) {
       float& output = feature[shape.inputs + unit];
-      output = update_unit(slot, unit, drive + unit, echo + unit, output, fresh);
+      output = update_unit(slot, unit, input_term + unit, recurrent_term + unit, output, fresh);
     }
     Kokkos::memory_fence();  // The slot's next kernel may start as soon as the answer is seen.
     team.team_barrier();
@@ -135,27 +135,29 @@ struct TeamStep {
     team.team_barrier();  // The scratch may serve another slot next.
   }
 
-  KOKKOS_INLINE_FUNCTION void add_to_tally(int tally, int input, double value, bool fresh) const {
-    double& sum = networks.tallies(tally, input);
-    double& squares = networks.tallies(tally, networks.shape.inputs + input);
+  KOKKOS_INLINE_FUNCTION void add_to_stats(int stats_row, int input, double value,
+                                           bool fresh) const {
+    double& sum = networks.observation_stats(stats_row, input);
+    double& squares = networks.observation_stats(stats_row, networks.shape.inputs + input);
     double const old_sum = fresh ? 0.0 : latest(sum);
     double const old_squares = fresh ? 0.0 : latest(squares);
     sum = old_sum + value;
     squares = old_squares + value * value;
   }
 
-  KOKKOS_INLINE_FUNCTION float update_unit(int slot, int unit, float const* drive,
-                                           float const* echo, float output, bool fresh) const {
+  KOKKOS_INLINE_FUNCTION float update_unit(int slot, int unit, float const* input_term,
+                                           float const* recurrent_term, float output,
+                                           bool fresh) const {
     int const hidden = networks.shape.hidden;
     float memory = 0;
     if (networks.shape.cell == Cell::lstm) {
       if (!fresh) memory = latest(slots.state(slot, hidden + unit));
-      output = next_output<Cell::lstm>(drive, echo, hidden, output, memory);
+      output = next_output<Cell::lstm>(input_term, recurrent_term, hidden, output, memory);
       slots.state(slot, hidden + unit) = memory;
     } else if (networks.shape.cell == Cell::gru) {
-      output = next_output<Cell::gru>(drive, echo, hidden, output, memory);
+      output = next_output<Cell::gru>(input_term, recurrent_term, hidden, output, memory);
     } else {
-      output = next_output<Cell::rnn>(drive, echo, hidden, output, memory);
+      output = next_output<Cell::rnn>(input_term, recurrent_term, hidden, output, memory);
     }
     slots.state(slot, unit) = output;
     return output;
@@ -165,7 +167,7 @@ struct TeamStep {
 constexpr int max_team_size = 256;
 
 inline int team_size_for(Shape const& shape) {
-  return device_is_host ? 1 : std::clamp(round_up(shape.columns(), 32), 64, max_team_size);
+  return team_threads(std::clamp(round_up(shape.columns(), 32), 64, max_team_size));
 }
 
 // Kokkos fills a table, unguarded, at a kernel's first launch. It also makes threads launch in

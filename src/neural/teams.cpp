@@ -5,7 +5,7 @@ namespace {
 
 constexpr int teams_of_launch = 512;
 
-struct Think {
+struct Forward {
   TeamStep step;
   std::uint16_t chosen[teams_of_launch];  // In the launch itself, which saves a trip over the bus.
 
@@ -20,14 +20,14 @@ bool fits_a_team(Shape const& shape) {
   return Scratch(shape).bytes + mailbox_bytes(shape) <= team_scratch_bytes;
 }
 
-void think(Exec const& exec, Networks const& networks, Slots const& slots, int const* chosen,
-           int count, int team_size) {
+void forward(Exec const& exec, Networks const& networks, Slots const& slots, int const* chosen,
+             int count, int team_size) {
   if (team_size == 0) team_size = team_size_for(networks.shape);
-  Think kernel{{networks, slots}, {}};
+  Forward kernel{{networks, slots}, {}};
   for (int first = 0; first < count; first += teams_of_launch) {
     int const teams = std::min(teams_of_launch, count - first);
     std::copy_n(chosen + first, teams, kernel.chosen);
-    launch_teams("yoke::neural::think", exec, teams, team_size, kernel);
+    launch_teams("yoke::neural::forward", exec, teams, team_size, kernel);
   }
 }
 

@@ -1,4 +1,4 @@
-#include "yoke/run/compare.hpp"
+#include "compare.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "folder.hpp"
-#include "yoke/io/text.hpp"
+#include "io/text.hpp"
 
 namespace yoke::run {
 namespace {

@@ -1,41 +1,37 @@
 #include "deadline.hpp"
 
-#include <sys/time.h>
-
 #include <algorithm>
-#include <cmath>
-#include <csignal>
-
-#include "yoke/core/stop.hpp"
 
 namespace yoke::run {
-namespace {
 
-// 0 withdraws the alarm.
-void set_alarm(double seconds) {
-  itimerval timer{};
-  timer.it_value.tv_sec = static_cast<time_t>(seconds);
-  timer.it_value.tv_usec = static_cast<suseconds_t>(1e6 * (seconds - std::floor(seconds)));
-  setitimer(ITIMER_REAL, &timer, nullptr);
-}
-
-}  // namespace
-
-Deadline::Deadline(double walltime_seconds) : walltime_(walltime_seconds) {
-  if (walltime_ > 0) std::signal(SIGALRM, request_stop);
-  allow_for(0);
+Deadline::Deadline(Allocation const& allocation) {
+  if (allocation.walltime_seconds > 0)
+    timer_ = std::thread(&Deadline::wait, this, std::cref(allocation));
 }
 
 Deadline::~Deadline() {
-  if (walltime_ > 0) set_alarm(0);
+  std::unique_lock lock(mutex_);
+  cancelled_ = true;
+  changed_.notify_all();
+  lock.unlock();
+  if (timer_.joinable()) timer_.join();
 }
 
 void Deadline::allow_for(double checkpoint_seconds) {
-  if (walltime_ <= 0) return;
-  slowest_ = std::max(slowest_, checkpoint_seconds);
-  // For the launcher, the step under way, and a first checkpoint.
-  double const margin = std::min({1 + walltime_ / 10, walltime_ / 2, 120.0});
-  set_alarm(std::max(walltime_ - margin - 2 * slowest_ - clock_.seconds(), 1e-3));
+  std::lock_guard const lock(mutex_);
+  slowest_checkpoint_ = std::max(slowest_checkpoint_, checkpoint_seconds);
+  changed_.notify_all();
+}
+
+void Deadline::wait(Allocation const& allocation) {
+  double const walltime = allocation.walltime_seconds;
+  // The margin is for the launcher, the step under way, and a first checkpoint.
+  double const margin = std::min({1 + walltime / 10, walltime / 2, 120.0});
+  for (std::unique_lock lock(mutex_); !cancelled_;) {
+    std::chrono::duration<double> const usable(walltime - margin - 2 * slowest_checkpoint_);
+    if (changed_.wait_until(lock, allocation.start + usable) == std::cv_status::timeout)
+      return token_.request(SIGALRM);
+  }
 }
 
 }  // namespace yoke::run

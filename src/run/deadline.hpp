@@ -1,29 +1,35 @@
 #pragma once
 
-#include "yoke/core/stopwatch.hpp"
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "yoke/run/driver.hpp"
 
 namespace yoke::run {
 
-// Raises SIGALRM early enough for a last checkpoint to be written within the walltime.
+// Stops the calling thread's work early enough to write a last checkpoint within the walltime.
 class Deadline {
  public:
-  explicit Deadline(double walltime_seconds);  // From now; 0: none.
+  explicit Deadline(Allocation const& allocation);
   ~Deadline();
-  Deadline(Deadline const&) = delete;
-  Deadline& operator=(Deadline const&) = delete;
 
-  // Stops sooner, if a checkpoint has been seen to take this long.
+  // Stops sooner, because a checkpoint has been seen to take this long. Any thread may call it.
   void allow_for(double checkpoint_seconds);
 
-  // A job that is submitted again at every alarm would go on for ever without steps.
-  void note_progress() { progressed_ = true; }
-  [[nodiscard]] bool saw_progress() const { return progressed_; }
+  // A job that is submitted again at every stop would go on for ever if it made no steps.
+  bool saw_progress = false;
 
  private:
-  double walltime_;
-  double slowest_ = 0;
-  bool progressed_ = false;
-  Stopwatch clock_;
+  void wait(Allocation const& allocation);
+
+  StopToken token_;
+  StopScope scope_{token_};
+  std::mutex mutex_;  // Guards the next three.
+  std::condition_variable changed_;
+  double slowest_checkpoint_ = 0;
+  bool cancelled_ = false;
+  std::thread timer_;
 };
 
 }  // namespace yoke::run

@@ -112,7 +112,7 @@ void FolderLock::clear_other_claims(bool has_flock) const {
       auto const latest = time_of(claim);
       if (!latest) break;
       if (latest != seen) refuse(folder_);
-      if (stop_signal() != 0) throw Interrupted();
+      throw_if_stopped();
       if (looks == 30) {
         say(fmt::format("Waiting up to {} s to be sure that the last run in {} has ended.",
                         lease.count(), folder_.string()));

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "folder.hpp"
+#include "io/frame_store.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/io/frame_store.hpp"
 
 namespace yoke::run {
 namespace {

@@ -1,15 +1,15 @@
-#include "yoke/run/job.hpp"
+#include "job.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <limits>
 
+#include "core/stopwatch.hpp"
+#include "io/text.hpp"
 #include "progress_line.hpp"
+#include "transfer/device.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/core/stopwatch.hpp"
-#include "yoke/io/text.hpp"
-#include "yoke/transfer/device.hpp"
 
 namespace yoke::run {
 
@@ -25,7 +25,11 @@ Job::Job(io::Deck given, WorkloadTypes const& types) : deck(std::move(given)) {
                 "The time between checkpoints. One is also written at a stop and at the end.",
                 io::OnResume::free);
   Stopwatch const clock;
-  plan = type.plan(deck, seed);
+  try {
+    plan = type.plan(deck, seed);
+  } catch (SettingError const& error) {
+    deck.refuse(error.key, error.allowed);  // Only the deck knows the file and the line.
+  }
   plan.warnings.insert(plan.warnings.begin(), deck.warnings().begin(), deck.warnings().end());
   reading_seconds = clock.seconds();
 }
@@ -43,8 +47,6 @@ void Job::announce() const {
   for (std::string const& note : plan.notes) say(note);
   for (std::string const& warning : plan.warnings) say("Warning: " + warning);
 }
-
-void Job::require_runnable() const { require_runnable({}); }
 
 void Job::require_runnable(Ranks const& working) const {
   if (!plan.missing.empty()) throw InputError(plan.missing);

@@ -4,17 +4,16 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <csignal>
 
+#include "core/region.hpp"
 #include "folder.hpp"
+#include "io/checkpoint.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/core/region.hpp"
 #include "yoke/core/stop.hpp"
-#include "yoke/io/checkpoint.hpp"
 
 namespace yoke::run {
 
-Loop::Loop(Setting const& setting) : setting_(setting) {
+Loop::Loop(RunContext const& context) : context_(context) {
   Region const region("yoke::run::start");
   workload_ = ranks_.size() > 1 ? job_.plan.sharing.start(ranks_) : job_.plan.start();
 }
@@ -51,11 +50,11 @@ void Loop::run(bool replaces) {
         save();
         ranks_.leads() ? publish() : workload_->assist_finish();
       });
-    } catch (Interrupted const&) {
+    } catch (Interrupted const& request) {
       line_.reset();
       bool const kept = stop();
       tell(fmt::format("Stopped at step {}{}. {}.", step(),
-                       stop_signal() == SIGALRM ? ", before the walltime ends" : "",
+                       request.signal == SIGALRM ? ", before the walltime ends" : "",
                        kept ? "Go on with --resume" : unchanged));
       throw;
     } catch (Halted const& error) {
@@ -104,21 +103,21 @@ void Loop::start() {
 }
 
 void Loop::advance_to_end() {
-  line_.emplace(workload_->progress());
+  line_.emplace(workload_->progress(), context_.monitor.on_progress);
   for (Stopwatch unsaved; !workload_->done();) {
     // A rank that is told to stop must not leave the others in the middle of a step.
     ranks_.together([&] {
       if (ranks_.leads()) writer_->require_lock();
-      if (stop_signal() != 0) throw Interrupted();
+      throw_if_stopped();
     });
     {
       Region const region("yoke::run::advance");
       workload_->advance();
     }
-    if (step() > resumed_from_) setting_.deadline.note_progress();
+    if (step() > resumed_from_) context_.deadline.saw_progress = true;
     write_new_rows();
     if (ranks_.leads()) line_->show(workload_->progress());
-    if (!still_saving() && ranks_.each(unsaved.seconds())[0] >= job_.checkpoint_seconds) {
+    if (!still_saving() && ranks_.allgather(unsaved.seconds())[0] >= job_.checkpoint_seconds) {
       begin_saving();
       unsaved.lap();
     }
@@ -146,13 +145,13 @@ void Loop::write_checkpoint(io::Path const& path, double seconds,
     saver(file);
     writer_->require_lock();
   });
-  setting_.deadline.allow_for(clock.seconds());
+  context_.deadline.allow_for(clock.seconds());
 }
 
 void Loop::save() {
   Region const region("yoke::run::checkpoint");
   if (saving_.valid()) saving_.get();
-  workload_->settle();
+  workload_->flush();
   write_new_rows();
   if (saved_step_ == step()) return;
   ranks_.together([&] {
@@ -170,7 +169,7 @@ void Loop::begin_saving() {
     ranks_.together([&] { commit_results(); });
     return workload_->use_folder(folder_);
   }
-  Workload::Saver saver = ranks_.size() == 1 ? workload_->set_aside() : nullptr;
+  Workload::Saver saver = ranks_.size() == 1 ? workload_->snapshot() : nullptr;
   if (!saver) return save();
   saving_ = std::async(std::launch::async, &Loop::write_checkpoint, this,
                        folder_ / file::checkpoint, seconds(), std::move(saver));

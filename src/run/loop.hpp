@@ -4,24 +4,25 @@
 
 #include "deadline.hpp"
 #include "folder_writer.hpp"
+#include "job.hpp"
 #include "progress_line.hpp"
-#include "yoke/run/job.hpp"
 
 namespace yoke::run {
 
-struct Setting {
+struct RunContext {
   Job const& job;
   io::Path folder;
   FolderWriter* writer;  // Null on all ranks but the leader, which alone writes.
   Ranks ranks;           // Those with a share.
   int launched_ranks;
   Deadline& deadline;
+  Monitor const& monitor;
 };
 
 // Takes a workload to its end, with its checkpoints. Every rank with a share has one.
 class Loop {
  public:
-  explicit Loop(Setting const& setting);
+  explicit Loop(RunContext const& context);
 
   void load(io::Hdf5Reader const& checkpoint);
   [[nodiscard]] bool done() const { return workload_->done(); }
@@ -62,11 +63,11 @@ class Loop {
   void publish_stop();
   [[nodiscard]] Json summarise(Findings const& findings) const;
 
-  Setting const& setting_;
-  Job const& job_ = setting_.job;
-  io::Path const& folder_ = setting_.folder;
-  FolderWriter* const writer_ = setting_.writer;
-  Ranks const& ranks_ = setting_.ranks;
+  RunContext const& context_;
+  Job const& job_ = context_.job;
+  io::Path const& folder_ = context_.folder;
+  FolderWriter* const writer_ = context_.writer;
+  Ranks const& ranks_ = context_.ranks;
   Stopwatch clock_;  // Before the workload, whose set-up it counts.
   std::unique_ptr<Workload> workload_;
   double earlier_seconds_ = 0;

@@ -5,15 +5,15 @@
 
 #include <algorithm>
 
+#include "core/region.hpp"
+#include "core/runtime.hpp"
+#include "core/threads.hpp"
 #include "folder.hpp"
 #include "loop.hpp"
+#include "provenance.hpp"
 #include "report.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/core/region.hpp"
-#include "yoke/core/runtime.hpp"
-#include "yoke/core/threads.hpp"
 #include "yoke/run/findings.hpp"
-#include "yoke/run/provenance.hpp"
 
 namespace yoke::run {
 
@@ -137,7 +137,7 @@ Json Loop::summarise(Findings const& findings) const {
                   {"seed", job_.seed},
                   {"backend", backend_name()},
                   {"threads", host_threads()},
-                  {"ranks", setting_.launched_ranks},
+                  {"ranks", context_.launched_ranks},
                   {"seconds", seconds()},
                   {"step", step()},
                   {"resumed_from", resumed_from_},
@@ -147,7 +147,7 @@ Json Loop::summarise(Findings const& findings) const {
   if (!findings.refusal.empty()) summary["refusal"] = findings.refusal;
   summary["files"] = Json::array();
   for (auto const& file : findings.files) summary["files"].push_back(file.first);
-  if (setting_.launched_ranks > 1) {
+  if (context_.launched_ranks > 1) {
     summary["sharing"] = {{"working_ranks", ranks_.size()},
                           {"exchanges", stepping_.count},
                           {"bytes", stepping_.bytes},

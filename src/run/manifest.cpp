@@ -7,11 +7,11 @@
 #include <fstream>
 
 #include "folder.hpp"
+#include "io/checkpoint.hpp"
+#include "io/frame_store.hpp"
+#include "io/text.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/io/checkpoint.hpp"
-#include "yoke/io/frame_store.hpp"
-#include "yoke/io/text.hpp"
 
 namespace yoke::run {
 namespace {

@@ -1,46 +1,47 @@
 #include <mpi.h>
 
 #include <array>
+#include <cstdlib>
 #include <new>
 #include <numeric>
 #include <thread>
 
-#include "wire.hpp"
-#include "yoke/core/threads.hpp"
+#include "communicator.hpp"
+#include "core/threads.hpp"
 
 // No status is looked at: at an error, MPI's default handler ends all ranks.
 namespace yoke::run {
 namespace {
 
-struct Library {
-  Library() {
-    int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+// MPI's own waits spin, and so take a core from the ranks that are waited for.
+void await(MPI_Request& request) {
+  int done = 0;
+  for (Backoff backoff; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
+    if (backoff.seconds() > 1) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    backoff.pause();
   }
-  // A launcher kills all ranks once one has failed, so none leaves before the message is out.
-  ~Library() {
-    MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Ibarrier(MPI_COMM_WORLD, &request);
-    await(request);
-    MPI_Finalize();
-  }
-  Library(Library const&) = delete;
-  Library& operator=(Library const&) = delete;
+}
 
-  // MPI's own waits spin, and so take a core from the ranks that are waited for.
-  static void await(MPI_Request& request) {
-    int done = 0;
-    for (Backoff backoff; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
-      if (backoff.seconds() > 1) std::this_thread::sleep_for(std::chrono::milliseconds(2));
-      backoff.pause();
-    }
-  }
-};
+bool is_running() {
+  int started = 0;
+  int ended = 0;
+  MPI_Initialized(&started);
+  MPI_Finalized(&ended);
+  return started != 0 && ended == 0;
+}
 
-class MpiWire final : public Wire {
+// A launcher kills all ranks once one has failed, so none leaves before the message is out.
+void end_mpi() {
+  if (!is_running()) return;
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Ibarrier(MPI_COMM_WORLD, &request);
+  await(request);
+  MPI_Finalize();
+}
+
+class MpiCommunicator final : public Communicator {
  public:
-  MpiWire(std::shared_ptr<Library> library, MPI_Comm all)
-      : library_(std::move(library)), all_(all) {
+  explicit MpiCommunicator(MPI_Comm all) : all_(all) {
     MPI_Comm_rank(all_, &rank);
     MPI_Comm_size(all_, &size);
     MPI_Comm_split_type(all_, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node_);
@@ -50,35 +51,36 @@ class MpiWire final : public Wire {
     MPI_Allgather(&rank, 1, MPI_INT, on_this_node.data(), 1, MPI_INT, node_);
   }
 
-  ~MpiWire() override {
+  ~MpiCommunicator() override {
+    if (!is_running()) return;  // The program has ended MPI itself.
     if (counter_ != nullptr) MPI_Win_free(&window_);
     MPI_Comm_free(&node_);
     MPI_Comm_free(&all_);
   }
-  MpiWire(MpiWire const&) = delete;
-  MpiWire& operator=(MpiWire const&) = delete;
+  MpiCommunicator(MpiCommunicator const&) = delete;
+  MpiCommunicator& operator=(MpiCommunicator const&) = delete;
 
-  std::shared_ptr<Wire> split(int colour) override {
+  std::shared_ptr<Communicator> split(int colour) override {
     MPI_Comm part = MPI_COMM_NULL;
     MPI_Comm_split(all_, colour < 0 ? MPI_UNDEFINED : colour, rank, &part);
-    return colour < 0 ? nullptr : std::make_shared<MpiWire>(library_, part);
+    return colour < 0 ? nullptr : std::make_shared<MpiCommunicator>(part);
   }
 
   // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): await() completes the request.
-  void call_roll(std::int64_t mine, std::int64_t* all) override {
+  void allgather_status(std::int64_t mine, std::int64_t* all) override {
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Iallgather(&mine, 1, MPI_INT64_T, all, 1, MPI_INT64_T, all_, &request);
-    Library::await(request);
+    await(request);
   }
   // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
-  void gather(void const* mine, void* all, std::vector<int> const& bytes) override {
+  void allgatherv(void const* mine, void* all, std::vector<int> const& bytes) override {
     std::vector<int> starts(size);
     std::exclusive_scan(bytes.begin(), bytes.end(), starts.begin(), 0);
     MPI_Allgatherv(mine, bytes[rank], MPI_BYTE, all, bytes.data(), starts.data(), MPI_BYTE, all_);
   }
 
-  void add(std::vector<std::int64_t>& values) override {
+  void allreduce_sum(std::vector<std::int64_t>& values) override {
     constexpr std::size_t piece = 1 << 27;  // MPI counts in ints.
     for (std::size_t first = 0; first < values.size(); first += piece) {
       auto const count = static_cast<int>(std::min(piece, values.size() - first));
@@ -96,10 +98,10 @@ class MpiWire final : public Wire {
     if (rank == receiver) MPI_Recv(data, bytes, MPI_BYTE, sender, 0, all_, MPI_STATUS_IGNORE);
   }
 
-  void trade(Ranks::Border const& with_previous, Ranks::Border const& with_next) override {
+  void sendrecv(Ranks::Halo const& with_previous, Ranks::Halo const& with_next) override {
     int const previous = (rank + size - 1) % size;
     int const next = (rank + 1) % size;
-    auto const shift = [&](Ranks::Border const& out, int to, Ranks::Border const& in, int from) {
+    auto const shift = [&](Ranks::Halo const& out, int to, Ranks::Halo const& in, int from) {
       MPI_Sendrecv(out.out, static_cast<int>(out.out_bytes), MPI_BYTE, to, 0, in.in,
                    static_cast<int>(in.in_bytes), MPI_BYTE, from, 0, all_, MPI_STATUS_IGNORE);
     };
@@ -121,7 +123,6 @@ class MpiWire final : public Wire {
   }
 
  private:
-  std::shared_ptr<Library> library_;
   MPI_Comm all_;
   MPI_Comm node_ = MPI_COMM_NULL;
   MPI_Win window_ = MPI_WIN_NULL;
@@ -130,11 +131,15 @@ class MpiWire final : public Wire {
 
 }  // namespace
 
-std::shared_ptr<Wire> connect() {
-  auto library = std::make_shared<Library>();
+std::shared_ptr<Communicator> connect() {
+  if (!is_running()) {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    std::atexit(end_mpi);  // MPI cannot start twice, so it stays for later calls.
+  }
   MPI_Comm all = MPI_COMM_NULL;
   MPI_Comm_dup(MPI_COMM_WORLD, &all);
-  return std::make_shared<MpiWire>(std::move(library), all);
+  return std::make_shared<MpiCommunicator>(all);
 }
 
 std::string mpi_version() {

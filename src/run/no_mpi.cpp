@@ -1,8 +1,8 @@
-#include "wire.hpp"
+#include "communicator.hpp"
 
 namespace yoke::run {
 
-std::shared_ptr<Wire> connect() { return nullptr; }
+std::shared_ptr<Communicator> connect() { return nullptr; }
 
 std::string mpi_version() { return "none"; }
 

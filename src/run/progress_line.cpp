@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "yoke/io/text.hpp"
+#include "io/text.hpp"
 
 namespace yoke::run {
 namespace {
@@ -28,14 +28,17 @@ std::string format_rate(double rate) {
 
 void say(std::string const& line) { std::fputs((line + '\n').c_str(), stderr); }
 
-ProgressLine::ProgressLine(Progress start)
-    : start_(std::move(start)), terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressLine::ProgressLine(Progress start, std::function<void(Progress const&)> callback)
+    : start_(std::move(start)),
+      callback_(std::move(callback)),
+      terminal_(isatty(STDERR_FILENO) != 0) {}
 
 ProgressLine::~ProgressLine() {
   if (drawn_) say("");
 }
 
 void ProgressLine::show(Progress const& now) {
+  if (callback_) return callback_(now);
   double const seconds = elapsed_.seconds();
   if (seconds < next_seconds_) return;
   // Log lines thin out, so that a long run's log stays short.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "yoke/core/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 #include "yoke/run/workload.hpp"
 
 namespace yoke::run {
@@ -11,7 +11,8 @@ void say(std::string const& line);
 // On a terminal, one line that is redrawn. Elsewhere, a plain line now and then.
 class ProgressLine {
  public:
-  explicit ProgressLine(Progress start);
+  // With a `callback`, that gets each step's progress and nothing is drawn.
+  ProgressLine(Progress start, std::function<void(Progress const&)> callback);
   ~ProgressLine();
   ProgressLine(ProgressLine const&) = delete;
   ProgressLine& operator=(ProgressLine const&) = delete;
@@ -20,12 +21,15 @@ class ProgressLine {
 
   // The last line comes once the results are known, but its rate is that of the work before them.
   void stop_clock() { work_seconds_ = elapsed_.seconds(); }
-  void finish(Progress const& last) { draw(last, work_seconds_, true); }
+  void finish(Progress const& last) {
+    if (!callback_) draw(last, work_seconds_, true);
+  }
 
  private:
   void draw(Progress const& now, double seconds, bool last);
 
   Progress start_;
+  std::function<void(Progress const&)> callback_;
   Stopwatch elapsed_;
   double next_seconds_ = 0;
   double work_seconds_ = 0;

@@ -1,8 +1,8 @@
-#include "yoke/run/provenance.hpp"
+#include "provenance.hpp"
 
-#include "wire.hpp"
-#include "yoke/core/runtime.hpp"
-#include "yoke/transfer/device.hpp"
+#include "communicator.hpp"
+#include "core/runtime.hpp"
+#include "transfer/device.hpp"
 
 namespace yoke::run {
 

@@ -42,7 +42,7 @@ void admit(Exec const& exec, Elites const& elites, DeviceMatrix<float const> con
 
 // While all cells are vacant, the first `founders` of them breed.
 void choose_parents(Exec const& exec, Elites const& elites, DeviceMatrix<int> const& parents,
-                    int founders, std::uint64_t seed, int generation) {
+                    int initial_count, std::uint64_t seed, int generation) {
   Kokkos::parallel_for(
       "yoke::search::choose_elites", Range(exec, 0, parents.extent_int(0)),
       KOKKOS_LAMBDA(Index child) {
@@ -58,7 +58,7 @@ void choose_parents(Exec const& exec, Elites const& elites, DeviceMatrix<int> co
         RandomSequence random(
             identity(seed, Purpose::selection, generation, static_cast<int>(child)));
         for (int i = 0; i < 2; ++i)
-          parents(child, i) = elites.order(random.below(filled > 0 ? filled : founders));
+          parents(child, i) = elites.order(random.below(filled > 0 ? filled : initial_count));
       });
 }
 
@@ -102,7 +102,7 @@ class MapElites final : public Archive {
       : exec_(exec),
         seed_(problem.seed),
         settings_(settings),
-        founders_(std::clamp<int>(problem.founders.size(), 1, settings.cells)),
+        initial_count_(std::clamp<int>(problem.initial_population.size(), 1, settings.cells)),
         spread_(padded(exec, "yoke::search::step_spread", problem.step_spread)),
         elites_{DeviceMatrix<float>(labelled(exec, "yoke::search::elites"), settings.cells,
                                     spread_.size()),
@@ -114,36 +114,36 @@ class MapElites final : public Archive {
         order_(labelled(exec, "yoke::search::order"), problem.population),
         parents_(labelled(exec, "yoke::search::parents"), problem.population, 2) {
     fill_with_ancestor(exec, elites_.genomes, problem);
-    restore(0);
+    sample(0);
   }
 
-  [[nodiscard]] DeviceMatrix<float const> genomes() const override { return genomes_; }
+  [[nodiscard]] DeviceMatrix<float const> ask() const override { return genomes_; }
   [[nodiscard]] int candidate() const override { return order_.extent_int(0); }
   [[nodiscard]] int group(int /*individual*/) const override { return 0; }
   [[nodiscard]] DeviceVector<int> cells() const override { return cells_; }
 
-  void advance(DeviceVector<double const> const& fitness, int generation) override {
+  void update(DeviceVector<double const> const& fitness, int generation) override {
     if (generation - 1 <= settings_.warm_up) Kokkos::deep_copy(exec_, elites_.fitness, vacant);
     rank(exec_, fitness, order_);
     admit(exec_, elites_, genomes_, fitness, order_, cells_, best_place_);
-    restore(generation);
+    sample(generation);
   }
 
   [[nodiscard]] DeviceMatrix<float> state() const override { return elites_.genomes; }
   [[nodiscard]] DeviceVector<double> scalars() const override { return elites_.fitness; }
 
-  void restore(int generation) override {
+  void sample(int generation) override {
     rank(exec_, elites_.fitness, elites_.order);
-    choose_parents(exec_, elites_, parents_, founders_, seed_, generation);
-    breed(exec_, elites_, parents_, spread_, genomes_, generation == 0 ? founders_ : 0, settings_,
-          seed_, generation);
+    choose_parents(exec_, elites_, parents_, initial_count_, seed_, generation);
+    breed(exec_, elites_, parents_, spread_, genomes_, generation == 0 ? initial_count_ : 0,
+          settings_, seed_, generation);
   }
 
  private:
   Exec exec_;
   std::uint64_t seed_;
   ArchiveSettings settings_;
-  int founders_;
+  int initial_count_;
   DeviceVector<float> spread_;
   Elites elites_;
   DeviceVector<int> best_place_;

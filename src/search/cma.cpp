@@ -51,8 +51,8 @@ struct Distribution {
 };
 
 // The last row becomes the mean.
-void sample(Exec const& exec, Distribution const& from, DeviceMatrix<float> const& genomes,
-            std::uint64_t seed, int generation) {
+void draw_genomes(Exec const& exec, Distribution const& from, DeviceMatrix<float> const& genomes,
+                  std::uint64_t seed, int generation) {
   int const population = genomes.extent_int(0) - 1;
   for_tiles(
       "yoke::search::sample", exec, population + 1, genomes.extent_int(1) / 4,
@@ -181,25 +181,25 @@ class SeparableCma final : public Search {
     fill_with_ancestor(exec, Kokkos::subview(distribution_.state, std::pair(0, 1), Kokkos::ALL),
                        problem);
     Kokkos::deep_copy(exec, row(distribution_.state, variance_row), 1.0F);
-    restore(0);
+    sample(0);
   }
 
-  [[nodiscard]] DeviceMatrix<float const> genomes() const override { return genomes_; }
+  [[nodiscard]] DeviceMatrix<float const> ask() const override { return genomes_; }
   [[nodiscard]] int candidate() const override { return order_.extent_int(0); }
   [[nodiscard]] int group(int /*individual*/) const override { return 0; }
 
-  void advance(DeviceVector<double const> const& fitness, int generation) override {
+  void update(DeviceVector<double const> const& fitness, int generation) override {
     rank(exec_, fitness, order_);
     recombine(exec_, order_, weights_, moments_, seed_, generation - 1);
     adapt_step(exec_, distribution_, moments_, partials_, rates_);
     adapt_shape(exec_, distribution_, moments_, rates_);
-    restore(generation);
+    sample(generation);
   }
 
   [[nodiscard]] DeviceMatrix<float> state() const override { return distribution_.state; }
   [[nodiscard]] DeviceVector<double> scalars() const override { return distribution_.scalars; }
-  void restore(int generation) override {
-    sample(exec_, distribution_, genomes_, seed_, generation);
+  void sample(int generation) override {
+    draw_genomes(exec_, distribution_, genomes_, seed_, generation);
   }
 
  private:

@@ -92,27 +92,27 @@ class EvolutionStrategy final : public Search {
         order_(labelled(exec, "yoke::search::order"), population_ / 2),
         weight_(labelled(exec, "yoke::search::weight"), share(settings.fraction, population_ / 2)) {
     fill_with_ancestor(exec, state(), problem);
-    restore(0);
+    sample(0);
   }
 
-  [[nodiscard]] DeviceMatrix<float const> genomes() const override { return genomes_; }
+  [[nodiscard]] DeviceMatrix<float const> ask() const override { return genomes_; }
   [[nodiscard]] int candidate() const override { return population_; }
   [[nodiscard]] int group(int individual) const override { return individual / 2; }
 
-  void advance(DeviceVector<double const> const& fitness, int generation) override {
+  void update(DeviceVector<double const> const& fitness, int generation) override {
     score_pairs(exec_, fitness, score_);
     rank(exec_, score_, order_);
     // A pair differs by twice its noise. The noise anneals, and so the step does.
     weigh_pairs(exec_, fitness, order_, weight_, settings_.step / (2.0 * settings_.sigma));
     move_mean(exec_, genomes_, order_, weight_);
-    restore(generation);
+    sample(generation);
   }
 
   [[nodiscard]] DeviceMatrix<float> state() const override {
     return Kokkos::subview(genomes_, std::pair(population_, population_ + 1), Kokkos::ALL);
   }
 
-  void restore(int generation) override {
+  void sample(int generation) override {
     float const sigma = settings_.sigma * annealing(generation, settings_.half_life);
     perturb(exec_, genomes_, spread_, sigma, seed_, generation);
   }

@@ -81,7 +81,7 @@ void rewire(Exec const& exec, DeviceMatrix<float const> const& genomes,
         for (int link = first; link < end; ++link) {
           int const source = links.first_source + link;
           int const weight = links.first_weight + link;
-          RandomSequence random = link_luck(generation.seed, generation.number, child, link);
+          RandomSequence random = link_stream(generation.seed, generation.number, child, link);
           int const parent = parents(child, random.word() & 1U);
           if (genomes(parents(child, 0), source) != genomes(parents(child, 1), source)) {
             children(child, source) = genomes(parent, source);
@@ -139,15 +139,16 @@ class GeneticAlgorithm final : public Search {
     // With one ancestor, a hidden unit means the same in both parents of a child.
     fill_with_ancestor(exec, genomes_, problem);
     GaSettings first = settings;
-    first.elites = std::clamp<int>(problem.founders.size(), settings.elites, problem.population);
+    first.elites =
+        std::clamp<int>(problem.initial_population.size(), settings.elites, problem.population);
     mutate(exec, genomes_, spread_, first, {seed_, 0});
   }
 
-  [[nodiscard]] DeviceMatrix<float const> genomes() const override { return genomes_; }
+  [[nodiscard]] DeviceMatrix<float const> ask() const override { return genomes_; }
   [[nodiscard]] int candidate() const override { return 0; }
   [[nodiscard]] int group(int /*individual*/) const override { return 0; }
 
-  void advance(DeviceVector<double const> const& fitness, int generation) override {
+  void update(DeviceVector<double const> const& fitness, int generation) override {
     rank(exec_, fitness, order_);
     choose_parents(exec_, order_, parents_, settings_, {seed_, generation});
     cross(exec_, genomes_, parents_, children_, settings_.crossover, {seed_, generation});
@@ -157,7 +158,7 @@ class GeneticAlgorithm final : public Search {
   }
 
   [[nodiscard]] DeviceMatrix<float> state() const override { return genomes_; }
-  void restore(int /*generation*/) override {}
+  void sample(int /*generation*/) override {}
 
  private:
   Exec exec_;

@@ -6,14 +6,14 @@
 namespace yoke::search {
 namespace {
 
-void fill_with_founders(Exec const& exec, DeviceMatrix<float> const& genomes,
-                        Problem const& problem) {
+void fill_with_initial_population(Exec const& exec, DeviceMatrix<float> const& genomes,
+                                  Problem const& problem) {
   fill_from_host(exec, genomes, [&](float* next) {
     for (std::size_t i = 0; i < genomes.extent(0); ++i, next += genomes.extent(1)) {
-      auto const& founder = problem.founders[i % problem.founders.size()];
-      if (founder.size() != problem.step_spread.size())
-        throw std::invalid_argument("give a founder as many genes as the problem has");
-      std::fill(std::copy(founder.begin(), founder.end(), next), next + genomes.extent(1), 0.0F);
+      auto const& initial = problem.initial_population[i % problem.initial_population.size()];
+      if (initial.size() != problem.step_spread.size())
+        throw std::invalid_argument("give an initial genome as many genes as the problem has");
+      std::fill(std::copy(initial.begin(), initial.end(), next), next + genomes.extent(1), 0.0F);
     }
   });
 }
@@ -30,7 +30,8 @@ void fill_with_ancestor(Exec const& exec, DeviceMatrix<float> const& genomes,
   if (problem.initial_spread.size() != problem.step_spread.size()) {
     throw std::invalid_argument("give every gene an initial spread and a step spread");
   }
-  if (!problem.founders.empty()) return fill_with_founders(exec, genomes, problem);
+  if (!problem.initial_population.empty())
+    return fill_with_initial_population(exec, genomes, problem);
   auto const spread = padded(exec, "yoke::search::initial_spread", problem.initial_spread);
   RandomId const id{problem.seed, Purpose::initial_genes};
   for_tiles(
@@ -49,7 +50,7 @@ void fill_with_ancestor(Exec const& exec, DeviceMatrix<float> const& genomes,
       KOKKOS_LAMBDA(int row, int first, int end) {
         for (int link = first; link < end; ++link) {
           genomes(row, links.first_source + link) =
-              static_cast<float>(link_luck(id.seed, 0, 0, link).below(links.choices));
+              static_cast<float>(link_stream(id.seed, 0, 0, link).below(links.choices));
         }
       });
   exec.fence();  // The spread is freed next.

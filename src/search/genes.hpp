@@ -25,8 +25,8 @@ KOKKOS_INLINE_FUNCTION RandomId identity(std::uint64_t seed, Purpose purpose, in
 }
 
 // A link's own random numbers.
-KOKKOS_INLINE_FUNCTION RandomSequence link_luck(std::uint64_t seed, int generation, int child,
-                                                int link) {
+KOKKOS_INLINE_FUNCTION RandomSequence link_stream(std::uint64_t seed, int generation, int child,
+                                                  int link) {
   constexpr int blocks_of_link = 64;  // More than a sequence can reject.
   return RandomSequence(identity(seed, Purpose::rewiring, generation, child),
                         link * blocks_of_link);

@@ -2,11 +2,11 @@
 
 #include <stdexcept>
 
-#include "yoke/core/region.hpp"
-#include "yoke/transfer/event.hpp"
-#include "yoke/transfer/graph.hpp"
-#include "yoke/transfer/launch.hpp"
-#include "yoke/transfer/ring.hpp"
+#include "core/region.hpp"
+#include "graph.hpp"
+#include "launch.hpp"
+#include "ring.hpp"
+#include "yoke/transfer/detail/event.hpp"
 
 namespace yoke::transfer {
 namespace {

@@ -8,8 +8,8 @@
 #include <limits>
 #include <utility>
 
+#include "device.hpp"
 #include "host_memory.hpp"
-#include "yoke/transfer/device.hpp"
 
 namespace yoke::transfer {
 namespace {

@@ -1,4 +1,4 @@
-#include "yoke/transfer/occupancy.hpp"
+#include "occupancy.hpp"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 #include <cstring>
 
-#include "yoke/core/threads.hpp"
-#include "yoke/transfer/device.hpp"
-#include "yoke/transfer/event.hpp"
-#include "yoke/transfer/graph.hpp"
-#include "yoke/transfer/ring.hpp"
+#include "core/threads.hpp"
+#include "device.hpp"
+#include "graph.hpp"
+#include "ring.hpp"
+#include "yoke/transfer/detail/event.hpp"
 
 namespace yoke::transfer {
 

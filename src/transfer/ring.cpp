@@ -1,4 +1,4 @@
-#include "yoke/transfer/ring.hpp"
+#include "ring.hpp"
 
 #include <algorithm>
 #include <stdexcept>

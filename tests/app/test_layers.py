@@ -7,18 +7,22 @@ LAYERS = [
     {"core"},
     {"io", "transfer"},
     {"collision", "neural", "physics", "search"},
+    {"model"},
+    {"engines"},
+    {"evolution"},
     {"run"},
     {"workloads"},
     {"app"},
 ]
 # A library, and the only sources that may include it.
 OWNERS = {
-    "box2d/": "src/physics/",
+    "box2d/": "src/engines/box2d/",
     "CLI/": "src/app/",
     "cuda": "src/transfer/cuda.cpp",
     "hdf5.h": "src/io/hdf5_calls.hpp",
     "jpeglib.h": "src/io/image_jpeg.cpp",
     "libexif/": "src/io/raster.cpp",
+    "malloc.h": "src/app/process.cpp",
     "mpi.h": "src/run/mpi.cpp",
     "png.h": "src/io/image_png.cpp",
     "stb_": "src/io/",
@@ -50,12 +54,13 @@ class Layers(unittest.TestCase):
         crossings = set()
         for path, mark, name in includes():
             if name.startswith("yoke/") or (mark == '"' and not name.endswith(".inc")):
-                target = (ROOT / "include" if name.startswith("yoke/") else path.parent) / name
-                self.assertTrue(target.exists(), f"{path} includes {name}")
-                if not target.is_relative_to(ROOT / "include"):
-                    self.assertEqual(module_of(path), module_of(target.resolve()), name)
+                places = (path.parent / name, ROOT / "include" / name, ROOT / "src" / name)
+                target = next(place for place in places if place.exists())
+                if path.is_relative_to(ROOT / "include"):
+                    self.assertTrue(target.is_relative_to(ROOT / "include"), (path, name))
                 crossings.add((module_of(path), module_of(target.resolve())))
-        self.assertIn((("run", ""), ("io", "")), crossings)
+        for upper, lower in ("run", "evolution"), ("evolution", "engines"), ("engines", "model"):
+            self.assertIn(((upper, ""), (lower, "")), crossings)
         self.assertEqual([(a, b) for a, b in crossings if a != b and height(a) <= height(b)], [])
 
     def test_each_library_stays_with_its_owner(self):
@@ -66,3 +71,20 @@ class Layers(unittest.TestCase):
                     used.add(library)
                     self.assertTrue(str(path.relative_to(ROOT)).startswith(owner), (path, name))
         self.assertEqual(used, set(OWNERS))
+
+    def sources_with(self, pattern):
+        paths = [*ROOT.glob("src/**/*.[ch]pp"), *ROOT.glob("include/**/*.hpp")]
+        return [path for path in paths if re.search(pattern, path.read_text())]
+
+    def test_only_the_program_sets_signal_handlers(self):
+        found = self.sources_with(r"\b(sigaction|std::signal|setitimer|execv|setenv)\(")
+        self.assertEqual(found, [ROOT / "src/app/process.cpp"])
+
+    def test_each_family_of_kernels_chooses_its_schedule_in_one_file(self):
+        families = [
+            (*module_of(path), "sparse" in path.parts)
+            for path in self.sources_with(r"\bdevice_is_host\b")
+            if module_of(path)[0] != "core"
+        ]
+        self.assertIn(("workloads", "life", False), families)
+        self.assertEqual(sorted(families), sorted(set(families)))

@@ -18,6 +18,8 @@ foreach(header ${headers})
   file(WRITE ${PROJECT_BINARY_DIR}/${header}.cpp "#include <${header}>\\n")
   target_sources(headers PRIVATE ${PROJECT_BINARY_DIR}/${header}.cpp)
 endforeach()
+add_library(plugin SHARED own_task.cpp)  # It links only if yoke is position-independent.
+target_link_libraries(plugin PRIVATE yoke::yoke)
 """
 
 
@@ -84,6 +86,11 @@ class Package(ProgramTest):
         self.assertAlmostEqual(found["pulse"][0], pulse, places=3)
         # A step's current is t / 4 + 0.70 t^(1/3) (Johansson), less a term of order 1.
         self.assertAlmostEqual(400 * found["current"][0], 100 + 0.70 * 400 ** (1 / 3), delta=2)
+
+        scores = self.call("built/own_evaluator").split()
+        self.assertEqual(scores[::2] + scores[-1:], ["score", "score", "handled", "2"])
+        self.assertGreater(min(float(scores[1]), float(scores[3])), -3)
+        self.assertLess(len((project / "own_evaluator.cpp").read_text().splitlines()), 60)
 
         summaries = []
         for launcher in ([], [*MPIRUN, "-n", 2]) if MPIRUN else ([],):

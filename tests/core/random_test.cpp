@@ -6,8 +6,8 @@
 #include <set>
 #include <vector>
 
+#include "core/wide_random.hpp"
 #include "yoke/core/digest.hpp"
-#include "yoke/core/wide_random.hpp"
 
 namespace yoke {
 namespace {

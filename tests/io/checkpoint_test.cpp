@@ -1,4 +1,4 @@
-#include "yoke/io/checkpoint.hpp"
+#include "io/checkpoint.hpp"
 
 #include "support/files.hpp"
 

@@ -1,4 +1,4 @@
-#include "yoke/io/frame_store.hpp"
+#include "io/frame_store.hpp"
 
 #include "support/files.hpp"
 

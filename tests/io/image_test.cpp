@@ -1,4 +1,4 @@
-#include "yoke/io/image.hpp"
+#include "io/image.hpp"
 
 #include "support/files.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "yoke/io/headings.hpp"
-#include "yoke/io/timestamps.hpp"
+#include "io/headings.hpp"
+#include "io/timestamps.hpp"
 
 namespace yoke::io {
 namespace {

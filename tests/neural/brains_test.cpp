@@ -1,4 +1,4 @@
-#include "yoke/neural/brains.hpp"
+#include "neural/brains.hpp"
 
 #include <gmock/gmock.h>
 
@@ -56,7 +56,7 @@ void expect_networks(std::vector<int> const& sizes, int fan_in, int largest_weig
     std::generate(fed.begin(), fed.end(), [&] { return within(Brains::one); });
     to_device(exec, brains.fed, fed);
     auto const before = to_host(exec, brains.values);
-    think(exec, brains);
+    forward(exec, brains);
     for (int brain = 0; brain < count; ++brain) {
       if (sizes[brain] == 0) continue;
       std::vector<float> sources(&fed[brain * Brains::inputs],

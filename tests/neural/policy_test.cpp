@@ -23,12 +23,12 @@ class Reference {
     for (int i = 0; i < shape_.inputs; ++i) {
       features[i] = (double{observation[i]} - policy_.mean[i]) * policy_.scale[i];
     }
-    auto drive = product({1});
+    auto input_term = product({1});
     bool const sparse = shape_.cell == Cell::sparse;
     auto const from_inputs = sparse ? linked(features) : product(features);
-    for (std::size_t i = 0; i < drive.size(); ++i) drive[i] += from_inputs[i];
-    auto const echo = product(sparse ? std::vector<double>() : units_);
-    for (int unit = 0; unit < shape_.hidden; ++unit) update(unit, drive, echo);
+    for (std::size_t i = 0; i < input_term.size(); ++i) input_term[i] += from_inputs[i];
+    auto const recurrent_term = product(sparse ? std::vector<double>() : units_);
+    for (int unit = 0; unit < shape_.hidden; ++unit) update(unit, input_term, recurrent_term);
 
     features.insert(features.end(), units_.begin(), units_.end());
     std::vector<double> actions(shape_.outputs);
@@ -62,13 +62,15 @@ class Reference {
     return sums;
   }
 
-  void update(int unit, std::vector<double> const& drive, std::vector<double> const& echo) {
+  void update(int unit, std::vector<double> const& input_term,
+              std::vector<double> const& recurrent_term) {
     auto const at = [&](int gate) { return gate * shape_.hidden + unit; };
-    auto const sum = [&](int gate) { return drive[at(gate)] + echo[at(gate)]; };
+    auto const sum = [&](int gate) { return input_term[at(gate)] + recurrent_term[at(gate)]; };
     if (shape_.cell == Cell::rnn || shape_.cell == Cell::sparse) {
       units_[unit] = std::tanh(sum(0));
     } else if (shape_.cell == Cell::gru) {
-      double const proposal = std::tanh(drive[at(2)] + sigmoid(sum(0)) * echo[at(2)]);
+      double const proposal =
+          std::tanh(input_term[at(2)] + sigmoid(sum(0)) * recurrent_term[at(2)]);
       units_[unit] = (1 - sigmoid(sum(1))) * proposal + sigmoid(sum(1)) * units_[unit];
     } else {
       memory_[unit] = sigmoid(sum(1)) * memory_[unit] + sigmoid(sum(0)) * std::tanh(sum(2));

@@ -1,13 +1,13 @@
-#include "yoke/neural/slots.hpp"
+#include "neural/slots.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <numeric>
 
+#include "neural/batch_launcher.hpp"
+#include "neural/persistent_kernel.hpp"
 #include "support/samples.hpp"
-#include "yoke/neural/courier.hpp"
-#include "yoke/neural/resident.hpp"
 
 namespace yoke::neural {
 namespace {
@@ -53,42 +53,42 @@ class Bench {
         ASSERT_EQ(std::vector(answer, answer + slots_.outputs), expected[slot]) << step;
       }
     }
-    EXPECT_EQ(to_host(exec_, networks_.tallies), sums_);
+    EXPECT_EQ(to_host(exec_, networks_.observation_stats), sums_);
   }
 
   void expect_the_hosts_bits(int team_size) {
     expect_the_hosts_bits_from([&](int count) {
-      think(exec_, networks_, slots_, order_.data(), count, team_size);
+      forward(exec_, networks_, slots_, order_.data(), count, team_size);
       exec_.fence();  // The answers are read next.
     });
   }
 
   // In two unequal cohorts, so that the second finds what the first left in the parcel.
   void expect_the_hosts_bits_by(Route route) {
-    Courier courier(slots_, route);
-    courier.use(networks_);
+    BatchLauncher launcher(slots_, route);
+    launcher.use(networks_);
     expect_the_hosts_bits_from([&](int count) {
-      courier.send(order_.data(), count - 2);
-      wait_until([&] { return courier.ready(); });
-      courier.send(&order_[count - 2], 2);
-      courier.settle();
+      launcher.send(order_.data(), count - 2);
+      wait_until([&] { return launcher.ready(); });
+      launcher.send(&order_[count - 2], 2);
+      launcher.synchronize();
     });
   }
 
   // With `lapses`, the kernel is left to leave by itself between steps.
   void expect_the_hosts_bits_from_a_resident(bool lapses) {
-    Resident resident(slots_);
-    resident.use(networks_);
+    PersistentKernel persistent(slots_);
+    persistent.use(networks_);
     int steps = 0;
     expect_the_hosts_bits_from([&](int /*count*/) {
-      for (int const slot : order_) resident.ring(slot);
+      for (int const slot : order_) persistent.ring(slot);
       wait_until([&] {
-        resident.attend();
+        persistent.keep_alive();
         return std::all_of(order_.begin(), order_.end(),
                            [&](int slot) { return slots_.answer(slot) != nullptr; });
       });
       if (lapses) Kokkos::fence();
-      if (++steps % 3 == 2) resident.dismiss();
+      if (++steps % 3 == 2) persistent.stop();
     });
   }
 

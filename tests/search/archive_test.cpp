@@ -11,7 +11,7 @@ namespace {
 TEST(Archive, HoldsWhatASerialOneHolds) {
   constexpr int population = 40;
   constexpr int cells = 23;
-  auto const archive = make_archive(Exec(), test_problem(population), {cells});
+  auto const archive = make_archive(Exec(), test_problem(population), {cells, 0.05F, 0.2F, 0});
   std::vector<double> best(cells, -INFINITY);
   std::vector<Genome> elites(cells);
   std::mt19937 random(2);
@@ -26,7 +26,7 @@ TEST(Archive, HoldsWhatASerialOneHolds) {
         std::tie(best[cell], elites[cell]) = std::pair(fitness[i], genomes[i]);
     }
     to_device(Exec(), archive->cells(), places);
-    advance_with(*archive, fitness, generation);
+    tell(*archive, fitness);
   }
   EXPECT_EQ(to_host(Exec(), archive->scalars()), best);
   for (int cell = 0; cell < cells - 1; ++cell) {
@@ -40,12 +40,13 @@ TEST(Archive, HoldsWhatASerialOneHolds) {
 
 TEST(Archive, ChildrenComeFromFilledCellsAlone) {
   Problem problem = test_problem(8);
-  problem.founders = {Genome(test_genes, 1), Genome(test_genes, 2), Genome(test_genes, 3)};
-  auto const archive = make_archive(Exec(), problem, {5, 0, 0});
-  EXPECT_EQ(genomes_of(*archive)[2], problem.founders[2]);
+  problem.initial_population = {Genome(test_genes, 1), Genome(test_genes, 2),
+                                Genome(test_genes, 3)};
+  auto const archive = make_archive(Exec(), problem, {5, 0, 0, 0});
+  EXPECT_EQ(genomes_of(*archive)[2], problem.initial_population[2]);
   to_device(Exec(), archive->cells(), {-1, 4, -1, -1, -1, -1, -1, -1});
-  advance_with(*archive, std::vector<double>(8), 1);
-  for (Genome const& child : genomes_of(*archive)) EXPECT_EQ(child, problem.founders[1]);
+  tell(*archive, std::vector<double>(8));
+  for (Genome const& child : genomes_of(*archive)) EXPECT_EQ(child, problem.initial_population[1]);
 }
 
 }  // namespace

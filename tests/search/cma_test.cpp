@@ -11,7 +11,7 @@ namespace {
 TEST(Cma, TheMeanMovesToTheLogWeightedBestHalf) {
   auto const cma = make_cma(Exec(), test_problem(4), {0.3F});
   auto const before = genomes_of(*cma);
-  advance_with(*cma, {1, 7, 0, 9}, 1);
+  tell(*cma, {1, 7, 0, 9});
   double const first = std::log(2.5) / (std::log(2.5) + std::log(1.25));
   Genome const mean = genomes_of(*cma)[cma->candidate()];
   for (int gene = 0; gene < test_genes; ++gene)
@@ -32,7 +32,7 @@ TEST(Cma, LearnsTheAxesOfAnEllipsoid) {
   for (int generation = 1; generation <= 1000; ++generation) {
     auto const genomes = genomes_of(*cma);
     for (int i = 0; i < population; ++i) fitness[i] = -cost(genomes[i]);
-    advance_with(*cma, fitness, generation);
+    tell(*cma, fitness);
   }
   EXPECT_LT(cost(genomes_of(*cma)[cma->candidate()]), 1e-9);
 }

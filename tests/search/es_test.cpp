@@ -10,7 +10,7 @@ namespace {
 TEST(Es, PairsMirrorEachOtherAtTheAnnealedSigma) {
   constexpr int genes = 5001;
   auto const es = make_es(Exec(), test_problem(2, genes), {0.2F, 0, 1, 10});
-  advance_with(*es, {0, 0}, 10);
+  for (int i = 0; i < 10; ++i) tell(*es, {0, 0});
   auto const rows = genomes_of(*es, genes);
   double squares = 0;
   for (int gene = 0; gene < genes; ++gene) {
@@ -25,7 +25,7 @@ TEST(Es, TheMeanFollowsTheBestPairs) {
   EsSettings const settings{0.1F, 0.05F, 0.5, 0};
   auto const es = make_es(Exec(), test_problem(8), settings);
   auto const before = genomes_of(*es);
-  advance_with(*es, {1, 2, 9, 3, 4, 0, 1, 7}, 1);
+  tell(*es, {1, 2, 9, 3, 4, 0, 1, 7});
   auto const after = genomes_of(*es);
   double const spread = std::sqrt(10.0);  // Of 9, 3, 1 and 7: the second pair and the fourth.
   for (int gene = 0; gene < test_genes; ++gene) {
@@ -40,7 +40,7 @@ TEST(Es, TheMeanFollowsTheBestPairs) {
 TEST(Es, EqualFitnessesMoveNothing) {
   auto const es = make_es(Exec(), test_problem(4), {});
   Genome const before = genomes_of(*es)[es->candidate()];
-  advance_with(*es, {2, 2, 2, 2}, 1);
+  tell(*es, {2, 2, 2, 2});
   EXPECT_EQ(genomes_of(*es)[es->candidate()], before);
 }
 

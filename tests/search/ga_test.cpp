@@ -32,7 +32,7 @@ std::vector<Genome> children_of_numbered_parents(GaSettings const& settings) {
   }
   to_device(Exec(), ga->state(), genes);
   ga->restore(0);
-  advance_with(*ga, fitness, 1);
+  tell(*ga, fitness);
   auto children = genomes_of(*ga);
   EXPECT_EQ(children[ga->candidate()], Genome(test_genes, 0)) << "the best must stay as it is";
   EXPECT_EQ(children[1], Genome(test_genes, 1)) << "the second elite must stay as it is";
@@ -125,7 +125,7 @@ TEST(Ga, RewiresAndPrunesAtTheirRates) {
   settings.rewire_rate = 0.3F;
   auto const ga = make_ga(Exec(), wired_problem(), settings);
   Genome const ancestor = genomes_of(*ga)[0];
-  advance_with(*ga, std::vector<double>(population), 1);
+  tell(*ga, std::vector<double>(population));
   auto const children = genomes_of(*ga);
   EXPECT_EQ(children[0], ancestor);
   std::multiset<float> drawn;
@@ -160,7 +160,7 @@ TEST(Ga, FindsAWiring) {
         fitness[i] += source == static_cast<float>(2 * link) ? 1 : 0;
       }
     }
-    advance_with(*ga, fitness, generation);
+    tell(*ga, fitness);
   }
   EXPECT_EQ(*std::max_element(fitness.begin(), fitness.end()), 20);
 }

@@ -15,18 +15,18 @@ inline Problem test_problem(int population, int genes = test_genes) {
 }
 
 inline std::vector<Genome> genomes_of(Search const& search, int genes = test_genes) {
-  auto const all = to_host(Exec(), search.genomes());
+  auto const all = to_host(Exec(), search.ask());
   std::vector<Genome> genomes;
-  for (std::size_t first = 0; first < all.size(); first += search.genomes().extent(1)) {
+  for (std::size_t first = 0; first < all.size(); first += search.ask().extent(1)) {
     genomes.emplace_back(&all[first], &all[first] + genes);
   }
   return genomes;
 }
 
-inline void advance_with(Search& search, std::vector<double> const& fitness, int generation) {
+inline void tell(Search& search, std::vector<double> const& fitness) {
   DeviceVector<double> const view("yoke::test::fitness", fitness.size());
   to_device(Exec(), view, fitness);
-  search.advance(view, generation);
+  search.tell(view);
   Exec().fence();  // The view is freed next.
 }
 
@@ -44,7 +44,7 @@ inline double miss_left(Search& search, int population, int generations) {
   for (int generation = 1; generation <= generations; ++generation) {
     auto const genomes = genomes_of(search);
     for (int i = 0; i < population; ++i) fitness[i] = -miss(genomes[i]);
-    advance_with(search, fitness, generation);
+    tell(search, fitness);
   }
   return miss(genomes_of(search)[search.candidate()]) / at_first;
 }

@@ -1,4 +1,4 @@
-#include "yoke/transfer/occupancy.hpp"
+#include "transfer/occupancy.hpp"
 
 #include <gmock/gmock.h>
 

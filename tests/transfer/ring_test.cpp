@@ -1,4 +1,4 @@
-#include "yoke/transfer/ring.hpp"
+#include "transfer/ring.hpp"
 
 #include <gmock/gmock.h>
 

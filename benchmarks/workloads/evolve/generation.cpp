@@ -1,21 +1,20 @@
 #include <benchmark/benchmark.h>
 
+#include "core/threads.hpp"
+#include "evolution/score.hpp"
 #include "scene.hpp"
 #include "tape.hpp"
-#include "workloads/evolve/score.hpp"
-#include "yoke/core/threads.hpp"
-#include "yoke/transfer/device.hpp"
+#include "transfer/device.hpp"
 
-namespace yoke::evolve {
+namespace yoke::evolution {
 namespace {
 
 constexpr char const* cheap_solver =
-    "evolve.population = 512\n"
     "task = {steps = 500, velocity_iterations = 8, position_iterations = 3}";
 
-constexpr Setting walking{cheap_solver, "cheap-solver.json"};
-constexpr Setting newborn{cheap_solver, nullptr};  // Most fall or stall within 100 steps.
-constexpr Setting gymnasium{"evolve.population = 64", "gymnasium-solver.json"};
+constexpr Setting walking{512, cheap_solver, "cheap-solver.json"};
+constexpr Setting newborn{512, cheap_solver, nullptr};  // Most fall or stall within 100 steps.
+constexpr Setting gymnasium{64, "", "gymnasium-solver.json"};
 
 int slots_for(std::int64_t per_thread) {
   return per_thread == Schedule::automatic ? Schedule::automatic
@@ -27,11 +26,11 @@ template <class Play>
 void measure(benchmark::State& state, Scene& scene, Play const& play) {
   if (!scene.agrees_with_serial_loop())
     return state.SkipWithError("the reward differs from that of a serial loop");
-  scene.time = {};
+  scene.timing() = {};
   std::vector<Outcome> outcomes;
   for ([[maybe_unused]] auto const _ : state) outcomes = play();
   Score const score(outcomes);
-  auto const& [physics, networks, waiting] = scene.time;
+  auto const& [physics, networks, waiting, search] = scene.timing();
   state.counters = {
       {"steps_per_second", {score.steps, benchmark::Counter::kIsIterationInvariantRate}},
       {"episode_steps", score.steps / scene.episodes()},
@@ -58,10 +57,11 @@ void route(benchmark::State& state) {
 void physics_alone(benchmark::State& state, Setting const& setting) {
   Scene scene(setting, static_cast<int>(state.range(0)), {});
   Tape tape(scene.episodes());
-  Recorder recorder(scene.controllers(), scene.task().actions(), tape);
-  double const reward = Score(scene.play(recorder)).mean;
-  Playback playback(tape, scene.task().actions(), slots_for(state.range(1)));
-  measure(state, scene, [&] { return scene.play(playback); });
+  auto const device = scene.device_inference();
+  Recorder recorder(*device, scene.actions(), scene.slots(), tape);
+  double const reward = Score(scene.play(recorder, scene.slots())).mean;
+  Playback playback(tape, scene.actions(), slots_for(state.range(1)));
+  measure(state, scene, [&] { return scene.play(playback, slots_for(state.range(1))); });
   if (state.counters["reward"] != reward) state.SkipWithError("the playback went astray");
 }
 
@@ -113,4 +113,4 @@ BENCHMARK_CAPTURE(generation, newborn, newborn)->Apply([](auto* all) { own_sched
 BENCHMARK_CAPTURE(generation, gymnasium, gymnasium)->Apply([](auto* all) { own_schedule(all, 0); });
 
 }  // namespace
-}  // namespace yoke::evolve
+}  // namespace yoke::evolution

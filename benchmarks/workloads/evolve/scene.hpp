@@ -1,22 +1,21 @@
 #pragma once
 
-#include <memory>
-#include <vector>
+#include "evolution/device_inference.hpp"
+#include "evolution/evaluators.hpp"
+#include "yoke/search/search.hpp"
 
-#include "workloads/evolve/population.hpp"
-#include "workloads/evolve/rollout.hpp"
-
-namespace yoke::evolve {
+namespace yoke::evolution {
 
 struct Setting {
-  char const* deck;    // What differs from the defaults.
+  int population;
+  char const* deck;    // What differs from the walker's defaults.
   char const* policy;  // In benchmarks/policies: the mean of the search. Null: a new search.
 };
 
-// A generation that repeats exactly: the search does all of its work, with a step of zero.
+// The first generation of an evolution strategy, with no validation.
 class Scene {
  public:
-  Scene(Setting const& setting, int hidden, Schedule const& schedule);
+  Scene(Setting const& setting, int hidden, Schedule schedule);
 
   // Whether the device's controllers earn what a serial loop on the host does, to the bit.
   [[nodiscard]] bool agrees_with_serial_loop();
@@ -24,21 +23,24 @@ class Scene {
   // Plays the episodes, and makes the next generation.
   std::vector<Outcome> generation();
 
-  // The same episodes, with the actions of others. Each trial has its own number as its tally.
-  std::vector<Outcome> play(Controllers& controllers);
+  // Plays the same episodes with the actions of others. A trial's number is its row of statistics.
+  std::vector<Outcome> play(Inference& inference, int slots);
 
-  [[nodiscard]] Controllers& controllers() const { return population_->controllers(); }
-  [[nodiscard]] physics::Task const& task() const { return setup_.task(); }
-  [[nodiscard]] int episodes() const { return setup_.config.population; }
-
-  RolloutTime time;
+  [[nodiscard]] std::shared_ptr<DeviceInference> device_inference() const;
+  [[nodiscard]] int slots() const { return schedule_.slots; }
+  [[nodiscard]] int actions() const { return task_->actions(); }
+  [[nodiscard]] int episodes() const { return static_cast<int>(trials_.size()); }
+  [[nodiscard]] Timing& timing() { return evaluator_.timing; }
 
  private:
-  void start_from(neural::Policy const& linear);
-
-  Setup setup_;
-  std::unique_ptr<Population> population_;
+  Exec exec_;
+  std::shared_ptr<physics::Task const> task_;
+  SteppedEvaluator evaluator_;
+  Schedule schedule_;
+  std::unique_ptr<search::Search> search_;
+  DeviceVector<double> fitness_;
+  Genomes genomes_;
   std::vector<Trial> trials_;
 };
 
-}  // namespace yoke::evolve
+}  // namespace yoke::evolution

@@ -2,58 +2,55 @@
 
 #include <vector>
 
-#include "workloads/evolve/controllers.hpp"
+#include "evolution/inference.hpp"
 
 // Recorded actions, to time the physics alone on the very episodes that networks played.
-namespace yoke::evolve {
+namespace yoke::evolution {
 
-using Tape = std::vector<std::vector<float>>;  // (tally, step * actions)
+using Tape = std::vector<std::vector<float>>;  // (trial, step * actions)
 
 // Passes everything on, and keeps the answers.
-class Recorder final : public Controllers {
+class Recorder final : public Inference {
  public:
-  Recorder(Controllers& source, int actions, Tape& tape)
-      : source_(source), actions_(actions), tape_(tape), tally_(source.slots()) {}
+  Recorder(Inference& source, int width, int slots, Tape& tape)
+      : source_(source), actions_(width), tape_(tape), stats_row_(slots) {}
 
-  [[nodiscard]] int slots() const override { return source_.slots(); }
   [[nodiscard]] float* observation(int slot) override { return source_.observation(slot); }
-  void hurry(double seconds) override { source_.hurry(seconds); }
-  void settle() override { source_.settle(); }
+  void flush(double seconds) override { source_.flush(seconds); }
+  void synchronize() override { source_.synchronize(); }
 
-  void ask(Question const* questions, int count, int live) override {
-    for (int i = 0; i < count; ++i) tally_[questions[i].slot] = questions[i].tally;
-    source_.ask(questions, count, live);
+  void submit(Request const* requests, int count, int live) override {
+    for (int i = 0; i < count; ++i) stats_row_[requests[i].slot] = requests[i].stats_row;
+    source_.submit(requests, count, live);
   }
 
   // A rollout stops asking for an answer once it has it.
-  [[nodiscard]] float const* answer(int slot) override {
-    float const* const action = source_.answer(slot);
-    auto& track = tape_[tally_[slot]];
+  [[nodiscard]] float const* actions(int slot) override {
+    float const* const action = source_.actions(slot);
+    auto& track = tape_[stats_row_[slot]];
     if (action != nullptr) track.insert(track.end(), action, action + actions_);
     return action;
   }
 
  private:
-  Controllers& source_;
+  Inference& source_;
   int actions_;
   Tape& tape_;
-  std::vector<int> tally_;
+  std::vector<int> stats_row_;
 };
 
 // Answers at once.
-class Playback final : public Controllers {
+class Playback final : public Inference {
  public:
-  Playback(Tape const& tape, int actions, int slots)
-      : tape_(tape), actions_(actions), slots_(slots) {}
+  Playback(Tape const& tape, int width, int slots) : tape_(tape), actions_(width), slots_(slots) {}
 
-  [[nodiscard]] int slots() const override { return static_cast<int>(slots_.size()); }
   [[nodiscard]] float* observation(int slot) override { return slots_[slot].observation; }
-  [[nodiscard]] float const* answer(int slot) override { return slots_[slot].answer; }
+  [[nodiscard]] float const* actions(int slot) override { return slots_[slot].answer; }
 
-  void ask(Question const* questions, int count, int /*live*/) override {
+  void submit(Request const* requests, int count, int /*live*/) override {
     for (int i = 0; i < count; ++i) {
-      auto const& [slot, genome, tally, step] = questions[i];
-      slots_[slot].answer = &tape_[tally].at(step * actions_);
+      auto const& [slot, genome, stats_row, step] = requests[i];
+      slots_[slot].answer = &tape_[stats_row].at(step * actions_);
     }
   }
 
@@ -68,4 +65,4 @@ class Playback final : public Controllers {
   std::vector<Slot> slots_;
 };
 
-}  // namespace yoke::evolve
+}  // namespace yoke::evolution

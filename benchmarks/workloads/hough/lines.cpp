@@ -54,38 +54,40 @@ void hough_lines(benchmark::State& state, double share) {
   state.counters["lines"] = static_cast<double>(lines.size());
 }
 
-void vote_privately(Exec const& exec, Ballot const& ballot, Points const& points, int /*count*/) {
+void vote_privately(Exec const& exec, VotingViews const& voting, Points const& points,
+                    int /*count*/) {
   if constexpr (device_is_host) {
-    vote_by_cores(exec, ballot, points);
+    vote_by_cores(exec, voting, points);
   } else {
-    vote_by_teams(exec, ballot, points);
+    vote_by_teams(exec, voting, points);
   }
 }
 
 // A thread to a point, as it is usually first written.
-void vote_by_atomics(Exec const& exec, Ballot const& ballot, Points const& points, int count) {
+void vote_by_atomics(Exec const& exec, VotingViews const& voting, Points const& points, int count) {
   Kokkos::parallel_for(
       "yoke::benchmark::atomics", Range(exec, 0, count), KOKKOS_LAMBDA(Index i) {
         std::uint32_t const point = points.packed(i);
-        for (int angle = 0; angle < ballot.accumulator.extent_int(0); ++angle) {
-          int const bin = ballot.zero + ballot.normal<float>(angle).bin(x_of(point), y_of(point));
-          Kokkos::atomic_add(&ballot.accumulator(angle, bin), 1);
+        for (int angle = 0; angle < voting.accumulator.extent_int(0); ++angle) {
+          int const bin = voting.zero + voting.normal<float>(angle).bin(x_of(point), y_of(point));
+          Kokkos::atomic_add(&voting.accumulator(angle, bin), 1);
         }
       });
 }
 
-void vote_by_scatter_view(Exec const& exec, Ballot const& ballot, Points const& points, int count) {
-  auto scatter = Kokkos::Experimental::create_scatter_view(ballot.accumulator);
+void vote_by_scatter_view(Exec const& exec, VotingViews const& voting, Points const& points,
+                          int count) {
+  auto scatter = Kokkos::Experimental::create_scatter_view(voting.accumulator);
   Kokkos::parallel_for(
       "yoke::benchmark::scatter", Range(exec, 0, count), KOKKOS_LAMBDA(Index i) {
         auto votes = scatter.access();
         std::uint32_t const point = points.packed(i);
-        for (int angle = 0; angle < ballot.accumulator.extent_int(0); ++angle) {
-          votes(angle, ballot.zero + ballot.normal<float>(angle).bin(x_of(point), y_of(point))) +=
+        for (int angle = 0; angle < voting.accumulator.extent_int(0); ++angle) {
+          votes(angle, voting.zero + voting.normal<float>(angle).bin(x_of(point), y_of(point))) +=
               1;
         }
       });
-  DeviceMatrix<int> sums = ballot.accumulator;
+  DeviceMatrix<int> sums = voting.accumulator;
   Kokkos::Experimental::contribute(sums, scatter);
 }
 
@@ -93,16 +95,16 @@ void vote_by_scatter_view(Exec const& exec, Ballot const& ballot, Points const& 
 void hough_votes(benchmark::State& state, decltype(vote_privately)* vote) {
   Exec const exec;
   Scene const scene(0.1);
-  Ballot const ballot(exec, scene.space, width);
+  VotingViews const voting(exec, scene.space, width);
   Points points(exec, width * height, height);
   points.gather(exec, on_device(scene.edges), 0, height);
   auto const count = static_cast<int>(to_host(exec, points.total)[0]);
-  vote(exec, ballot, points, count);
-  if (to_host(exec, ballot.accumulator) != scene.expected_votes()) {
+  vote(exec, voting, points, count);
+  if (to_host(exec, voting.accumulator) != scene.expected_votes()) {
     return state.SkipWithError("the votes differ from the serial ones");
   }
   for ([[maybe_unused]] auto const _ : state) {
-    vote(exec, ballot, points, count);
+    vote(exec, voting, points, count);
     exec.fence();  // The clock is read next.
   }
   scene.report(state);

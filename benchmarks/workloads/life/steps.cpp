@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
-#include "yoke/core/stopwatch.hpp"
-#include "yoke/transfer/device.hpp"
+#include "core/stopwatch.hpp"
+#include "transfer/device.hpp"
 #include "yoke/workloads/life.hpp"
 
 namespace yoke::life {

@@ -4,9 +4,9 @@
 #include <fstream>
 #include <numeric>
 
-#include "yoke/core/stopwatch.hpp"
-#include "yoke/io/frame_store.hpp"
-#include "yoke/transfer/device.hpp"
+#include "core/stopwatch.hpp"
+#include "io/frame_store.hpp"
+#include "transfer/device.hpp"
 #include "yoke/workloads/solve.hpp"
 
 // Frames of 12 MB, until they are on the disk that holds the temporary folder.

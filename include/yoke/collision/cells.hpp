@@ -3,8 +3,8 @@
 #include <limits>
 #include <type_traits>
 
-#include "yoke/core/bins.hpp"
-#include "yoke/core/several.hpp"
+#include "yoke/core/detail/bins.hpp"
+#include "yoke/core/detail/packed.hpp"
 
 // Discs in the order of a grid's cells, for kernels to sort and to search. Real is float, double or
 // int. An int's tests are exact, for coordinates within 2^30 of each other and radii up to 2^28.
@@ -88,7 +88,7 @@ class Cells {
   [[nodiscard]] int capacity() const { return discs_.extent_int(0); }
 
   // Calls visit(place, disc, its offset) once for every disc whose centre is within `reach` of
-  // (x, y), and for some others. Several lanes may share one search.
+  // (x, y), and for some others. Packed lanes may share one search.
   template <class Visit>
   YOKE_INLINE void near(Real x, Real y, Real reach, Visit const& visit, Lane lane = {}) const {
     search(window(x, y, reach, false, 0), visit, lane);

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "yoke/collision/overlaps.hpp"
+#include "yoke/collision/detail/overlaps.hpp"
 
 namespace yoke::collision {
 

@@ -1,16 +1,30 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace yoke {
 
-// The user's input is at fault: exit status 2. Any other exception is a failed run: status 1.
+// A deck or a file is at fault. The program exits with status 2, and with 1 after any other error.
 class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// The run has failed, before it changed any lasting state: it can still be saved.
+// A setting that was made in C++ is not allowed. The message is the one that a deck would get for
+// the same key, without the file and line.
+class SettingError : public std::invalid_argument {
+ public:
+  SettingError(std::string const& name, std::string const& needed, std::string const& value = {})
+      : std::invalid_argument(name + (value.empty() ? "" : " is " + value + "; it") + " must be " +
+                              needed),
+        key(name),
+        allowed(needed) {}
+
+  std::string key, allowed;
+};
+
+// The run has failed, but before it changed any lasting state, so it can still be saved.
 class Halted : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -19,7 +33,9 @@ class Halted : public std::runtime_error {
 // Work was abandoned after a request to stop. Whoever throws this has changed no lasting state.
 class Interrupted : public std::runtime_error {
  public:
-  Interrupted() : std::runtime_error("interrupted") {}
+  explicit Interrupted(int number = 0) : std::runtime_error("interrupted"), signal(number) {}
+
+  int signal;  // What StopToken::request() was given, or SIGALRM for the walltime.
 };
 
 }  // namespace yoke

@@ -46,15 +46,9 @@ inline auto uneven(Exec const& exec, Index tasks, int chunk = 1) {
   return Shared(exec, 0, tasks, Kokkos::ChunkSize(chunk));
 }
 
-// Without the advice to pin threads: pinned threads cannot move away from another busy process.
-inline void start_kokkos() {
-#if KOKKOS_VERSION >= 30700
-  Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
-#else
-  Kokkos::InitArguments arguments;
-  arguments.disable_warnings = true;
-  Kokkos::initialize(arguments);
-#endif
+// The size of a team that has `on_gpu` threads on a GPU. On the host, a team is one thread.
+KOKKOS_INLINE_FUNCTION constexpr int team_threads(int on_gpu) {
+  return device_is_host ? 1 : on_gpu;
 }
 
 // Passes a functor of up to 4 kB as the kernel's argument. Past 512 bytes Kokkos would otherwise

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "yoke/core/error.hpp"
 #include "yoke/io/files.hpp"
 
 namespace yoke::io {
@@ -38,26 +39,72 @@ class Deck {
   // Takes "key=value", with a TOML value or a bare word.
   void set(std::string const& assignment, std::string const& origin = "--set");
 
+  // Each of these declares a key with its default, limits and help, and returns its value.
   std::int64_t integer(std::string const& key, std::int64_t preset, Limits<std::int64_t> limits,
                        std::string const& help, OnResume resume = OnResume::fixed);
   double real(std::string const& key, double preset, Limits<double> limits, std::string const& help,
               OnResume resume = OnResume::fixed);
-  // These two are integer() and real() for smaller types.
   int count(std::string const& key, int preset, Limits<std::int64_t> limits,
-            std::string const& help, OnResume resume = OnResume::fixed);
+            std::string const& help, OnResume resume = OnResume::fixed) {
+    return static_cast<int>(integer(key, preset, limits, help, resume));
+  }
   float single(std::string const& key, float preset, Limits<double> limits,
-               std::string const& help);
+               std::string const& help) {
+    return static_cast<float>(real(key, as_typed(preset), limits, help));
+  }
   bool flag(std::string const& key, bool preset, std::string const& help,
             OnResume resume = OnResume::fixed);
+
+  // These declare a key for a member of a struct: the member's value is the default, and the deck's
+  // value replaces it. The same calls then serve check() for a struct that was filled in C++.
+  template <class Number>
+  void bind(std::string const& key, Number& member,
+            Limits<std::conditional_t<std::is_integral_v<Number>, std::int64_t, double>> limits,
+            std::string const& help, OnResume resume = OnResume::fixed) {
+    if constexpr (std::is_integral_v<Number>) {
+      member = static_cast<Number>(integer(key, member, limits, help, resume));
+    } else {
+      member = static_cast<Number>(real(key, as_typed(member), limits, help, resume));
+    }
+  }
+  void bind(std::string const& key, bool& member, std::string const& help,
+            OnResume resume = OnResume::fixed) {
+    member = flag(key, member, help, resume);
+  }
+  // The deck may give a number, or a list of up to 1,000.
+  void bind(std::string const& key, std::vector<double>& member, Limits<double> limits,
+            std::string const& help);
+  // `options` names the values of the enumeration in order.
+  template <class Enum, class Names = std::vector<std::string>>
+  void bind_choice(std::string const& key, Enum& member, Names const& options,
+                   std::string const& help, OnResume resume = OnResume::fixed) {
+    member = static_cast<Enum>(
+        choice(key, static_cast<int>(member), {options.begin(), options.end()}, help, resume));
+  }
+
+  // Runs declare(deck, settings) with no keys given, so that each member is checked as its key
+  // would be. Returns the settings with whatever that derives, or throws SettingError.
+  template <class Settings>
+  static Settings check(Settings settings) {
+    Deck deck;
+    deck.checks_struct_ = true;
+    declare(deck, settings);
+    deck.refuse_unknown_keys();
+    return settings;
+  }
 
   // The index of the chosen option. Without a preset the key is required.
   int choice(std::string const& key, std::optional<int> preset,
              std::vector<std::string> const& options, std::string const& help,
              OnResume resume = OnResume::fixed);
 
-  // A number, or a list of up to 1,000.
+  // Returns a number, or a list of up to 1,000.
   std::vector<double> reals(std::string const& key, double preset, Limits<double> limits,
-                            std::string const& help);
+                            std::string const& help) {
+    std::vector<double> values = {preset};
+    bind(key, values, limits, help);
+    return values;
+  }
 
   // The index of the chosen option, or a number. The first option is the preset.
   std::variant<int, double> choice_or_real(std::string const& key,
@@ -166,6 +213,12 @@ class Deck {
   // For two keys that say the same thing: each supersedes the other.
   void alternatives(std::string const& one, std::string const& other);
 
+  // Checks a key against others. A failure waits for refuse_unknown_keys(), because a misspelt key
+  // is the likelier cause.
+  void require(bool met, std::string const& key, std::string const& allowed) {
+    if (!met && !unmet_) unmet_ = {key, allowed};
+  }
+
   // Call once every key has been read.
   void refuse_unknown_keys() const;
 
@@ -203,6 +256,8 @@ class Deck {
     std::string table, origin;
   };
 
+  static double as_typed(double value) { return value; }
+  static double as_typed(float value);
   [[nodiscard]] std::string const& origin_of(std::string const& table) const;
   [[nodiscard]] Given const* given(std::string const& key) const;
   [[nodiscard]] Declared const* declared(std::string const& key) const;
@@ -213,6 +268,8 @@ class Deck {
   std::string origin_ = "the deck";
   Path file_, folder_;
   bool keys_only_ = false;
+  bool checks_struct_ = false;
+  std::optional<std::pair<std::string, std::string>> unmet_;  // The first failure of require().
   std::map<std::string, Given> given_;
   std::vector<Heading> headings_;  // In the order in which they are written.
   std::vector<Declared> declared_;

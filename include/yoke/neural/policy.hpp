@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "yoke/io/files.hpp"
 #include "yoke/neural/shape.hpp"
 
 // Networks on a host thread, with the bits of the device's. None of this needs Kokkos.
@@ -18,7 +19,16 @@ struct NetworkView {
 };
 
 // One step: updates shape.states() values of `state`, and writes actions in [-1, 1].
-void think(NetworkView const& network, float const* observation, float* state, float* action);
+void forward(NetworkView const& network, float const* observation, float* state, float* action);
+
+// Adds each of the observation's values to `sums`, and then each one's square.
+inline void add_to_sums(float const* observation, int inputs, double* sums) {
+  for (int i = 0; i < inputs; ++i) {
+    double const value = observation[i];
+    sums[i] += value;
+    sums[inputs + i] += value * value;
+  }
+}
 
 // Everything that decides a controller's actions.
 struct Policy {
@@ -63,5 +73,14 @@ class Controller {
   std::vector<float> state_;
   std::vector<float> action_;
 };
+
+// Returns the text of policy.json, which reads back to the bit.
+std::string policy_text(Policy const& policy);
+
+// Throws InputError unless the file is a sound policy in a format that this release reads.
+Policy read_policy(io::Path const& path);
+
+// Returns a C header that gives the policy's actions to the bit. Its identifiers start with `name`.
+std::string policy_header(Policy const& policy, std::string const& name);
 
 }  // namespace yoke::neural

@@ -49,6 +49,11 @@ struct Shape {
   }
   [[nodiscard]] YOKE_INLINE int readout_bias() const { return readout() + outputs * features(); }
   [[nodiscard]] YOKE_INLINE int genes() const { return readout_bias() + outputs; }
+
+  bool operator==(Shape const& other) const {
+    return cell == other.cell && inputs == other.inputs && hidden == other.hidden &&
+           outputs == other.outputs && links() == other.links();
+  }
 };
 
 // Whether a GPU's team has the scratch memory for a step. Both builds ask, so that a deck suits

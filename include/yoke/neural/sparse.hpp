@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "yoke/neural/arithmetic.hpp"
+#include "yoke/neural/detail/arithmetic.hpp"
 #include "yoke/neural/wiring.hpp"
 
 // Sparse recurrent networks on the device. A step gives every neuron

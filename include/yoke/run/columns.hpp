@@ -12,7 +12,7 @@ void visit_shares(Ranks const& ranks, Ranks::To to, std::vector<T> mine, Visit c
   std::vector<T> theirs;
   for (int sender = 0; sender < ranks.size(); ++sender) {
     std::vector<T>& values = sender == ranks.rank() ? mine : theirs;
-    ranks.pass(sender, to, values);
+    ranks.broadcast(sender, to, values);
     if (ranks.leads() || to == Ranks::To::all) visit(sender, values);
   }
 }
@@ -30,7 +30,7 @@ std::vector<T> columns_of(T const* whole, std::int64_t rows, std::int64_t width,
 template <class T>
 std::vector<T> join_columns(Ranks const& ranks, Ranks::To to, std::vector<T> mine, Share columns) {
   if (ranks.size() == 1) return mine;
-  std::vector<Share> const shares = ranks.each(columns);
+  std::vector<Share> const shares = ranks.allgather(columns);
   std::int64_t const rows = mine.size() / columns.size();
   std::int64_t const width = shares.back().last;
   std::vector<T> whole;

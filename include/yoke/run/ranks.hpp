@@ -12,7 +12,7 @@
 
 namespace yoke::run {
 
-class Wire;
+class Communicator;
 
 // The items from `first` up to `last`.
 struct Share {
@@ -36,8 +36,9 @@ class Ranks {
  public:
   Ranks() = default;  // This process alone.
 
-  // Those of a launcher's processes that give the same name. It starts MPI, if there is a launcher,
-  // so call it once and before Kokkos starts. Ranks that may use the same cores divide them.
+  // Returns those of a launcher's processes that give the same name, or this one if there is no
+  // launcher. Unless the program has started MPI, this starts it, to end when the process exits.
+  // Call it before Kokkos starts, because ranks that share cores divide their threads.
   // Throws InputError if the launcher's processes cannot reach each other.
   static Ranks launched(std::string const& name);
 
@@ -62,39 +63,39 @@ class Ranks {
 
   // Every rank's value, by rank.
   template <class T>
-  [[nodiscard]] std::vector<T> each(T const& mine) const {
+  [[nodiscard]] std::vector<T> allgather(T const& mine) const {
     return concatenated(&mine, std::vector<std::int64_t>(size_, 1));
   }
 
   template <class T>
-  [[nodiscard]] T least(T const& mine) const {
-    std::vector<T> const values = each(mine);
+  [[nodiscard]] T min(T const& mine) const {
+    std::vector<T> const values = allgather(mine);
     return *std::min_element(values.begin(), values.end());
   }
 
   template <class T>
-  [[nodiscard]] T greatest(T const& mine) const {
-    std::vector<T> const values = each(mine);
+  [[nodiscard]] T max(T const& mine) const {
+    std::vector<T> const values = allgather(mine);
     return *std::max_element(values.begin(), values.end());
   }
 
   template <class T>
   [[nodiscard]] T sum(T const& mine) const {
     T total{};
-    for (T const& value : each(mine)) total += value;
+    for (T const& value : allgather(mine)) total += value;
     return total;
   }
 
   // Value by value. All lists have one length.
-  [[nodiscard]] std::vector<std::int64_t> sums(std::vector<std::int64_t> mine) const;
+  [[nodiscard]] std::vector<std::int64_t> allreduce_sum(std::vector<std::int64_t> mine) const;
 
   // All ranks' values, by rank: up to 2 GB of them.
   template <class T>
-  [[nodiscard]] std::vector<T> joined(std::vector<T> const& mine) const {
-    return concatenated(mine.data(), roll_call(static_cast<std::int64_t>(mine.size())));
+  [[nodiscard]] std::vector<T> allgatherv(std::vector<T> const& mine) const {
+    return concatenated(mine.data(), exchange_status(static_cast<std::int64_t>(mine.size())));
   }
 
-  [[nodiscard]] std::vector<std::string> texts(std::string const& mine) const;
+  [[nodiscard]] std::vector<std::string> allgather_text(std::string const& mine) const;
 
   // The ranks of this node, this one included, that give the same name.
   [[nodiscard]] int neighbours_with(std::string const& name) const;
@@ -102,31 +103,31 @@ class Ranks {
   // Makes `values` the sender's, on the leader or on all ranks. There is no limit to their size.
   enum class To { leader, all };
   template <class T>
-  void pass(int sender, To to, std::vector<T>& values) const {
+  void broadcast(int sender, To to, std::vector<T>& values) const {
     static_assert(std::is_trivially_copyable_v<T>);
-    std::int64_t const count = roll_call(static_cast<std::int64_t>(values.size()))[sender];
+    std::int64_t const count = exchange_status(static_cast<std::int64_t>(values.size()))[sender];
     if (leads() || to == To::all) values.resize(count);
-    pass_bytes(sender, to, values.data(), count * sizeof(T));
+    broadcast_bytes(sender, to, values.data(), count * sizeof(T));
   }
 
   // What goes to a neighbour round the ring, and the room for what comes back: up to 2 GB.
-  struct Border {
+  struct Halo {
     void const* out = nullptr;
     std::size_t out_bytes = 0;
     void* in = nullptr;
     std::size_t in_bytes = 0;
   };
-  void trade(Border const& with_previous, Border const& with_next) const;
+  void sendrecv(Halo const& with_previous, Halo const& with_next) const;
 
   // Every rank hands its values to the next.
   template <class T>
-  [[nodiscard]] std::vector<T> from_previous(std::vector<T> const& mine) const {
+  [[nodiscard]] std::vector<T> shift_ring(std::vector<T> const& mine) const {
     static_assert(std::is_trivially_copyable_v<T>);
     if (size_ == 1) return mine;
-    auto const counts = roll_call(static_cast<std::int64_t>(mine.size()));
+    auto const counts = exchange_status(static_cast<std::int64_t>(mine.size()));
     std::vector<T> theirs(counts[(rank_ + size_ - 1) % size_]);
-    trade({nullptr, 0, theirs.data(), theirs.size() * sizeof(T)},
-          {mine.data(), mine.size() * sizeof(T)});
+    sendrecv({nullptr, 0, theirs.data(), theirs.size() * sizeof(T)},
+             {mine.data(), mine.size() * sizeof(T)});
     return theirs;
   }
 
@@ -135,10 +136,11 @@ class Ranks {
   [[nodiscard]] std::atomic<int>& node_counter() const;
 
  private:
-  explicit Ranks(std::shared_ptr<Wire> wire);
+  explicit Ranks(std::shared_ptr<Communicator> comm);
 
   // Returns every rank's answer. Those below 0 are for failures.
-  std::vector<std::int64_t> roll_call(  // NOLINT(modernize-use-nodiscard): it is also a barrier.
+  std::vector<std::int64_t>
+  exchange_status(  // NOLINT(modernize-use-nodiscard): it is also a barrier.
       std::int64_t answer = 0, std::string const& complaint = {}) const;
 
   template <class T>
@@ -155,9 +157,9 @@ class Ranks {
   }
 
   void gather_bytes(void const* mine, void* all, std::vector<std::int64_t> const& bytes) const;
-  void pass_bytes(int sender, To to, void* data, std::size_t bytes) const;
+  void broadcast_bytes(int sender, To to, void* data, std::size_t bytes) const;
 
-  std::shared_ptr<Wire> wire_;  // Null for a process alone.
+  std::shared_ptr<Communicator> comm_;  // Null for a process alone.
   int rank_ = 0;
   int size_ = 1;
   std::vector<int> on_this_node_ = {0};

@@ -53,15 +53,15 @@ class Workload {
 
   // Finishes what advance() has left under way, which may add rows. It comes before every save()
   // and before finish().
-  virtual void settle() {}
+  virtual void flush() {}
 
   virtual void save(io::Hdf5Writer& checkpoint) const = 0;
   virtual void load(io::Hdf5Reader const& checkpoint) = 0;
 
   // A workload that can set a copy of its state aside returns what saves that copy. Another thread
-  // calls it while the work goes on, and has finished before the next save() or set_aside().
+  // calls it while the work goes on, and has finished before the next save() or snapshot().
   using Saver = std::function<void(io::Hdf5Writer&)>;
-  [[nodiscard]] virtual Saver set_aside() const { return {}; }
+  [[nodiscard]] virtual Saver snapshot() const { return {}; }
 
   // The last call. Its findings depend on nothing but what save() stores, timings aside, so that
   // an extended run ends as a straight one does. It may amend the history. May throw Interrupted.
@@ -113,7 +113,7 @@ struct WorkloadType {
   std::string name;
 
   // Reads the workload's keys, refuses unknown ones, and then checks them against each other.
-  Plan (*plan)(io::Deck& deck, std::uint64_t seed);
+  std::function<Plan(io::Deck& deck, std::uint64_t seed)> plan;
 };
 
 using WorkloadTypes = std::vector<WorkloadType>;

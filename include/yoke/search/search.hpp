@@ -8,9 +8,6 @@
 
 namespace yoke::search {
 
-// Rows of genomes are padded with zeros to whole cache lines.
-constexpr int padded_genes(int genes) { return round_up(genes, 32); }
-
 // Genes that are a wiring: each link has a weight, and a source that is a whole number below
 // `choices`, or -1 for none. The sources' spreads must be 0.
 struct Links {
@@ -28,7 +25,7 @@ struct Problem {
   Links links = {};  // The ancestor's are drawn. Only the genetic algorithm changes them.
 
   // Genomes to start from in place of the ancestor, best first. A search takes as many as it holds.
-  std::vector<std::vector<float>> founders = {};
+  std::vector<std::vector<float>> initial_population = {};
 };
 
 // A population on the device, and the rule that makes the next one. Higher fitness is better.
@@ -37,22 +34,30 @@ class Search {
  public:
   virtual ~Search() = default;
 
-  // (row, padded gene). The individuals come first. Valid until advance().
-  [[nodiscard]] virtual DeviceMatrix<float const> genomes() const = 0;
+  // Returns the genomes to evaluate, as (row, padded gene). The individuals come first. The view is
+  // valid until tell().
+  [[nodiscard]] virtual DeviceMatrix<float const> ask() const = 0;
+
+  // Makes the next generation from the individuals' fitness.
+  void tell(DeviceVector<double const> const& fitness) { update(fitness, ++generation_); }
 
   // The row that holds the search's best guess.
   [[nodiscard]] virtual int candidate() const = 0;
 
-  // Individuals of one group are compared directly, so they should meet the same luck.
+  // Individuals of one group are compared directly, so they should play the same episodes.
   [[nodiscard]] virtual int group(int individual) const = 0;
 
-  // Makes `generation` (1, 2, ...) from the fitness of the one before.
-  virtual void advance(DeviceVector<double const> const& fitness, int generation) = 0;
-
-  // The rows and the numbers that a checkpoint needs. After filling them, call restore().
+  // These two hold the whole state. To restore it, fill them and call restore() with the number of
+  // generations that had been told.
   [[nodiscard]] virtual DeviceMatrix<float> state() const = 0;
   [[nodiscard]] virtual DeviceVector<double> scalars() const { return {}; }
-  virtual void restore(int generation) = 0;
+  void restore(int generation) { sample(generation_ = generation); }
+
+ private:
+  virtual void update(DeviceVector<double const> const& fitness, int generation) = 0;
+  virtual void sample(int generation) = 0;  // Makes the genomes from the state.
+
+  int generation_ = 0;
 };
 
 // Antithetic pairs about a mean, which follows the best pairs. The population must be even.
@@ -71,7 +76,7 @@ std::unique_ptr<Search> make_cma(Exec const& exec, Problem const& problem,
 // scalars() its fitness, or minus infinity while it is empty.
 class Archive : public Search {
  public:
-  // (individual). Before advance(), fill it with the cell of each, or with -1 for none.
+  // (individual). Before tell(), fill it with the cell of each, or with -1 for none.
   [[nodiscard]] virtual DeviceVector<int> cells() const = 0;
 };
 

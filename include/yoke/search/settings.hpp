@@ -2,6 +2,9 @@
 
 namespace yoke::search {
 
+// Rows of genomes are padded with zeros to whole cache lines.
+constexpr int padded_genes(int genes) { return (genes + 31) / 32 * 32; }
+
 struct EsSettings {
   float sigma = 0.1F;     // Of a perturbation, in units of each gene's step spread.
   float step = 0.05F;     // Of an update, over the standard deviation of the fitnesses used.
@@ -34,7 +37,7 @@ struct ArchiveSettings {
   int cells = 1;
   float sigma = 0.05F;      // Of a mutation, in units of each gene's step spread.
   float line_sigma = 0.2F;  // Of a step along the line to a second elite, in units of its length.
-  int warm_up = 0;          // Generations whose elites only breed, and do not stay.
+  int warm_up = 5;          // Generations whose elites only breed, and do not stay.
 };
 
 }  // namespace yoke::search

@@ -7,8 +7,8 @@
 #include <thread>
 #include <vector>
 
-#include "yoke/core/stopwatch.hpp"
-#include "yoke/transfer/event.hpp"
+#include "core/stopwatch.hpp"
+#include "yoke/transfer/detail/event.hpp"
 #include "yoke/transfer/stages.hpp"
 #include "yoke/transfer/stream.hpp"
 

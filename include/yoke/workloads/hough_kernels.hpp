@@ -6,7 +6,8 @@
 #include "yoke/workloads/hough.hpp"
 
 // Images are contiguous, (y, x), and up to 32,768 pixels a side. In an edge map, a pixel that is
-// not 0 is an edge. Settings outside their limits throw std::invalid_argument.
+// not 0 is an edge. Settings outside their limits throw SettingError, and bad sizes
+// std::invalid_argument.
 namespace yoke::hough {
 
 using Pixels = DeviceMatrix<std::uint8_t const>;

@@ -199,8 +199,7 @@ class World {
   [[nodiscard]] virtual double creature_bytes() const = 0;
 };
 
-// The model must be within the limits of the deck's keys. Throws std::invalid_argument if its world
-// is too small or too large.
+// Makes a world at step 0. Kokkos must be running. Throws SettingError for a bad model.
 std::unique_ptr<World> make_world(Model const& model);
 
 // The side of the square at the origin that frames show, in world units.

@@ -87,7 +87,7 @@ struct FrameSink {
 };
 
 // It starts from x = 0. What it tells is as of the work that has arrived, which is all of it only
-// after settle(). The calls from true_residual() on need that.
+// after flush(). The calls from true_residual() on need that.
 class Solver {
  public:
   virtual ~Solver() = default;
@@ -95,7 +95,7 @@ class Solver {
   // Queues a few iterations, none past `limit`, and waits only while the ring is full. With nothing
   // left to queue, it settles.
   virtual void advance(int limit) = 0;
-  virtual void settle() = 0;
+  virtual void flush() = 0;
 
   [[nodiscard]] virtual int iterations() const = 0;
   [[nodiscard]] virtual Reason reason() const = 0;
@@ -115,7 +115,7 @@ class Solver {
 
   void run(int limit) {
     while (reason() == Reason::limit && iterations() < limit) advance(limit);
-    settle();
+    flush();
   }
 };
 

@@ -57,7 +57,7 @@ struct Estimate {
 };
 
 // Whether means and errors are those of the stationary state, and if not, why.
-enum class Verdict {
+enum class Stationarity {
   stationary,
   start_shows,
   unresolved,  // The density drifts, or its fluctuations last for too much of the run.
@@ -65,12 +65,12 @@ enum class Verdict {
 };
 
 struct Point {
-  [[nodiscard]] bool stationary() const { return verdict == Verdict::stationary; }
+  [[nodiscard]] bool stationary() const { return stationarity == Stationarity::stationary; }
 
   Estimate current, density;
   double current_variance = 0;  // Of the hops across a bond in the measured time, over that time.
   bool drifting = false;        // The density is still changing, by more than its fluctuations.
-  Verdict verdict = Verdict::unresolved;
+  Stationarity stationarity = Stationarity::unresolved;
 };
 
 struct Measurement {
@@ -79,7 +79,7 @@ struct Measurement {
   std::int64_t hops = 0;                      // In the warm-up too.
 };
 
-// Needs a Runtime. Throws std::invalid_argument if the model is outside its limits.
+// Runs the model and measures it. Kokkos must be running. Throws SettingError for a bad model.
 Measurement simulate(Model const& model, Tiling const& tiling = {});
 
 struct Solution {

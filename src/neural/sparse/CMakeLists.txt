@@ -1,4 +1,4 @@
-yoke_module(wiring SOURCES census.cpp renumber.cpp settings.cpp wiring.cpp PUBLIC yoke_core)
+yoke_module(wiring SOURCES renumber.cpp settings.cpp wiring.cpp wiring_stats.cpp PUBLIC yoke_io)
 
 yoke_module(sparse
   SOURCES float_tiles.cpp network.cpp slice_lanes.cpp slices.cpp stepper.cpp tile_teams.cpp

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "yoke/transfer/launch.hpp"
+#include "transfer/launch.hpp"
 
 namespace yoke::neural {
 namespace {
@@ -32,7 +32,7 @@ std::vector<Tile> cut_into_tiles(std::vector<Index> const& starts, int multiproc
   return tiles;
 }
 
-constexpr int team_size = device_is_host ? 1 : 1024;
+constexpr int team_size = team_threads(1024);
 constexpr int scratch_bytes = FloatTiles::most_slots * sizeof(float);
 
 // A thread loads so many entries, and so many weights of its lane, while the last step still runs.

@@ -1,13 +1,13 @@
 #include <algorithm>
 
 #include "activity.hpp"
+#include "core/huge_pages.hpp"
 #include "port_table.hpp"
 #include "renumber.hpp"
 #include "requirements.hpp"
 #include "stepper.hpp"
-#include "yoke/core/huge_pages.hpp"
+#include "transfer/graph.hpp"
 #include "yoke/neural/sparse_kernels.hpp"
-#include "yoke/transfer/graph.hpp"
 
 namespace yoke::neural {
 namespace {
@@ -35,23 +35,23 @@ class DeviceNetwork : public SparseNetwork {
 template <class Value>
 class Network final : public DeviceNetwork {
  public:
-  Network(Census const& census, Pieces const& wiring, SparseSettings const& settings)
-      : facts_{census.neurons, census.connections, census.fan_ins,
-               choose_scales(settings, census.largest_weight)},
+  Network(WiringStats const& stats, Pieces const& wiring, SparseSettings const& settings)
+      : facts_{stats.neurons, stats.connections, stats.fan_ins,
+               choose_scales(settings, stats.largest_weight)},
         step_{{settings.activation, facts_.scales},
-              census.neurons,
+              stats.neurons,
               settings.batch,
               settings.batch == 1 ? 1 : round_up(settings.batch, pack_bytes / sizeof(Value))},
-        stepper_(make_stepper(exec(), census, wiring, settings, step_.arithmetic)),
+        stepper_(make_stepper(exec(), stats, wiring, settings, step_.arithmetic)),
         // A core's vector loads may pass the last value.
         values_(in_huge_pages<Value>(
             exec(), "yoke::neural::values",
-            2 * 128 * math::divide_up(Index{census.neurons} * step_.stride + 32, 128))),
+            2 * 128 * math::divide_up(Index{stats.neurons} * step_.stride + 32, 128))),
         partials_(labelled(exec(), "yoke::neural::partials"),
-                  Index{census.pieces() - census.neurons} * step_.stride),
-        long_neurons_(copied(exec(), "yoke::neural::long_neurons", census.long_neurons)),
-        long_starts_(copied(exec(), "yoke::neural::long_starts", census.long_starts)),
-        hubs_(copied(exec(), "yoke::neural::hubs", census.hubs)),
+                  Index{stats.pieces() - stats.neurons} * step_.stride),
+        long_neurons_(copied(exec(), "yoke::neural::long_neurons", stats.long_neurons)),
+        long_starts_(copied(exec(), "yoke::neural::long_starts", stats.long_starts)),
+        hubs_(copied(exec(), "yoke::neural::hubs", stats.hubs)),
         biases_(copied(exec(), "yoke::neural::biases", settings.bias)),
         clock_(labelled(exec(), "yoke::neural::clock"), 1),
         at_once_(steps_at_once(settings)),
@@ -217,15 +217,15 @@ class Network final : public DeviceNetwork {
 
 template <class Result = SparseNetwork, class AnyWiring>
 std::unique_ptr<Result> as_numbered(AnyWiring const& wiring, SparseSettings const& settings) {
-  Census const census(wiring);
-  Pieces const pieces(Exec(), census, wiring);
+  WiringStats const stats(wiring);
+  Pieces const pieces(Exec(), stats, wiring);
   if (settings.values == Values::int16) {
-    return std::make_unique<Network<std::int16_t>>(census, pieces, settings);
+    return std::make_unique<Network<std::int16_t>>(stats, pieces, settings);
   }
   if (settings.values == Values::int8) {
-    return std::make_unique<Network<std::int8_t>>(census, pieces, settings);
+    return std::make_unique<Network<std::int8_t>>(stats, pieces, settings);
   }
-  return std::make_unique<Network<float>>(census, pieces, settings);
+  return std::make_unique<Network<float>>(stats, pieces, settings);
 }
 
 }  // namespace

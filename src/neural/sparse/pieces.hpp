@@ -1,6 +1,6 @@
 #pragma once
 
-#include "census.hpp"
+#include "wiring_stats.hpp"
 #include "yoke/core/kokkos.hpp"
 
 namespace yoke::neural {
@@ -8,15 +8,15 @@ namespace yoke::neural {
 // A wiring of either kind on the device, from which a layout is filled.
 class Pieces {
  public:
-  Pieces(Exec const& exec, Census const& census, RandomWiring const& wiring)
-      : neurons_(census.neurons),
+  Pieces(Exec const& exec, WiringStats const& stats, RandomWiring const& wiring)
+      : neurons_(stats.neurons),
         random_(wiring),
-        lengths_(borrowed(exec, "yoke::neural::lengths", census.lengths)),
-        long_neurons_(borrowed(exec, "yoke::neural::long_neurons", census.long_neurons)),
-        long_starts_(borrowed(exec, "yoke::neural::long_starts", census.long_starts)) {}
+        lengths_(borrowed(exec, "yoke::neural::lengths", stats.lengths)),
+        long_neurons_(borrowed(exec, "yoke::neural::long_neurons", stats.long_neurons)),
+        long_starts_(borrowed(exec, "yoke::neural::long_starts", stats.long_starts)) {}
 
-  Pieces(Exec const& exec, Census const& census, Wiring const& wiring)
-      : Pieces(exec, census, RandomWiring()) {
+  Pieces(Exec const& exec, WiringStats const& stats, Wiring const& wiring)
+      : Pieces(exec, stats, RandomWiring()) {
     starts_ = borrowed(exec, "yoke::neural::given_starts", wiring.starts);
     sources_ = borrowed(exec, "yoke::neural::given_sources", wiring.sources);
     weights_ = borrowed(exec, "yoke::neural::given_weights", wiring.weights);

@@ -4,20 +4,20 @@
 #include <stdexcept>
 #include <string>
 
+#include "yoke/io/deck.hpp"
 #include "yoke/neural/sparse.hpp"
 
 namespace yoke::neural {
+
+// Declares the keys of the settings that no file gives.
+void declare(io::Deck& deck, SparseSettings& settings);
 
 inline void require(bool met, char const* what) {
   if (!met) throw std::invalid_argument(std::string("a sparse network needs ") + what);
 }
 
 inline void require_valid(SparseSettings const& settings, int neurons) {
-  require(settings.batch >= 1 && settings.batch <= SparseSettings::max_batch,
-          "a batch from 1 to max_batch");
-  require(settings.value_bits >= SparseSettings::automatic &&
-              settings.value_bits <= settings.most_value_bits(),
-          "value_bits from 0 to most_value_bits(), or automatic");
+  io::Deck::check(settings);
   require(settings.bias.size() == 1 || settings.bias.size() == static_cast<std::size_t>(neurons),
           "one bias, or one for each neuron");
   for (std::vector<int> ports : {settings.inputs, settings.outputs}) {

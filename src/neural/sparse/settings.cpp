@@ -1,8 +1,25 @@
 #include <algorithm>
 
-#include "yoke/neural/sparse.hpp"
+#include "requirements.hpp"
 
 namespace yoke::neural {
+
+void declare(io::Deck& deck, SparseSettings& settings) {
+  deck.bind_choice(
+      "network.values", settings.values, values_names,
+      "The type of values and weights. Integers are faster, and their error is reported.");
+  deck.bind_choice("network.activation", settings.activation, activation_names,
+                   "threshold gives 1 above zero, and otherwise 0.");
+  deck.bind("network.fraction_bits", settings.value_bits, {SparseSettings::automatic, 14},
+            "An integer value's bits after the point; -1: by the type and the activation.");
+  if (settings.values == Values::float32) settings.value_bits = SparseSettings::automatic;
+  deck.require(settings.value_bits <= settings.most_value_bits(), "network.fraction_bits",
+               "at most " + std::to_string(settings.most_value_bits()) + " with int8");
+  deck.bind("network.batch", settings.batch, {1, SparseSettings::max_batch},
+            "Members: states that share the wiring.");
+  deck.bind_choice("network.layout", settings.layout, layout_names,
+                   "Of the connections. Changes no result.", io::OnResume::free);
+}
 
 int SparseSettings::value_bytes() const {
   return values == Values::float32 ? 4 : (values == Values::int16 ? 2 : 1);

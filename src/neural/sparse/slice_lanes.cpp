@@ -1,5 +1,5 @@
 #include "slices.hpp"
-#include "yoke/core/several.hpp"
+#include "yoke/core/detail/packed.hpp"
 
 // Slices on a GPU: a thread to a piece.
 namespace yoke::neural {
@@ -47,7 +47,7 @@ struct Lane {
 };
 
 template <class Value>
-using Pack = Several<Value, pack_bytes / sizeof(Value)>;
+using Pack = Packed<Value, pack_bytes / sizeof(Value)>;
 
 template <class Value>
 YOKE_INLINE void step_pack(Lane<Value, int> const& lane, Step<Value> const& step, int piece,
@@ -96,7 +96,7 @@ YOKE_INLINE void step_pack(Lane<Value, int> const& lane, Step<Value> const& step
 }
 
 template <class Value>
-struct Resident {
+struct ResidentStep {
   ResidentSlices<Value> slices;
   Step<Value> start;
   int steps;
@@ -181,12 +181,12 @@ template <class Value>
 void SliceLanes<Value>::run_resident(Exec const& exec, ResidentSlices<Value> const& slices,
                                      Step<Value> const& step, int steps) {
   constexpr int most_threads = 1024;
-  Resident<Value> const kernel{slices, step, steps};
+  ResidentStep<Value> const kernel{slices, step, steps};
   // As few rounds as a team allows, evenly filled.
   int const rounds = math::divide_up(slices.largest_part, most_threads);
   int const threads = round_up(math::divide_up(slices.largest_part, rounds), slice_lanes);
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<most_threads, 1>>;
-  auto const policy = Policy(exec, slices.parts.extent_int(0) - 1, device_is_host ? 1 : threads)
+  auto const policy = Policy(exec, slices.parts.extent_int(0) - 1, team_threads(threads))
                           .set_scratch_size(0, Kokkos::PerTeam(kernel.scratch_bytes()));
   Kokkos::parallel_for("yoke::neural::run_resident", by_argument(policy), kernel);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "yoke/core/huge_pages.hpp"
+#include "core/huge_pages.hpp"
 
 namespace yoke::neural {
 namespace {
@@ -11,8 +11,8 @@ namespace {
 // Puts pieces into slices, the longest of each window first. A window keeps neighbours near.
 class Sorter {
  public:
-  explicit Sorter(Census const& census) : lengths_(census.lengths) {
-    pieces.reserve(census.pieces() + 2 * slice_lanes * census.parts.size());
+  explicit Sorter(WiringStats const& stats) : lengths_(stats.lengths) {
+    pieces.reserve(stats.pieces() + 2 * slice_lanes * stats.parts.size());
   }
 
   void add(int piece) {
@@ -46,22 +46,22 @@ class Sorter {
 };
 
 template <class Value, class Source>
-void sort_into(Exec const& exec, Slices<Value, Source>& slices, Census const& census,
+void sort_into(Exec const& exec, Slices<Value, Source>& slices, WiringStats const& stats,
                std::vector<int> const& boundaries) {
-  Sorter sorter(census);
+  Sorter sorter(stats);
   std::vector<Part> parts = {{0, 0, 0}};
   for (std::size_t i = 1; i < boundaries.size(); ++i) {
     Part const part = parts.back();
     int const end = boundaries[i];
     int next_long = part.long_neuron;
-    int const long_end = census.long_before(end);
+    int const long_end = stats.long_before(end);
     for (int neuron = part.neuron; neuron < end; ++neuron) {
-      if (next_long == long_end || census.long_neurons[next_long] != neuron) {
+      if (next_long == long_end || stats.long_neurons[next_long] != neuron) {
         sorter.add(neuron);
         continue;
       }
       ++next_long;
-      for (int piece = census.long_starts[next_long - 1]; piece < census.long_starts[next_long];) {
+      for (int piece = stats.long_starts[next_long - 1]; piece < stats.long_starts[next_long];) {
         sorter.add(piece++);
       }
     }
@@ -94,10 +94,10 @@ void fill(Exec const& exec, Slices<Value, Source> const& slices, Pieces const& w
 }  // namespace
 
 template <class Value, class Source>
-Slices<Value, Source>::Slices(Exec const& exec, Census const& census, Pieces const& wiring,
+Slices<Value, Source>::Slices(Exec const& exec, WiringStats const& stats, Pieces const& wiring,
                               std::vector<int> const& boundaries,
                               Arithmetic<Value> const& arithmetic) {
-  sort_into(exec, *this, census, boundaries);
+  sort_into(exec, *this, stats, boundaries);
   Index const size = to_host(exec, Kokkos::subview(starts, starts.size() - 1))[0];
   sources = in_huge_pages<Source>(exec, "yoke::neural::sources", size);
   weights = in_huge_pages<Value>(exec, "yoke::neural::weights", size);

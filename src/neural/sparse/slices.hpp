@@ -19,7 +19,7 @@ struct Part {
 template <class Value, class Source>
 struct Slices {
   // `boundaries` are the parts' first neurons, and the end.
-  Slices(Exec const& exec, Census const& census, Pieces const& wiring,
+  Slices(Exec const& exec, WiringStats const& stats, Pieces const& wiring,
          std::vector<int> const& boundaries, Arithmetic<Value> const& arithmetic);
 
   [[nodiscard]] double bytes() const { return bytes_of(parts, starts, pieces, sources, weights); }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "census.hpp"
-#include "yoke/core/intrinsics.hpp"
-#include "yoke/neural/arithmetic.hpp"
+#include "wiring_stats.hpp"
+#include "yoke/core/detail/intrinsics.hpp"
+#include "yoke/neural/detail/arithmetic.hpp"
 
 namespace yoke::neural {
 

@@ -4,7 +4,7 @@
 
 #include "float_tiles.hpp"
 #include "tiles.hpp"
-#include "yoke/transfer/device.hpp"
+#include "transfer/device.hpp"
 
 namespace yoke::neural {
 namespace {
@@ -22,81 +22,81 @@ Stepper<Value> launch_by_launch(Layout layout, Connections const& connections,
 }
 
 template <class Value>
-bool stays_resident(Census const& census, SparseSettings const& settings) {
+bool stays_resident(WiringStats const& stats, SparseSettings const& settings) {
   int largest = 0;
-  for (std::size_t i = 1; i < census.parts.size(); ++i) {
-    largest = std::max(largest, census.parts[i] - census.parts[i - 1]);
+  for (std::size_t i = 1; i < stats.parts.size(); ++i) {
+    largest = std::max(largest, stats.parts[i] - stats.parts[i - 1]);
   }
   if (settings.batch > 1 || largest > most_resident<Value>) return false;
   if (settings.layout != Layout::automatic) return settings.layout == Layout::resident;
   // Either the parts fill the device, or one takes less time than launching a step would.
   constexpr double connections_of_launch = 16'000;
-  return 2 * (census.parts.size() - 1) > static_cast<std::size_t>(transfer::multiprocessors()) ||
-         static_cast<double>(census.connections) * largest / census.neurons < connections_of_launch;
+  return 2 * (stats.parts.size() - 1) > static_cast<std::size_t>(transfer::multiprocessors()) ||
+         static_cast<double>(stats.connections) * largest / stats.neurons < connections_of_launch;
 }
 
 // An even number, which leaves the values on the side where they began.
-int resident_steps_of_launch(Census const& census) {
+int resident_steps_of_launch(WiringStats const& stats) {
   constexpr double barrier_seconds = 4e-6;
   constexpr double connection_seconds = 1e-9;  // On one multiprocessor of a slow card.
-  auto const parts = static_cast<double>(census.parts.size() - 1);
+  auto const parts = static_cast<double>(stats.parts.size() - 1);
   double const busy = std::min(parts, 1.0 * transfer::multiprocessors());
   double const seconds =
-      (parts * barrier_seconds + connection_seconds * static_cast<double>(census.connections)) /
+      (parts * barrier_seconds + connection_seconds * static_cast<double>(stats.connections)) /
       busy;
   return 2 * std::max(static_cast<int>(transfer::longest_launch_seconds / seconds / 2), 1);
 }
 
 template <class Value, class Kernels>
-Stepper<Value> in_slices(Exec const& exec, Census const& census, Pieces const& wiring,
+Stepper<Value> in_slices(Exec const& exec, WiringStats const& stats, Pieces const& wiring,
                          SparseSettings const& settings, Arithmetic<Value> const& arithmetic) {
-  if (stays_resident<Value>(census, settings)) {
-    ResidentSlices<Value> const slices(exec, census, wiring, census.parts, arithmetic);
-    int const at_once = resident_steps_of_launch(census);
+  if (stays_resident<Value>(stats, settings)) {
+    ResidentSlices<Value> const slices(exec, stats, wiring, stats.parts, arithmetic);
+    int const at_once = resident_steps_of_launch(stats);
     return {Layout::resident, slices.bytes(), [=](Exec const& queue, Step<Value> step, int steps) {
               for (; steps > 0; steps -= at_once, step.tick += at_once)
                 Kernels::run_resident(queue, slices, step, std::min(steps, at_once));
             }};
   }
   return launch_by_launch(Layout::slices,
-                          WholeSlices<Value>(exec, census, wiring, {0, census.neurons}, arithmetic),
+                          WholeSlices<Value>(exec, stats, wiring, {0, stats.neurons}, arithmetic),
                           settings.batch > 1 ? Kernels::step_batch : Kernels::step_one);
 }
 
 }  // namespace
 
 template <class Value>
-Stepper<Value> make_stepper(Exec const& exec, Census const& census, Pieces const& wiring,
+Stepper<Value> make_stepper(Exec const& exec, WiringStats const& stats, Pieces const& wiring,
                             SparseSettings const& settings, Arithmetic<Value> const& arithmetic) {
   bool const may_pay = settings.layout == Layout::automatic && !device_is_host &&
-                       !stays_resident<Value>(census, settings);
+                       !stays_resident<Value>(stats, settings);
   if (settings.batch == 1 && (may_pay || settings.layout == Layout::tiles)) {
     if constexpr (Arithmetic<Value>::whole) {
-      auto const plan = cut_into_tiles(census, transfer::multiprocessors());
-      if (!may_pay || plan.back().end <= census.connections / 5 * 6) {
-        return launch_by_launch(Layout::tiles, Tiles<Value>(exec, census, wiring, plan, arithmetic),
+      auto const plan = cut_into_tiles(stats, transfer::multiprocessors());
+      if (!may_pay || plan.back().end <= stats.connections / 5 * 6) {
+        return launch_by_launch(Layout::tiles, Tiles<Value>(exec, stats, wiring, plan, arithmetic),
                                 step_tiles<Value>);
       }
-    } else if (census.neurons <= FloatTiles::most_neurons &&
-               census.connections <= FloatTiles::most_connections) {
-      WholeSlices<float> const slices(exec, census, wiring, {0, census.neurons}, arithmetic);
+    } else if (stats.neurons <= FloatTiles::most_neurons &&
+               stats.connections <= FloatTiles::most_connections) {
+      WholeSlices<float> const slices(exec, stats, wiring, {0, stats.neurons}, arithmetic);
       return launch_by_launch(Layout::tiles, FloatTiles(exec, slices, transfer::multiprocessors()),
                               step_float_tiles);
     }
   }
   if constexpr (device_is_host) {
     if (!settings.gpu_kernels) {
-      return in_slices<Value, SliceCores<Value>>(exec, census, wiring, settings, arithmetic);
+      return in_slices<Value, SliceCores<Value>>(exec, stats, wiring, settings, arithmetic);
     }
   }
-  return in_slices<Value, SliceLanes<Value>>(exec, census, wiring, settings, arithmetic);
+  return in_slices<Value, SliceLanes<Value>>(exec, stats, wiring, settings, arithmetic);
 }
 
-template Stepper<float> make_stepper(Exec const&, Census const&, Pieces const&,
+template Stepper<float> make_stepper(Exec const&, WiringStats const&, Pieces const&,
                                      SparseSettings const&, Arithmetic<float> const&);
-template Stepper<std::int16_t> make_stepper(Exec const&, Census const&, Pieces const&,
+template Stepper<std::int16_t> make_stepper(Exec const&, WiringStats const&, Pieces const&,
                                             SparseSettings const&, Arithmetic<std::int16_t> const&);
-template Stepper<std::int8_t> make_stepper(Exec const&, Census const&, Pieces const&,
+template Stepper<std::int8_t> make_stepper(Exec const&, WiringStats const&, Pieces const&,
                                            SparseSettings const&, Arithmetic<std::int8_t> const&);
 
 }  // namespace yoke::neural

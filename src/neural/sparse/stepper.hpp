@@ -18,7 +18,7 @@ struct Stepper {
 
 // Chooses the layout, and fills it.
 template <class Value>
-Stepper<Value> make_stepper(Exec const& exec, Census const& census, Pieces const& wiring,
+Stepper<Value> make_stepper(Exec const& exec, WiringStats const& stats, Pieces const& wiring,
                             SparseSettings const& settings, Arithmetic<Value> const& arithmetic);
 
 }  // namespace yoke::neural

@@ -1,11 +1,11 @@
 #include "tiles.hpp"
-#include "yoke/core/several.hpp"
-#include "yoke/transfer/launch.hpp"
+#include "transfer/launch.hpp"
+#include "yoke/core/detail/packed.hpp"
 
 namespace yoke::neural {
 namespace {
 
-constexpr int team_size = device_is_host ? 1 : TileFormat::gpu_team;
+constexpr int team_size = team_threads(TileFormat::gpu_team);
 
 // A piece's sum in scratch memory, where only 32 bits add atomically: a word that wraps, and a byte
 // that counts how often. A piece is too short to overflow that byte.
@@ -45,11 +45,11 @@ class WideSums {
 
 // A narrow number for each group of a run. As words, they keep to a few registers.
 template <class Narrow>
-struct Packed {
+struct NarrowWords {
   static constexpr int in_word = 4 / sizeof(Narrow);
-  using Words = Several<std::uint32_t, TileFormat::groups_of_run / in_word>;
+  using Words = Packed<std::uint32_t, TileFormat::groups_of_run / in_word>;
 
-  static YOKE_INLINE Packed load(Narrow const* all, std::size_t index) {
+  static YOKE_INLINE NarrowWords load(Narrow const* all, std::size_t index) {
     return {streamed(reinterpret_cast<Words const*>(all) + index)};
   }
 
@@ -68,11 +68,11 @@ struct Share : TileFormat {
   // Shares are numbered through all tiles.
   template <class Value>
   YOKE_INLINE Share(Tiles<Value> const& tiles, std::size_t share) {
-    using Entries = Several<std::uint32_t, groups_of_run / 2>;
+    using Entries = Packed<std::uint32_t, groups_of_run / 2>;
     Entries const* const first = Entries::at(tiles.entries.data()) + share + share / group * group;
     Entries const entries[] = {streamed(first), streamed(first + group)};
-    auto const weights = Packed<Value>::load(tiles.weights.data(), share);
-    auto const blocks = Packed<std::uint16_t>::load(tiles.blocks.data(), share / group);
+    auto const weights = NarrowWords<Value>::load(tiles.weights.data(), share);
+    auto const blocks = NarrowWords<std::uint16_t>::load(tiles.blocks.data(), share / group);
     YOKE_UNROLLED
     for (int i = 0; i < groups_of_run; ++i) {
       std::uint32_t const entry = entries[i / Entries::size][i % Entries::size];
@@ -82,7 +82,7 @@ struct Share : TileFormat {
   }
 
   // Keeps the compiler from putting the unpacking off.
-  YOKE_INLINE void settle() {
+  YOKE_INLINE void await_loads() {
     YOKE_UNROLLED
     for (int i = 0; i < groups_of_run; ++i) {
       compute_now(source[i]);
@@ -154,7 +154,7 @@ struct StepTile : TileFormat {
     if (thread < shares) early = Share(tiles, first + thread);
     bool const plain = step.biases == nullptr &&
                        step.are_plain(tile.first_piece, tile.first_piece + tile.pieces - 1);
-    early.settle();
+    early.await_loads();
     quick_barrier(team);
 
     await_previous_kernel();

@@ -9,13 +9,13 @@ namespace {
 // one does not matter.
 template <class Value>
 struct Sort : TileFormat {
-  Sort(Exec const& exec, Tiles<Value> const& filled, Census const& census)
-      : tiles(filled), blocks(math::divide_up(census.neurons, 1 << block_bits)) {
+  Sort(Exec const& exec, Tiles<Value> const& filled, WiringStats const& stats)
+      : tiles(filled), blocks(math::divide_up(stats.neurons, 1 << block_bits)) {
     constexpr Index most_buckets = 1 << 22;
     Index const tile_count = filled.tiles.size();
-    Index const usual_entries = census.connections / tile_count;
-    while (bucket_bits < block_bits && census.neurons >> bucket_bits > usual_entries) ++bucket_bits;
-    buckets = math::divide_up(census.neurons, 1 << bucket_bits);
+    Index const usual_entries = stats.connections / tile_count;
+    while (bucket_bits < block_bits && stats.neurons >> bucket_bits > usual_entries) ++bucket_bits;
+    buckets = math::divide_up(stats.neurons, 1 << bucket_bits);
     at_once = static_cast<int>(std::clamp<Index>(most_buckets / buckets, 1, tile_count));
     in_block = DeviceMatrix<int>(labelled(exec, "yoke::neural::in_block"), at_once, buckets);
     in_tile = DeviceMatrix<int>(labelled(exec, "yoke::neural::in_tile"), at_once, blocks);
@@ -113,29 +113,29 @@ struct Sort : TileFormat {
 
 }  // namespace
 
-std::vector<Tile> cut_into_tiles(Census const& census, int multiprocessors) {
+std::vector<Tile> cut_into_tiles(WiringStats const& stats, int multiprocessors) {
   constexpr int most_pieces = TileFormat::most_pieces;
   constexpr Index least_work = 4096;
-  Index const work = census.connections + census.pieces();
+  Index const work = stats.connections + stats.pieces();
   // A little room, so that tiles of short pieces are cut by their work too.
   Index const waves =
-      math::divide_up(census.pieces(), Index{multiprocessors} * most_pieces * 49 / 50);
+      math::divide_up(stats.pieces(), Index{multiprocessors} * most_pieces * 49 / 50);
   // Each tile reads the values again, so somewhat fewer with fuller teams are faster.
   constexpr Index of_team = TileFormat::gpu_team * TileFormat::groups_of_run - piece_inputs;
-  Index const full_teams = math::divide_up(census.connections, of_team);
+  Index const full_teams = math::divide_up(stats.connections, of_team);
   bool const fill_teams = full_teams < multiprocessors && 4 * full_teams > 3 * multiprocessors;
   Index const share = std::max(
       least_work, math::divide_up(work, fill_teams ? full_teams : waves * multiprocessors));
-  Index const blocks = math::divide_up(census.neurons, 1 << TileFormat::block_bits);
+  Index const blocks = math::divide_up(stats.neurons, 1 << TileFormat::block_bits);
 
   std::vector<Tile> tiles;
-  for (int piece = 0; piece < census.pieces();) {
+  for (int piece = 0; piece < stats.pieces();) {
     Index const start = tiles.empty() ? 0 : tiles.back().end;
     int const first = piece;
     Index entries = 0;
-    while (piece < census.pieces() && piece - first < most_pieces &&
+    while (piece < stats.pieces() && piece - first < most_pieces &&
            entries + piece - first < share) {
-      entries += census.lengths[piece++];
+      entries += stats.lengths[piece++];
     }
     Index const room = entries + (TileFormat::group - 1) * std::min(blocks, entries);
     tiles.push_back({first, piece - first, start,
@@ -145,14 +145,14 @@ std::vector<Tile> cut_into_tiles(Census const& census, int multiprocessors) {
 }
 
 template <class Value>
-Tiles<Value>::Tiles(Exec const& exec, Census const& census, Pieces const& wiring,
+Tiles<Value>::Tiles(Exec const& exec, WiringStats const& stats, Pieces const& wiring,
                     std::vector<Tile> const& plan, Arithmetic<Value> const& arithmetic)
     : tiles(copied(exec, "yoke::neural::tiles", plan)),
       entries(labelled(exec, "yoke::neural::entries"), plan.back().end),
       weights(labelled(exec, "yoke::neural::weights"), plan.back().end),
       blocks(labelled(exec, "yoke::neural::blocks"), plan.back().end / group) {
   for (Tile const& tile : plan) largest_tile = std::max(largest_tile, tile.pieces);
-  Sort<Value>(exec, *this, census).fill(exec, wiring, arithmetic);
+  Sort<Value>(exec, *this, stats).fill(exec, wiring, arithmetic);
 }
 
 template struct Tiles<std::int16_t>;

@@ -35,12 +35,12 @@ struct TileFormat {
 };
 
 // Tiles of equal work, in whole waves of the device. Each has room for the worst padding.
-std::vector<Tile> cut_into_tiles(Census const& census, int multiprocessors);
+std::vector<Tile> cut_into_tiles(WiringStats const& stats, int multiprocessors);
 
 template <class Value>
 struct Tiles : TileFormat {
-  Tiles(Exec const& exec, Census const& census, Pieces const& wiring, std::vector<Tile> const& plan,
-        Arithmetic<Value> const& arithmetic);
+  Tiles(Exec const& exec, WiringStats const& stats, Pieces const& wiring,
+        std::vector<Tile> const& plan, Arithmetic<Value> const& arithmetic);
 
   [[nodiscard]] double bytes() const { return bytes_of(tiles, entries, weights, blocks); }
 

@@ -1,70 +1,108 @@
 #include <fmt/format.h>
 
-#include "evolution.hpp"
-#include "population.hpp"
-#include "rollout.hpp"
-#include "verdict.hpp"
-#include "yoke/physics/creature.hpp"
+#include "checkpoint.hpp"
+#include "commands.hpp"
+#include "evolution/evaluators.hpp"
+#include "model/drawing.hpp"
+#include "results.hpp"
+#include "transfer/device.hpp"
+#include "warm_start.hpp"
+#include "workload.hpp"
 #include "yoke/workloads/evolve.hpp"
 
 namespace yoke::evolve {
 namespace {
 
-run::Plan plan_setup(Setup setup) {
-  Config const& config = setup.config;
+Setup make_setup(Settings const& settings,
+                 std::function<OpenTask(physics::Labels const&)> const& open) {
+  bool const resumes = !settings.checkpoint.empty();
+  EarlierRun earlier = settings.start.empty() ? EarlierRun() : read_earlier_run(settings.start);
+  physics::Labels const known = resumes ? load_labels(settings.checkpoint) : earlier.labels;
+  // A recording has the columns that its controller knows, in the scale of its own training rows.
+  physics::Labels columns;
+  columns.observations = known.observations;
+  Setup setup = {settings, open(columns), {}};
+  setup.spec = evolution::spec_of(*setup.task);
+  fit_to_task(setup.config, setup.spec);  // So that `yoke check` refuses what a run would.
+  if (resumes) require_same_names(known, setup.spec);
+  if (!settings.start.empty()) warm_start(std::move(earlier), setup);
+  return setup;
+}
+
+void estimate_memory(Setup const& setup, run::Plan& plan) {
+  evolution::Config const& config = setup.config;
+  evolution::SteppedEvaluator const stepped(setup.task, setup.schedule);
+  bool const copies_recording =
+      setup.task == setup.recording && !transfer::device_shares_host_memory();
+  int const trials =
+      std::max(setup.training_episodes() +
+                   stepped.episodes(Purpose::validation_episode, config.validation_episodes),
+               stepped.episodes(Purpose::test_episode, config.test_episodes));
+  int const slots = std::min(trials, std::max(stepped.schedule_for(setup.genes(), true).slots,
+                                              copies_recording ? evolution::recorded_slots : 0));
+  double const sums = 2.0 * trials * setup.spec.observations * sizeof(double);
+
+  constexpr double world_bytes = 200e3;     // An upper estimate for a live episode.
   constexpr double stored_gene_bytes = 64;  // A champion as JSON, in a tree and as text.
-  constexpr double episode_bytes = 2.0 * (sizeof(Trial) + sizeof(Outcome));
-  double const worlds = setup.source.recording ? 0 : config.schedule.slots * physics::world_bytes;
-  double const archive = 1.0 * config.archive.cells * sizeof(float);
-  run::Plan plan = {
-      worlds + longest_rollout(setup) * episode_bytes +
-          (stored_gene_bytes + archive) * config.repeats * setup.genes(),
-      config.repeats * population_bytes(setup),
-      "evolve.population, controller.hidden, evolve.episodes, evolve.slots, evolve.repeats or "
-      "a descriptor's cells",
-      {}};
-  plan.sharing = {config.training_episodes(),
-                  fmt::format("a generation has {} episodes", config.training_episodes())};
-  plan.files = {policy_file_name(0)};
-  for (int i = 1; config.repeats > 1 && i <= config.repeats; ++i)
+  plan.host_bytes = (setup.recording ? 0 : slots * world_bytes) + 2 * sums +
+                    2.0 * trials * (sizeof(evolution::Trial) + sizeof(evolution::Outcome)) +
+                    (stored_gene_bytes + 2.0 * config.archive.cells * sizeof(float)) *
+                        setup.repeats * setup.genes();
+
+  constexpr int single_rows = 12;  // The champion, and at most so many of the search's own.
+  double const rows =
+      (config.algorithm == evolution::Algorithm::ga ? 2.0 : 1.0) * config.population +
+      2.0 * config.archive.cells + single_rows;
+  double const recorded_rows = copies_recording ? setup.recording->readings().inputs.rows() : 0;
+  plan.device_bytes =
+      sums + sizeof(float) * (setup.repeats * rows * search::padded_genes(setup.genes()) +
+                              1.0 * slots * search::padded_genes(setup.shape().states()) +
+                              recorded_rows * (setup.spec.observations + setup.spec.actions));
+  plan.size_keys =
+      "evolve.population, controller.hidden, evolve.episodes, evolve.slots, evolve.repeats or a "
+      "descriptor's cells";
+}
+
+run::Plan plan_setup(Setup setup) {
+  run::Plan plan;
+  estimate_memory(setup, plan);
+  plan.sharing = {setup.training_episodes(),
+                  fmt::format("a generation has {} episodes", setup.training_episodes())};
+  for (int i = 0; i <= (setup.repeats > 1 ? setup.repeats : 0); ++i)
     plan.files.push_back(policy_file_name(i));
-  if (auto const& recording = setup.source.recording) {
+  if (setup.recording) {
     plan.files.emplace_back("predictions.csv");
-    plan.notes = recording->readings().notes;
-    plan.warnings = recording->readings().warnings;
+    plan.notes = setup.recording->readings().notes;
+    plan.warnings = setup.recording->readings().warnings;
   }
   plan.start_with(
-      [setup = std::move(setup)](run::Ranks const& ranks) { return make_evolution(setup, ranks); });
+      [setup = std::move(setup)](run::Ranks const& ranks) { return make_workload(setup, ranks); });
   return plan;
 }
 
 }  // namespace
 
 run::Plan plan(io::Deck& deck, std::uint64_t seed) {
-  Config const config = read_config(deck, seed);
-  SourceKeys const keys = read_source(deck);
+  Settings const settings = read_settings(deck, seed);
+  TaskSettings const task = read_task(deck);
   deck.refuse_unknown_keys();
-  check_together(deck, config);
-  if (deck.keys_only() || !keys.missing.empty()) return {0, 0, {}, {}, keys.missing};
-  // A recording has the columns that its controller knows, in the scale of its own training rows.
-  physics::Labels columns;
-  if (keys.kind == SourceKeys::Kind::recorded)
-    columns.observations = earlier_labels(deck, config).observations;
-  return plan_setup(make_setup(deck, config, keys.open(columns)));
+  if (deck.keys_only() || !task.missing.empty()) return {0, 0, {}, {}, task.missing};
+  return plan_setup(
+      make_setup(settings, [&](auto const& known) { return open_task(task, known); }));
 }
 
 run::Plan plan_task(io::Deck& deck, std::uint64_t seed, std::shared_ptr<physics::Task const> task) {
-  Config const config = read_config(deck, seed);
+  Settings const settings = read_settings(deck, seed);
   deck.refuse_unknown_keys();
-  check_together(deck, config);
   if (deck.keys_only()) return {};
-  return plan_setup(make_setup(deck, config, {std::move(task)}));
+  return plan_setup(
+      make_setup(settings, [&](auto const& /*known*/) { return OpenTask{std::move(task)}; }));
 }
 
 std::string drawing(io::Deck deck, std::uint64_t seed) {
   deck.choice("workload", {}, {"evolve"}, {});
   deck.choice("task.kind", 0, {"box2d"}, {});
-  return physics::drawing(physics::read_creature(deck), {seed, Purpose::test_episode});
+  return model::drawing(model::read_creature(deck), {seed, Purpose::test_episode});
 }
 
 }  // namespace yoke::evolve

@@ -6,18 +6,18 @@
 #include <cmath>
 #include <ostream>
 
-#include "yoke/io/csv.hpp"
-#include "yoke/io/text.hpp"
+#include "io/csv.hpp"
+#include "io/text.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::evolve {
 namespace {
 
-Columns predict(Recording const& recording, neural::Policy const& policy) {
-  Columns const& inputs = recording.readings().inputs;
-  Columns const& targets = recording.readings().targets;
+engines::Columns predict(engines::Recording const& recording, neural::Policy const& policy) {
+  engines::Columns const& inputs = recording.readings().inputs;
+  engines::Columns const& targets = recording.readings().targets;
   auto const& starts = recording.readings().starts;
-  Columns predicted = {targets.names, {}};
+  engines::Columns predicted = {targets.names, {}};
   neural::Controller controller(policy);
   std::vector<float> observation;
   for (int row = 0; row < inputs.rows(); ++row) {
@@ -32,12 +32,12 @@ Columns predict(Recording const& recording, neural::Policy const& policy) {
 
 }  // namespace
 
-run::Json add_predictions(run::Findings& findings, Recording const& recording,
+run::Json add_predictions(run::Findings& findings, engines::Recording const& recording,
                           neural::Policy const& policy) {
   constexpr int most_curves = 8;
   constexpr int most_points = 1000;
-  Columns const& targets = recording.readings().targets;
-  Columns predicted = predict(recording, policy);
+  engines::Columns const& targets = recording.readings().targets;
+  engines::Columns predicted = predict(recording, policy);
   auto const& numbers = recording.readings().numbers;
   std::vector<int> rows;
   for (neural::Window const& window : recording.windows().judging(Purpose::test_episode)) {

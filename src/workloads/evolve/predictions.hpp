@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recording.hpp"
+#include "engines/recorded/recording.hpp"
 #include "yoke/neural/policy.hpp"
 #include "yoke/run/workload.hpp"
 
@@ -8,7 +8,7 @@ namespace yoke::evolve {
 
 // Runs the policy through the whole recording as `yoke drive` would, with a reset at each gap. Adds
 // predictions.csv and test_rmse, both of the held-out rows, and returns curves for the report.
-run::Json add_predictions(run::Findings& findings, Recording const& recording,
+run::Json add_predictions(run::Findings& findings, engines::Recording const& recording,
                           neural::Policy const& policy);
 
 }  // namespace yoke::evolve

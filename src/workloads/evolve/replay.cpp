@@ -4,13 +4,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "yoke/core/error.hpp"
-#include "yoke/core/stop.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::evolve {
 namespace {
 
+using namespace evolution;
 using run::Json;
 
 // Millimetres and milliradians are finer than a pixel, and keep the page small.
@@ -28,42 +27,29 @@ Json outlines(std::vector<std::vector<physics::Point>> const& shapes) {
   return all;
 }
 
-Json frame(physics::Episode const& episode) {
-  Json poses = Json::array();
-  for (auto const& [position, angle] : episode.poses()) {
-    poses.push_back({rounded(position.x), rounded(position.y), rounded(angle)});
-  }
-  return {{"step", episode.steps}, {"reward", rounded(episode.reward)}, {"poses", poses}};
+// Asks for up to `steps` steps, in up to `frames` frames after the first.
+Trial filmed(int genome, RandomId const& id, int steps, int frames) {
+  return {genome, id, false, std::max(steps, 1), std::max(math::divide_up(steps, frames), 1)};
 }
 
-// Up to `steps` steps, in up to `frames` frames after the first. Empty if there is nothing to draw.
-Json film(physics::Task const& task, neural::Policy const& policy, RandomId const& id, int steps,
-          int frames) {
-  auto const mode =
-      id.purpose == Purpose::training_episode ? physics::Mode::training : physics::Mode::judging;
-  auto const owned = task.start_shaped(id, mode, policy.body.data());
-  physics::Episode* const episode = owned.get();
-  physics::Scenery const scenery = episode->scenery();
-  if (scenery.bodies.empty() || episode->ending == physics::Ending::broken) return Json::object();
-
-  int const stride = std::max(math::divide_up(steps, frames), 1);
-  Json shots = Json::array({frame(*episode)});
-  neural::Controller controller(policy);
-  std::vector<float> observation(task.observations());
-  while (episode->ending == physics::Ending::none && episode->steps < steps) {
-    if (stop_signal() != 0) throw Interrupted();
-    episode->observe(observation.data());
-    task.step(&episode, controller.act(observation).data(), 1);
-    bool const due = episode->steps % stride == 0 || episode->ending != physics::Ending::none;
-    if (due && episode->ending != physics::Ending::broken) shots.push_back(frame(*episode));
+// It is empty if there is nothing to draw.
+Json film_of(Trial const& trial, Outcome const& outcome) {
+  if (!outcome.film) return Json::object();
+  Json frames = Json::array();
+  for (Film::Frame const& frame : outcome.film->frames) {
+    Json poses = Json::array();
+    for (auto const& [position, angle] : frame.poses)
+      poses.push_back({rounded(position.x), rounded(position.y), rounded(angle)});
+    frames.push_back({{"step", frame.step}, {"reward", rounded(frame.reward)}, {"poses", poses}});
   }
-  return {{"episode", id.item},
+  physics::Scenery const& scenery = outcome.film->scenery;
+  return {{"episode", trial.id.item},
           {"stepSeconds", scenery.step_seconds},
-          {"stride", stride},
+          {"stride", trial.film_stride},
           {"ground", outline(scenery.ground)},
           {"obstacles", outlines(scenery.obstacles)},
           {"bodies", outlines(scenery.bodies)},
-          {"frames", shots}};
+          {"frames", frames}};
 }
 
 // The report shows a typical episode, not a lucky one.
@@ -75,7 +61,7 @@ std::uint32_t median_episode(std::vector<Outcome> const& outcomes) {
   return order[order.size() / 2];
 }
 
-Json map_axis(NamedDescriptor const& descriptor) {
+Json map_axis(Descriptor const& descriptor) {
   std::vector<double> edges(descriptor.cells + 1);
   for (int i = 0; i <= descriptor.cells; ++i)
     edges[i] = descriptor.low + (descriptor.high - descriptor.low) * i / descriptor.cells;
@@ -91,11 +77,11 @@ neural::Policy elite_policy(Setup const& setup, Elites const& elites, std::size_
 }
 
 // A map over the first two descriptors, with the best elite along any others.
-Json archive_scene(Setup const& setup, Verdict const& verdict, int bodies) {
+Json archive_scene(Setup const& setup, Evaluator& evaluator, RunResult const& result, int bodies) {
   auto const& descriptors = setup.config.descriptors;
-  NamedDescriptor const& x = descriptors[0];
-  NamedDescriptor const y = descriptors.size() > 1 ? descriptors[1] : NamedDescriptor();
-  auto const& fitness = verdict.elites.fitness;
+  Descriptor const& x = descriptors[0];
+  Descriptor const y = descriptors.size() > 1 ? descriptors[1] : Descriptor{"", "", false, 0, 1, 1};
+  auto const& fitness = result.elites.fitness;
   int const depth = setup.config.archive.cells / (x.cells * y.cells);
   Json values = Json::array();
   std::vector<std::pair<std::size_t, std::size_t>> filled;  // A place on the map, and its cell.
@@ -114,16 +100,24 @@ Json archive_scene(Setup const& setup, Verdict const& verdict, int bodies) {
       std::min<std::size_t>(filled.size(), bodies == 0 ? 0 : most_poses / bodies);
   Json scene = {
       {"x", map_axis(x)}, {"y", map_axis(y)}, {"values", values}, {"films", Json::array()}};
+  if (count == 0) return scene;
+  Genomes shown;
+  std::vector<Trial> trials;
   for (std::size_t i = 0; i < count; ++i) {
-    auto const [place, cell] = filled[i * filled.size() / count];
-    Json one = film(setup.task(), elite_policy(setup, verdict.elites, cell),
-                    {verdict.seed, Purpose::training_episode}, film_steps, film_steps / 2);
+    shown.policies.push_back(
+        elite_policy(setup, result.elites, filled[i * filled.size() / count].second));
+    trials.push_back(filmed(static_cast<int>(i), {result.seed, Purpose::training_episode},
+                            film_steps, film_steps / 2));
+  }
+  auto const outcomes = evaluator.evaluate(shown, trials);
+  for (std::size_t i = 0; i < count; ++i) {
+    Json one = film_of(trials[i], outcomes[i]);
     if (one.empty()) continue;
     for (char const* const shared : {"ground", "obstacles"}) {
       scene[shared] = one[shared];
       one.erase(shared);
     }
-    one["place"] = place;
+    one["place"] = filled[i * filled.size() / count].first;
     scene["films"].push_back(std::move(one));
   }
   return scene;
@@ -131,13 +125,16 @@ Json archive_scene(Setup const& setup, Verdict const& verdict, int bodies) {
 
 }  // namespace
 
-Json replay_scene(Setup const& setup, Verdict const& verdict) {
+Json replay_scene(Setup const& setup, RunResult const& result) {
   constexpr int most_frames = 5000;
-  std::uint32_t const shown = median_episode(verdict.outcomes);
-  Json scene = film(setup.task(), verdict.champion, {verdict.seed, Purpose::test_episode, 0, shown},
-                    verdict.outcomes[shown].steps, most_frames);
+  std::uint32_t const shown = median_episode(result.test);
+  Trial const trial = filmed(0, {result.seed, Purpose::test_episode, 0, shown},
+                             result.test[shown].steps, most_frames);
+  auto const evaluator = make_evaluator(setup.task, setup.schedule);
+  Json scene = film_of(trial, evaluator->evaluate({{result.champion}}, {trial})[0]);
   int const bodies = scene.empty() ? 0 : static_cast<int>(scene["bodies"].size());
-  if (!verdict.elites.fitness.empty()) scene["archive"] = archive_scene(setup, verdict, bodies);
+  if (!result.elites.fitness.empty())
+    scene["archive"] = archive_scene(setup, *evaluator, result, bodies);
   return scene;
 }
 

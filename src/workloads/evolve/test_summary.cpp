@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "lineage.hpp"
-#include "score.hpp"
+#include "evolution/score.hpp"
 
 namespace yoke::evolve {
 namespace {
 
+using namespace evolution;
 using physics::Ending;
 
 // The words of the external protocol, where that has one.
@@ -67,21 +67,21 @@ run::Json mean_reward_terms(physics::Labels const& labels, std::vector<Outcome> 
   return divided(sums, outcomes.size());
 }
 
-std::vector<std::string> warnings_about(Config const& config, Verdict const& verdict) {
+std::vector<std::string> warnings_about(Setup const& setup, RunResult const& result) {
   std::vector<std::string> warnings;
-  if (verdict.champion_generation == 0) {
+  if (result.champion_generation == 0) {
     warnings.push_back(
         fmt::format("The champion is the {}: no later one has beaten it in validation.",
-                    config.started ? "controller of evolve.start" : "untrained controller"));
+                    setup.started ? "controller of evolve.start" : "untrained controller"));
   }
-  auto const broken = verdict.history.column(broken_column);
+  auto const broken = result.history.column(broken_column);
   if (std::all_of(broken.begin(), broken.end(),
-                  [&](double count) { return count >= config.training_episodes(); })) {
+                  [&](double count) { return count >= setup.training_episodes(); })) {
     warnings.emplace_back("All training episodes broke, so the search had nothing to go by.");
   }
-  if (verdict.outcomes.empty()) return warnings;
-  Score const test(verdict.outcomes);
-  std::size_t const episodes = verdict.outcomes.size();
+  if (result.test.empty()) return warnings;
+  Score const test(result.test);
+  std::size_t const episodes = result.test.size();
   if (test.broken > 0) {
     warnings.push_back(fmt::format(
         "{} {} test episodes broke: their numbers were not finite. Each counts as the worst score, "

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "verdict.hpp"
+#include "results.hpp"
 
 // What lies behind a test's mean score.
 namespace yoke::evolve {
@@ -12,6 +12,6 @@ run::Json ending_shares(physics::Labels const& labels, std::vector<Outcome> cons
 run::Json mean_reward_terms(physics::Labels const& labels, std::vector<Outcome> const& outcomes);
 
 // Why a reader should not take the score at its face value.
-std::vector<std::string> warnings_about(Config const& config, Verdict const& verdict);
+std::vector<std::string> warnings_about(Setup const& setup, RunResult const& result);
 
 }  // namespace yoke::evolve

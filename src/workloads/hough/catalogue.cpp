@@ -6,7 +6,7 @@
 #include <array>
 #include <ostream>
 
-#include "yoke/io/csv.hpp"
+#include "io/csv.hpp"
 
 namespace yoke::hough {
 namespace {
@@ -55,10 +55,11 @@ void Catalogue::add_failure(int index, std::string const& message) {
 
 void Catalogue::add_round(Catalogue const& mine, run::Ranks const& ranks) {
   for (auto const& [name, table] : tables) {
-    std::vector<double> const rows = ranks.joined((mine.*table).values);
+    std::vector<double> const rows = ranks.allgatherv((mine.*table).values);
     (this->*table).values.insert((this->*table).values.end(), rows.begin(), rows.end());
   }
-  for (std::string const& failure : ranks.texts(mine.failures.empty() ? "" : mine.failures[0])) {
+  for (std::string const& failure :
+       ranks.allgather_text(mine.failures.empty() ? "" : mine.failures[0])) {
     if (!failure.empty()) failures.push_back(failure);
   }
 }

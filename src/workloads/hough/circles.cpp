@@ -1,13 +1,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "finds.hpp"
+#include "append_list.hpp"
+#include "config.hpp"
 #include "outlines.hpp"
 #include "points.hpp"
+#include "transfer/occupancy.hpp"
+#include "yoke/core/detail/intrinsics.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/core/intrinsics.hpp"
 #include "yoke/core/stop.hpp"
-#include "yoke/transfer/occupancy.hpp"
 #include "yoke/transfer/stream.hpp"
 
 namespace yoke::hough {
@@ -47,7 +48,7 @@ void vote_in_rows(Exec const& exec, Points const& points, int radius, int first_
   int const width = best.extent_int(1);
   auto const ring = static_cast<std::uint32_t>(ring_pixels(radius));
   Kokkos::parallel_for(
-      "yoke::hough::vote_for_radius", Teams(exec, rows, device_is_host ? 1 : 128),
+      "yoke::hough::vote_for_radius", Teams(exec, rows, team_threads(128)),
       KOKKOS_LAMBDA(Team const& team) {
         int const y = first_row + team.league_rank();
         int* const row = &votes(y, 0);
@@ -86,7 +87,7 @@ void vote_for_radius(Exec const& exec, Points const& points, int radius,
 }
 
 void add_centres(Exec const& exec, Best const& best, std::uint32_t least,
-                 Finds<Key> const& centres) {
+                 AppendList<Key> const& centres) {
   int const height = best.extent_int(0);
   int const width = best.extent_int(1);
   Kokkos::parallel_for(
@@ -104,7 +105,7 @@ void add_centres(Exec const& exec, Best const& best, std::uint32_t least,
 }
 
 // A slightly smaller circle that touches a true one from inside shares much of its edge.
-std::vector<Circle> without_echoes(std::vector<Key> const& centres, int width, int height) {
+std::vector<Circle> without_duplicates(std::vector<Key> const& centres, int width, int height) {
   std::vector<bool> covered(Index{width} * height);
   std::vector<Circle> circles;
   for (Key const key : centres) {
@@ -130,7 +131,7 @@ std::vector<Circle> without_echoes(std::vector<Key> const& centres, int width, i
 
 std::vector<Circle> find_circles(Exec const& exec, Pixels const& edges,
                                  CircleSettings const& settings) {
-  check(settings);
+  io::Deck::check(settings);
   int const height = edges.extent_int(0);
   int const width = edges.extent_int(1);
   Points points(exec, count_edges(exec, edges), height);
@@ -138,15 +139,15 @@ std::vector<Circle> find_circles(Exec const& exec, Pixels const& edges,
   DeviceMatrix<int> const votes(labelled(exec, "yoke::hough::circle_votes"), height, width);
   Best const best(labelled(exec, "yoke::hough::best_circles"), height, width);
   for (int radius = settings.min_radius; radius <= settings.max_radius; ++radius) {
-    if (stop_signal() != 0) throw Interrupted();
+    throw_if_stopped();
     vote_for_radius(exec, points, radius, votes, best);
   }
   transfer::check_launches();
   auto const least = std::max(static_cast<std::uint32_t>(settings.coverage * whole), 1U);
-  auto const centres = Finds<Key>(exec).collect(
-      exec, [&](Finds<Key> const& found) { add_centres(exec, best, least, found); });
+  auto const centres = AppendList<Key>(exec).collect(
+      exec, [&](AppendList<Key> const& found) { add_centres(exec, best, least, found); });
   DeviceVector<Key> spare;
-  return without_echoes(sorted(exec, centres, spare), width, height);
+  return without_duplicates(sorted(exec, centres, spare), width, height);
 }
 
 }  // namespace yoke::hough

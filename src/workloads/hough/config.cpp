@@ -8,55 +8,61 @@
 #include "yoke/core/error.hpp"
 
 namespace yoke::hough {
-namespace {
 
-LineSettings read_lines(io::Deck& deck) {
-  LineSettings lines(
-      static_cast<Convention>(deck.choice("hough.convention", 0, {"opencv", "skimage"},
-                                          "Whose angles, bins, rounding and peaks to repeat.")));
-  lines.rho = deck.real("hough.rho", lines.rho, {0.02, 1e5}, "Pixels in a bin of rho.");
-  lines.angles = deck.integer("hough.angles", lines.angles, {1, 100'000},
-                              "Evenly spaced angles, over the range.");
-  lines.theta_min = deck.real("hough.theta_min", lines.theta_min, {-7, 7},
-                              "The first angle of a line's normal, in radians.");
-  lines.theta_max = deck.real("hough.theta_max", std::min(lines.theta_max, lines.theta_min + pi),
-                              {-7, 7}, "The end of the range, which is left out.");
+void declare(io::Deck& deck, LineSettings& lines) {
+  Convention convention = lines.convention;
+  deck.bind_choice("hough.convention", convention, {"opencv", "skimage"},
+                   "Whose angles, bins, rounding and peaks to repeat.");
+  if (convention != lines.convention) lines = LineSettings(convention);
+  deck.bind("hough.rho", lines.rho, {0.02, 1e5}, "Pixels in a bin of rho.");
+  deck.bind("hough.angles", lines.angles, {1, 100'000}, "Evenly spaced angles, over the range.");
+  double const usual_min = lines.theta_min;
+  deck.bind("hough.theta_min", lines.theta_min, {-7, 7},
+            "The first angle of a line's normal, in radians.");
+  if (lines.theta_min < usual_min) lines.theta_max = lines.theta_min + pi;
+  deck.bind("hough.theta_max", lines.theta_max, {-7, 7},
+            "The end of the range, which is left out.");
+  double const range = lines.theta_max - lines.theta_min;
+  constexpr double typed_pi = 3.1416;
+  deck.require(range <= typed_pi && (range > 0 || (range == 0 && lines.angles == 1)),
+               "hough.theta_max", "above hough.theta_min, by at most pi: angles are in radians");
   auto const threshold =
       deck.choice_or_real("hough.threshold", {"half"}, {0, INT_MAX},
                           "A line has more votes than this, or than half of the most.");
   if (auto const* const votes = std::get_if<double>(&threshold))
     lines.threshold = static_cast<int>(*votes);
-  lines.max_lines =
-      deck.integer("hough.max_lines", 0, {0, INT_MAX}, "The strongest lines to keep; 0: all.");
-  lines.min_distance =
-      deck.real("hough.min_distance", lines.min_distance, {0, 1e6},
-                "Lines differ by more pixels of rho than this, or see min_angle; 0: off.");
-  lines.min_angle = deck.integer("hough.min_angle", lines.min_angle, {0, 100'000},
-                                 "Or they differ by more steps of the angle than this.");
-  return lines;
+  deck.bind("hough.max_lines", lines.max_lines, {0, INT_MAX},
+            "The strongest lines to keep; 0: all.");
+  deck.bind("hough.min_distance", lines.min_distance, {0, 1e6},
+            "Lines differ by more pixels of rho than this, or see min_angle; 0: off.");
+  deck.bind("hough.min_angle", lines.min_angle, {0, 100'000},
+            "Or they differ by more steps of the angle than this.");
 }
 
-std::optional<SegmentSettings> read_segments(io::Deck& deck) {
-  SegmentSettings segments;
-  bool const wanted =
-      deck.flag("hough.segments", false, "Whether to find where on the lines the edges are.");
-  segments.min_length =
-      deck.real("hough.min_length", segments.min_length, {0, 1e5}, "Of a segment, in pixels.");
-  segments.max_gap =
-      deck.real("hough.max_gap", segments.max_gap, {0, 1e5}, "Within a segment, in pixels.");
-  return wanted ? std::optional(segments) : std::nullopt;
+void declare(io::Deck& deck, SegmentSettings& segments) {
+  deck.bind("hough.min_length", segments.min_length, {0, 1e5}, "Of a segment, in pixels.");
+  deck.bind("hough.max_gap", segments.max_gap, {0, 1e5}, "Within a segment, in pixels.");
 }
 
-std::optional<CircleSettings> read_circles(io::Deck& deck) {
-  CircleSettings circles;
+void declare(io::Deck& deck, CircleSettings& circles, bool wanted) {
   io::Limits<std::int64_t> const radii{1, CircleSettings::largest_radius};
-  bool const wanted = deck.flag("hough.circles", false, "Whether to find circles.");
-  circles.min_radius = deck.integer("hough.min_radius", circles.min_radius, radii, "In pixels.");
-  circles.max_radius = deck.integer("hough.max_radius", circles.max_radius, radii, "In pixels.");
-  circles.coverage = deck.real("hough.coverage", circles.coverage, {0.01, 1},
-                               "The least share of a circle's outline that is edge.");
-  return wanted ? std::optional(circles) : std::nullopt;
+  deck.bind("hough.min_radius", circles.min_radius, radii, "In pixels.");
+  deck.bind("hough.max_radius", circles.max_radius, radii, "In pixels.");
+  deck.bind("hough.coverage", circles.coverage, {0.01, 1},
+            "The least share of a circle's outline that is edge.");
+  deck.require(!wanted || circles.min_radius <= circles.max_radius, "hough.min_radius",
+               "at most hough.max_radius");
 }
+
+void declare(io::Deck& deck, EdgeSettings& edges) {
+  deck.bind("hough.canny_low", edges.canny_low, {0, 1e4}, "A steeper gradient continues an edge.");
+  deck.bind("hough.canny_high", edges.canny_high, {0, 1e4}, "A steeper gradient starts one.");
+  deck.bind("hough.stroke_width", edges.stroke_width, {0, widest_stroke},
+            "A stroke of up to so many pixels is one line or circle, and a wider one two.");
+  deck.require(edges.canny_low <= edges.canny_high, "hough.canny_low", "at most hough.canny_high");
+}
+
+namespace {
 
 // A stored deck that lacks one of these keys is of a run that had only its second option.
 int choice_since_stored(io::Deck& deck, std::string const& key,
@@ -73,14 +79,7 @@ void read_edges(io::Deck& deck, Config& config) {
   config.ink = static_cast<Ink>(choice_since_stored(
       deck, "hough.ink", {"auto", "nonzero", "dark", "light"},
       "Of given edges: each pixel that is not 0, or the strokes on paper; auto: by the image."));
-  EdgeSettings& settings = config.edge_settings;
-  settings.canny_low = deck.real("hough.canny_low", settings.canny_low, {0, 1e4},
-                                 "A steeper gradient continues an edge.");
-  settings.canny_high = deck.real("hough.canny_high", settings.canny_high, {0, 1e4},
-                                  "A steeper gradient starts one.");
-  settings.stroke_width =
-      deck.count("hough.stroke_width", settings.stroke_width, {0, widest_stroke},
-                 "A stroke of up to so many pixels is one line or circle, and a wider one two.");
+  declare(deck, config.edge_settings);
   if (config.edges != Edges::given) deck.mark_unused("hough.ink", "hough.edges is not \"given\"");
 }
 
@@ -91,11 +90,19 @@ Config read_config(io::Deck& deck) {
   auto const paths = deck.paths("hough.image", 100'000,
                                 "A PNG, JPEG, TIFF, BMP or PGM file, a folder of them, or a list.");
   read_edges(deck, config);
+  LineSettings lines;
+  SegmentSettings segments;
+  CircleSettings circles;
   bool const lines_wanted = deck.flag("hough.lines", true, "Whether to find lines.");
-  LineSettings const lines = read_lines(deck);
+  declare(deck, lines);
+  bool const segments_wanted =
+      deck.flag("hough.segments", false, "Whether to find where on the lines the edges are.");
+  declare(deck, segments);
+  bool const circles_wanted = deck.flag("hough.circles", false, "Whether to find circles.");
+  declare(deck, circles, circles_wanted);
   if (lines_wanted) config.lines = lines;
-  config.segments = read_segments(deck);
-  config.circles = read_circles(deck);
+  if (segments_wanted) config.segments = segments;
+  if (circles_wanted) config.circles = circles;
   config.circle_method = static_cast<CircleMethod>(
       choice_since_stored(deck, "hough.circle_method", {"gradient", "ring"},
                           "Edges vote along their gradient, or all round, as dots must."));
@@ -105,16 +112,6 @@ Config read_config(io::Deck& deck) {
     deck.refuse("hough.lines", "true while hough.segments is: segments lie on lines");
   if (!config.lines && !config.circles)
     deck.refuse("hough.lines", "true unless hough.circles is: there is nothing else to find");
-  if (config.edge_settings.canny_low > config.edge_settings.canny_high)
-    deck.refuse("hough.canny_low", "at most hough.canny_high");
-  double const range = lines.theta_max - lines.theta_min;
-  constexpr double typed_pi = 3.1416;
-  if (range < 0 || range > typed_pi || (range == 0 && lines.angles > 1)) {
-    deck.refuse("hough.theta_max", "above hough.theta_min, by at most pi: angles are in radians");
-  }
-  if (config.circles && config.circles->min_radius > config.circles->max_radius) {
-    deck.refuse("hough.min_radius", "at most hough.max_radius");
-  }
   for (io::Path const& path : paths) {
     std::error_code unreadable;  // Reported with the image.
     bool const folder = is_directory(path, unreadable);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ink.hpp"
-#include "yoke/io/image.hpp"
+#include "io/image.hpp"
 #include "yoke/workloads/hough.hpp"
 
 namespace yoke::hough {
@@ -21,6 +21,12 @@ struct Config {
   std::optional<CircleSettings> circles;
   CircleMethod circle_method = CircleMethod::gradient;
 };
+
+// These declare the settings' keys, for read_config() and for io::Deck::check().
+void declare(io::Deck& deck, LineSettings& lines);
+void declare(io::Deck& deck, SegmentSettings& segments);
+void declare(io::Deck& deck, CircleSettings& circles, bool wanted = true);
+void declare(io::Deck& deck, EdgeSettings& edges);
 
 Config read_config(io::Deck& deck);
 

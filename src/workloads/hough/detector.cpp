@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "core/region.hpp"
+#include "core/stopwatch.hpp"
 #include "distinct.hpp"
 #include "points.hpp"
-#include "yoke/core/region.hpp"
-#include "yoke/core/stopwatch.hpp"
 #include "yoke/transfer/stream.hpp"
 #include "yoke/workloads/hough_kernels.hpp"
 

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "append_list.hpp"
 #include "circle_fit.hpp"
-#include "finds.hpp"
+#include "config.hpp"
 #include "outlines.hpp"
 #include "points.hpp"
 #include "sobel.hpp"
@@ -102,7 +103,7 @@ YOKE_INLINE int around(int const* cell, int columns) {
 }
 
 void add_peaks(Exec const& exec, DeviceVector<int const> const& votes, Layer layer, int least,
-               Finds<Outline> const& peaks) {
+               AppendList<Outline> const& peaks) {
   Kokkos::parallel_for(
       "yoke::hough::circle_peaks",
       Kokkos::RangePolicy<Exec, Kokkos::IndexType<unsigned>>(
@@ -167,7 +168,8 @@ void fit(Exec const& exec, Smoothed const& smooth, DeviceVector<Outline> const& 
 std::vector<Circle> find_circles_by_gradient(Exec const& exec, Pixels const& grey,
                                              CircleSettings const& settings,
                                              EdgeSettings const& edge_settings) {
-  check(settings);
+  io::Deck::check(settings);
+  io::Deck::check(edge_settings);
   int const height = grey.extent_int(0);
   int const width = grey.extent_int(1);
   DeviceMatrix<std::uint8_t> const smooth(labelled(exec, "yoke::hough::smooth"), height, width);
@@ -189,16 +191,16 @@ std::vector<Circle> find_circles_by_gradient(Exec const& exec, Pixels const& gre
   DeviceVector<int> const votes(labelled(exec, "yoke::hough::circle_votes"), 2 * layers[0].cells());
   Smoothed const smoothed = with_gradients(exec, smooth);
   auto const coverage = static_cast<float>(settings.coverage);
-  Finds<Outline> peaks(exec);
+  AppendList<Outline> peaks(exec);
   std::vector<Outline> outlines;
   for (Layer const& layer : layers) {
-    if (stop_signal() != 0) throw Interrupted();
+    throw_if_stopped();
     vote(exec, smoothed, points, count, layer, votes);
     // Noise and contacts can take most of a true circle's votes out of its 9 cells, and clutter
     // adds its mean.
     double const enough = 0.3 * needed_coverage(coverage, layer.radius) * 2 * pi * layer.radius +
                           9.0 * count / layer.cells();
-    auto const found = peaks.collect(exec, [&](Finds<Outline> const& list) {
+    auto const found = peaks.collect(exec, [&](AppendList<Outline> const& list) {
       add_peaks(exec, votes, layer, std::max(static_cast<int>(enough), 3), list);
     });
     fit(exec, smoothed, found, coverage, static_cast<float>(least));

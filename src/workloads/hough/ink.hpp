@@ -1,6 +1,6 @@
 #pragma once
 
-#include "yoke/io/image.hpp"
+#include "io/image.hpp"
 
 // From a picture that is given as edges to the pixels that vote. It runs with the decoding.
 namespace yoke::hough {

@@ -1,7 +1,9 @@
 // The Hough transform in normal form (Duda and Hart, 1972).
 #include <algorithm>
 
-#include "finds.hpp"
+#include "append_list.hpp"
+#include "config.hpp"
+#include "schedule.hpp"
 #include "spacing.hpp"
 #include "votes.hpp"
 #include "yoke/transfer/stream.hpp"
@@ -24,7 +26,7 @@ int most_votes(Exec const& exec, DeviceMatrix<int const> const& votes) {
 }
 
 void add_peaks(Exec const& exec, DeviceMatrix<int const> const& votes, Convention convention,
-               Window window, int threshold, Finds<Key> const& peaks) {
+               Window window, int threshold, AppendList<Key> const& peaks) {
   int const angles = votes.extent_int(0);
   int const bins = votes.extent_int(1);
   Kokkos::parallel_for(
@@ -52,14 +54,14 @@ struct LineFinder::State {
   int width, height;
   LineSettings settings;
   Space space{width, height, settings};
-  Ballot ballot{exec, space, width};
+  VotingViews voting{exec, space, width};
   Points points{exec, Index{width} * band_rows(width, height), band_rows(width, height)};
-  Finds<Key> peaks{exec};
+  AppendList<Key> peaks{exec};
   DeviceVector<Key> spare = {};
 };
 
 LineFinder::LineFinder(Exec const& exec, int width, int height, LineSettings const& settings)
-    : state_(new State{exec, width, height, settings}) {}
+    : state_(new State{exec, width, height, io::Deck::check(settings)}) {}
 
 std::vector<Line> LineFinder::find(Pixels const& edges) {
   State& state = *state_;
@@ -68,13 +70,13 @@ std::vector<Line> LineFinder::find(Pixels const& edges) {
   if (edges.extent_int(0) != state.height || edges.extent_int(1) != state.width) {
     throw std::invalid_argument("the edge map must have the size that the LineFinder was made for");
   }
-  Kokkos::deep_copy(exec, state.ballot.accumulator, 0);
+  Kokkos::deep_copy(exec, state.voting.accumulator, 0);
   for (int row = 0, rows = band_rows(state.width, state.height); row < state.height; row += rows) {
     state.points.gather(exec, edges, row, std::min(rows, state.height - row));
-    if constexpr (device_is_host) {
-      vote_by_cores(exec, state.ballot, state.points);
+    if constexpr (schedule::on_cores) {
+      vote_by_cores(exec, state.voting, state.points);
     } else {
-      vote_by_teams(exec, state.ballot, state.points);
+      vote_by_teams(exec, state.voting, state.points);
     }
   }
   transfer::check_launches();
@@ -82,7 +84,7 @@ std::vector<Line> LineFinder::find(Pixels const& edges) {
   int const threshold = settings.threshold ? std::max(*settings.threshold, 0)
                                            : std::max(most_votes(exec, accumulator()) / 2, 1);
   Window const window(state.space, settings);
-  auto const keys = state.peaks.collect(exec, [&](Finds<Key> const& peaks) {
+  auto const keys = state.peaks.collect(exec, [&](AppendList<Key> const& peaks) {
     add_peaks(exec, accumulator(), settings.convention, window, threshold, peaks);
   });
   bool const spaced = settings.convention == Convention::skimage || settings.min_distance > 0;
@@ -105,7 +107,7 @@ std::vector<Line> LineFinder::find(Pixels const& edges) {
   return lines;
 }
 
-DeviceMatrix<int const> LineFinder::accumulator() const { return state_->ballot.accumulator; }
+DeviceMatrix<int const> LineFinder::accumulator() const { return state_->voting.accumulator; }
 
 Index LineFinder::edge_pixels() const { return to_host(state_->exec, state_->points.total)[0]; }
 

@@ -47,15 +47,6 @@ struct Kept {
 
 }  // namespace
 
-void check(CircleSettings const& settings) {
-  if (settings.min_radius < 1 || settings.max_radius < settings.min_radius ||
-      settings.max_radius > CircleSettings::largest_radius ||
-      !(settings.coverage > 0 && settings.coverage <= 1)) {
-    throw std::invalid_argument(
-        "circles need rising radii from 1 to 5000, and a coverage above 0 and up to 1");
-  }
-}
-
 std::vector<Circle> distinct_circles(std::vector<Outline> outlines, CircleSettings const& settings,
                                      int stroke_width, int width, int height) {
   auto const rank = [](Outline const& a) {

@@ -13,9 +13,6 @@ struct Outline {
   float contrast = 0;  // Their mean gradient.
 };
 
-// Throws std::invalid_argument for settings outside their limits.
-void check(CircleSettings const& settings);
-
 // One circle for the outlines that follow one edge, or the two edges of one stroke. Their order
 // does not matter.
 std::vector<Circle> distinct_circles(std::vector<Outline> outlines, CircleSettings const& settings,

@@ -2,7 +2,8 @@
 #include <cmath>
 #include <tuple>
 
-#include "finds.hpp"
+#include "append_list.hpp"
+#include "config.hpp"
 #include "yoke/workloads/hough_kernels.hpp"
 
 namespace yoke::hough {
@@ -25,7 +26,7 @@ Walk walk_along(Line const& line, double max_gap) {
 }
 
 void add_runs(Exec const& exec, Pixels const& edges, DeviceVector<Walk const> const& walks,
-              double min_length, Finds<Segment> const& runs) {
+              double min_length, AppendList<Segment> const& runs) {
   Kokkos::parallel_for(
       "yoke::hough::walk_lines", Range(exec, 0, static_cast<Index>(walks.size())),
       KOKKOS_LAMBDA(Index line) {
@@ -97,15 +98,13 @@ std::vector<Segment> without_repeats(std::vector<Segment> runs, int width, int h
 std::vector<Segment> find_segments(Exec const& exec, Pixels const& edges,
                                    std::vector<Line> const& lines,
                                    SegmentSettings const& settings) {
-  if (!(settings.min_length >= 0 && settings.max_gap >= 0)) {
-    throw std::invalid_argument("segments need a length and a gap from 0");
-  }
+  io::Deck::check(settings);
   std::vector<Walk> planned;
   planned.reserve(lines.size());
   for (Line const& line : lines) planned.push_back(walk_along(line, settings.max_gap));
   DeviceVector<Walk> const walks(labelled(exec, "yoke::hough::walks"), planned.size());
   to_device(exec, walks, planned);
-  auto const runs = Finds<Segment>(exec).collect(exec, [&](Finds<Segment> const& found) {
+  auto const runs = AppendList<Segment>(exec).collect(exec, [&](AppendList<Segment> const& found) {
     add_runs(exec, edges, walks, settings.min_length, found);
   });
   return without_repeats(to_host(exec, runs), edges.extent_int(1), edges.extent_int(0));

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "yoke/io/image.hpp"
+#include "io/image.hpp"
 
 namespace yoke::hough {
 
@@ -23,11 +23,9 @@ Space::Space(int width, int height, LineSettings const& settings)
       theta_step((settings.theta_max - settings.theta_min) / settings.angles) {
   double const needed = bins_for(width, height, settings);
   if (std::min(width, height) < 1 || std::max(width, height) > io::ImageSize::max_side ||
-      !(settings.rho > 0 && settings.angles > 0 && theta_step >= 0 &&
-        needed * settings.angles <= max_cells)) {
+      !(needed * settings.angles <= max_cells)) {
     throw std::invalid_argument(
-        "a Hough transform needs 1 to 32768 pixels a side, a positive rho step, rising angles, and "
-        "at most 2^30 cells");
+        "a Hough transform needs 1 to 32768 pixels a side, and at most 2^30 cells");
   }
   bins = static_cast<int>(needed);
   zero = (bins - 1) / 2;

@@ -9,9 +9,9 @@ namespace yoke::hough {
 namespace {
 
 // The bins taken at each angle.
-class Taken {
+class SuppressedBins {
  public:
-  Taken(Space const& space, Window window) : bins_(space.angles()), window_(window) {}
+  SuppressedBins(Space const& space, Window window) : bins_(space.angles()), window_(window) {}
 
   void add(Peak const& peak) { bins_[peak.angle].insert(peak.bin); }
 
@@ -74,7 +74,7 @@ Window::Window(Space const& space, LineSettings const& settings)
 
 std::vector<Peak> spaced_out(std::vector<Peak> const& peaks, Space const& space, Window window) {
   double const half_turn = pi / std::max(space.theta_step, 1e-12);
-  Taken taken(space, window);
+  SuppressedBins taken(space, window);
   std::vector<Peak> kept;
   for (Peak const& peak : peaks) {
     int const mirrored = 2 * space.zero - peak.bin;
@@ -93,7 +93,7 @@ std::vector<Peak> prominent(std::vector<Peak> const& cells, Space const& space, 
   std::vector<Peak> peaks = merge_plateaus(cells, space.bins, votes);
   std::reverse(peaks.begin(), peaks.end());
   sort_by_votes(peaks);
-  Taken taken(space, window);
+  SuppressedBins taken(space, window);
   std::vector<Peak> kept;
   for (Peak peak : peaks) {
     // scikit-image joins the ends of any range of angles, and mirrors rho about half a bin.

@@ -7,18 +7,18 @@ namespace {
 
 // Bins come from a vector loop. Two rows by turns keep a run of equal bins from waiting on itself.
 template <class Real>
-void vote_for_pair(Ballot const& ballot, Points const& points, int first_angle) {
+void vote_for_pair(VotingViews const& voting, Points const& points, int first_angle) {
   constexpr int chunk = 64;
-  int const bins = ballot.accumulator.extent_int(1);
-  int const angles = std::min(pair, ballot.accumulator.extent_int(0) - first_angle);
-  Normal<Real> const normal[pair] = {ballot.normal<Real>(first_angle),
-                                     ballot.normal<Real>(first_angle + angles - 1)};
+  int const bins = voting.accumulator.extent_int(1);
+  int const angles = std::min(pair, voting.accumulator.extent_int(0) - first_angle);
+  Normal<Real> const normal[pair] = {voting.normal<Real>(first_angle),
+                                     voting.normal<Real>(first_angle + angles - 1)};
   bool const safe = angles == pair && std::all_of(normal, normal + pair, [&](auto const& each) {
-                      Reach const reached = reach(ballot, points, each);
+                      Reach const reached = reach(voting, points, each);
                       return reached.first >= 0 && reached.last < bins;
                     });
-  int* const rows = &ballot.accumulator(first_angle, 0);
-  int const zero[pair] = {ballot.zero, ballot.zero + bins};
+  int* const rows = &voting.accumulator(first_angle, 0);
+  int const zero[pair] = {voting.zero, voting.zero + bins};
   for (int first = 0, total = points.count(); first < total; first += chunk) {
     int const count = std::min(chunk, total - first);
     std::uint32_t const* const point = &points.packed(first);
@@ -42,12 +42,12 @@ void vote_for_pair(Ballot const& ballot, Points const& points, int first_angle) 
 
 }  // namespace
 
-void vote_by_cores(Exec const& exec, Ballot const& ballot, Points const& points) {
+void vote_by_cores(Exec const& exec, VotingViews const& voting, Points const& points) {
   auto* const vote =
-      ballot.convention == Convention::opencv ? vote_for_pair<float> : vote_for_pair<double>;
+      voting.convention == Convention::opencv ? vote_for_pair<float> : vote_for_pair<double>;
   Kokkos::parallel_for("yoke::hough::vote_by_cores",
-                       uneven(exec, math::divide_up(ballot.accumulator.extent_int(0), pair)),
-                       [&](Index task) { vote(ballot, points, static_cast<int>(task) * pair); });
+                       uneven(exec, math::divide_up(voting.accumulator.extent_int(0), pair)),
+                       [&](Index task) { vote(voting, points, static_cast<int>(task) * pair); });
 }
 
 }  // namespace yoke::hough

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "schedule.hpp"
+#include "transfer/device.hpp"
 #include "votes.hpp"
-#include "yoke/core/intrinsics.hpp"
-#include "yoke/transfer/device.hpp"
+#include "yoke/core/detail/intrinsics.hpp"
 
 namespace yoke::hough {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 // A team takes two angles, a window of their bins, and a part of the points.
 template <class Real, bool windowed>
 struct TeamVote {
-  Ballot ballot;
+  VotingViews voting;
   Points points;
   int window, windows, parts;
   int first_task = 0;
@@ -22,14 +23,14 @@ struct TeamVote {
     int const task = first_task + team.league_rank() / parts;
     int const offset = task % windows * window;
     int const first_angle = task / windows * pair;
-    int const angles = ballot.accumulator.extent_int(0);
+    int const angles = voting.accumulator.extent_int(0);
     auto* const rows = static_cast<int*>(team.team_shmem().get_shmem(sizeof(int) * pair * window));
     Normal<Real> normal[pair];
     int first_bin[pair];
     bool needed = false;
     for (int i = 0; i < pair; ++i) {
-      normal[i] = ballot.normal<Real>(first_angle + i < angles ? first_angle + i : first_angle);
-      Reach const bins = reach(ballot, points, normal[i]);
+      normal[i] = voting.normal<Real>(first_angle + i < angles ? first_angle + i : first_angle);
+      Reach const bins = reach(voting, points, normal[i]);
       first_bin[i] = bins.first + offset;
       needed |= first_bin[i] <= bins.last;
     }
@@ -39,7 +40,7 @@ struct TeamVote {
 
     auto const vote = [&](std::uint32_t point) {
       for (int i = 0; i < pair; ++i) {
-        int const bin = normal[i].bin(x_of(point), y_of(point)) + ballot.zero - first_bin[i];
+        int const bin = normal[i].bin(x_of(point), y_of(point)) + voting.zero - first_bin[i];
         if (!windowed || static_cast<unsigned>(bin) < static_cast<unsigned>(window)) {
           add_in_team(rows + i * window + bin);
         }
@@ -60,8 +61,8 @@ struct TeamVote {
       for (int bin = team.team_rank(); bin < window; bin += threads) {
         int const votes = rows[i * window + bin];
         int const place = first_bin[i] + bin;
-        if (votes == 0 || place < 0 || place >= ballot.accumulator.extent_int(1)) continue;
-        Kokkos::atomic_add(&ballot.accumulator(first_angle + i, place), votes);
+        if (votes == 0 || place < 0 || place >= voting.accumulator.extent_int(1)) continue;
+        Kokkos::atomic_add(&voting.accumulator(first_angle + i, place), votes);
       }
     }
     team.team_barrier();  // A team on the host reuses its scratch.
@@ -70,14 +71,14 @@ struct TeamVote {
 
 template <class Real, bool windowed>
 void launch(Exec const& exec, TeamVote<Real, windowed> kernel) {
-  constexpr int threads = device_is_host ? 1 : 512;
+  constexpr int threads = team_threads(512);
   constexpr double slowest_votes_per_second = 5e10;
   int const scratch_bytes = static_cast<int>(sizeof(int)) * pair * kernel.window;
   int const resident =
       transfer::multiprocessors() *
       transfer::resident_teams(transfer::multiprocessor_limits(), threads, scratch_bytes);
-  int const tasks = math::divide_up(kernel.ballot.accumulator.extent_int(0), pair) * kernel.windows;
-  Index const pixels = Index{kernel.ballot.width} * kernel.points.band_rows;
+  int const tasks = math::divide_up(kernel.voting.accumulator.extent_int(0), pair) * kernel.windows;
+  Index const pixels = Index{kernel.voting.width} * kernel.points.band_rows;
   // Every pixel may be an edge.
   double const fitting =
       transfer::longest_launch_seconds * slowest_votes_per_second / pair / pixels;
@@ -94,25 +95,23 @@ void launch(Exec const& exec, TeamVote<Real, windowed> kernel) {
 }
 
 template <class Real>
-void vote_in_windows(Exec const& exec, Ballot const& ballot, Points const& points) {
-  // Of the 48 kB of scratch that Kokkos gives a team, it keeps 4. A team on the host has less.
-  constexpr int widest = device_is_host ? 2000 : 5600;
+void vote_in_windows(Exec const& exec, VotingViews const& voting, Points const& points) {
   int const span =
-      static_cast<int>(std::hypot(ballot.width, points.band_rows) * ballot.bins_per_pixel) + 4;
-  int const windows = math::divide_up(span, widest);
+      static_cast<int>(std::hypot(voting.width, points.band_rows) * voting.bins_per_pixel) + 4;
+  int const windows = math::divide_up(span, schedule::widest_window);
   int const window = math::divide_up(span, windows);
   if (windows == 1) {
-    launch<Real, false>(exec, {ballot, points, window, windows, 1});
+    launch<Real, false>(exec, {voting, points, window, windows, 1});
   } else {
-    launch<Real, true>(exec, {ballot, points, window, windows, 1});
+    launch<Real, true>(exec, {voting, points, window, windows, 1});
   }
 }
 
 }  // namespace
 
-void vote_by_teams(Exec const& exec, Ballot const& ballot, Points const& points) {
-  (ballot.convention == Convention::opencv ? vote_in_windows<float>
-                                           : vote_in_windows<double>)(exec, ballot, points);
+void vote_by_teams(Exec const& exec, VotingViews const& voting, Points const& points) {
+  (voting.convention == Convention::opencv ? vote_in_windows<float>
+                                           : vote_in_windows<double>)(exec, voting, points);
 }
 
 }  // namespace yoke::hough

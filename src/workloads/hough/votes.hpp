@@ -24,8 +24,8 @@ struct Normal {
 };
 
 // What a voting kernel needs.
-struct Ballot {
-  Ballot(Exec const& exec, Space const& space, int image_width)
+struct VotingViews {
+  VotingViews(Exec const& exec, Space const& space, int image_width)
       : accumulator(labelled(exec, "yoke::hough::accumulator"), space.angles(), space.bins),
         normals(labelled(exec, "yoke::hough::normals"), space.angles(), 2),
         convention(space.convention),
@@ -55,18 +55,19 @@ struct Reach {
 
 // The bins that the band's pixels can vote for. Rounding keeps order, so its corners give them.
 template <class Real>
-YOKE_INLINE Reach reach(Ballot const& ballot, Points const& points, Normal<Real> const& normal) {
-  auto const right = static_cast<Real>(ballot.width - 1);
+YOKE_INLINE Reach reach(VotingViews const& voting, Points const& points,
+                        Normal<Real> const& normal) {
+  auto const right = static_cast<Real>(voting.width - 1);
   auto const top = static_cast<Real>(points.band_first);
   auto const bottom = static_cast<Real>(points.band_first + points.band_rows - 1);
-  return {ballot.zero + normal.bin(normal.cos < 0 ? right : 0, normal.sin < 0 ? bottom : top),
-          ballot.zero + normal.bin(normal.cos < 0 ? 0 : right, normal.sin < 0 ? top : bottom)};
+  return {voting.zero + normal.bin(normal.cos < 0 ? right : 0, normal.sin < 0 ? bottom : top),
+          voting.zero + normal.bin(normal.cos < 0 ? 0 : right, normal.sin < 0 ? top : bottom)};
 }
 
 // Both add the points' votes to the accumulator, and drop those that are past its ends. A team has
 // its own copy of two rows in scratch memory. A core has the rows themselves, which its cache
 // holds.
-void vote_by_teams(Exec const& exec, Ballot const& ballot, Points const& points);
-void vote_by_cores(Exec const& exec, Ballot const& ballot, Points const& points);
+void vote_by_teams(Exec const& exec, VotingViews const& voting, Points const& points);
+void vote_by_cores(Exec const& exec, VotingViews const& voting, Points const& points);
 
 }  // namespace yoke::hough

@@ -4,13 +4,13 @@
 #include <deque>
 #include <future>
 
-#include "present.hpp"
+#include "core/region.hpp"
+#include "core/stopwatch.hpp"
+#include "core/threads.hpp"
+#include "results.hpp"
 #include "space.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/core/region.hpp"
-#include "yoke/core/stopwatch.hpp"
-#include "yoke/core/threads.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::hough {
@@ -85,13 +85,13 @@ class Run final : public run::Workload {
   }
 
   run::Findings finish(io::Hdf5Writer& arrays) override {
-    if (auto const first = catalogue_.first_sound_image(); first && !specimen_) {
+    if (auto const first = catalogue_.first_sound_image(); first && !sample_) {
       Picture const picture = decode(config_, *first);
       detector_->detect(picture, time_);
-      specimen_.emplace(*first, picture.image, detector_->accumulator());
+      sample_.emplace(*first, picture.image, detector_->accumulator());
     }
     run::Findings findings =
-        present(config_, catalogue_, specimen_ ? &*specimen_ : nullptr, arrays);
+        write_results(config_, catalogue_, sample_ ? &*sample_ : nullptr, arrays);
     findings.phases = {{"decoding", waiting_seconds_},
                        {"copy", time_.copy},
                        {"edges", time_.edges},
@@ -122,7 +122,7 @@ class Run final : public run::Workload {
       Picture const picture = await(index);
       found.add(index, picture.image, detector_->detect(picture, time_));
       if (ranks_.leads() && !catalogue_.first_sound_image())
-        specimen_.emplace(index, picture.image, detector_->accumulator());
+        sample_.emplace(index, picture.image, detector_->accumulator());
     } catch (InputError const& error) {
       if (!config_.batch) throw;
       found.add_failure(index, error.what());
@@ -147,7 +147,7 @@ class Run final : public run::Workload {
   std::unique_ptr<Detector> detector_;
   std::deque<std::future<Picture>> ahead_;
   Catalogue catalogue_;
-  std::optional<Specimen> specimen_;
+  std::optional<SampleImage> sample_;
   DetectorTime time_;
   double waiting_seconds_ = 0;
   double pixels_ = 0;

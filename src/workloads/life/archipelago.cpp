@@ -4,12 +4,12 @@
 
 #include <deque>
 
+#include "core/region.hpp"
+#include "core/stopwatch.hpp"
 #include "island.hpp"
 #include "migration.hpp"
-#include "present.hpp"
+#include "results.hpp"
 #include "yoke/core/random.hpp"
-#include "yoke/core/region.hpp"
-#include "yoke/core/stopwatch.hpp"
 #include "yoke/run/columns.hpp"
 
 namespace yoke::life {
@@ -42,18 +42,18 @@ class Archipelago final : public run::Workload {
         ranks_(std::move(ranks)),
         share_(ranks_.share(config.islands, ranks_.rank())),
         islands_(make_islands(config, share_)),
-        past_(config.model, census()) {}
+        history_(config.model, census()) {}
 
-  [[nodiscard]] io::Table const& history() const override { return past_.history; }
+  [[nodiscard]] io::Table const& history() const override { return history_.table; }
   [[nodiscard]] std::size_t step() const override { return step_; }
   [[nodiscard]] bool overshot() const override { return step_ > config_.steps; }
   [[nodiscard]] bool done() const override {
-    return step_ >= config_.steps || past_.extinct(config_.model);
+    return step_ >= config_.steps || history_.extinct(config_.model);
   }
 
   [[nodiscard]] run::Progress progress() const override {
     return {1.0 * step_ / config_.steps, 1.0 * step_, "steps",
-            fmt::format("{} creatures on {} islands", past_.census[Count::population],
+            fmt::format("{} creatures on {} islands", history_.census[Count::population],
                         config_.islands)};
   }
 
@@ -62,7 +62,7 @@ class Archipelago final : public run::Workload {
     Stopwatch const clock;
     if (step_ > 0 && step_ % config_.migration_every == 0 && config_.migrants > 0) migrate();
     auto const until = [&](int every) { return every - step_ % every; };
-    int const steps = ranks_.least(
+    int const steps = ranks_.min(
         std::min({config_.steps - step_, until(config_.history_every),
                   until(config_.migration_every), static_cast<int>(std::clamp(pace_, 1.0, 1e4))}));
     int reached = 0;  // Less than asked, if the last creature dies.
@@ -71,16 +71,16 @@ class Archipelago final : public run::Workload {
         island.advance_towards(step_ + steps);
       reached = std::max(reached, island.world().step());
     }
-    step_ = ranks_.greatest(reached);
-    past_.census = census();
-    if (needs_row()) past_.add_row(config_.model, step_);
-    past_.stepping_seconds += clock.seconds();
+    step_ = ranks_.max(reached);
+    history_.census = census();
+    if (needs_row()) history_.add_row(config_.model, step_);
+    history_.stepping_seconds += clock.seconds();
     pace_ = steps * patient_seconds / clock.seconds();
   }
 
   void save(io::Hdf5Writer& checkpoint) const override {
     checkpoint.note("step", step_);
-    past_.save(checkpoint);
+    history_.save(checkpoint);
     save_islands(&checkpoint);
   }
 
@@ -88,8 +88,8 @@ class Archipelago final : public run::Workload {
 
   void load(io::Hdf5Reader const& checkpoint) override {
     step_ = static_cast<int>(checkpoint.number("step"));
-    past_.load(checkpoint);
-    past_.renew_last_row(config_.model, step_, needs_row());
+    history_.load(checkpoint);
+    history_.renew_last_row(config_.model, step_, needs_row());
     for (std::size_t i = 0; i < islands_.size(); ++i)
       islands_[i].load({checkpoint, group_of(share_.first + static_cast<std::int64_t>(i))});
   }
@@ -97,7 +97,7 @@ class Archipelago final : public run::Workload {
   run::Findings finish(io::Hdf5Writer& arrays) override {
     run::Findings first;
     run::Json const islands = finish_islands(&arrays, first);
-    return present_islands(config_, past_, step_, islands, first);
+    return write_island_results(config_, history_, step_, islands, first);
   }
 
   void assist_finish() override {
@@ -115,7 +115,7 @@ class Archipelago final : public run::Workload {
       for (int kind = 0; kind < Census::kinds; ++kind) counts[kind] += own.counts[kind];
     }
     Census total;
-    counts = ranks_.sums(counts);
+    counts = ranks_.allreduce_sum(counts);
     std::copy(counts.begin(), counts.end(), total.counts.begin());
     return total;
   }
@@ -136,8 +136,8 @@ class Archipelago final : public run::Workload {
       sizes.push_back(genome.size());
       links.insert(links.end(), genome.begin(), genome.end());
     }
-    sizes = ranks_.from_previous(sizes);
-    links = ranks_.from_previous(links);
+    sizes = ranks_.shift_ring(sizes);
+    links = ranks_.shift_ring(links);
     std::vector<Genome> arriving;
     neural::Link const* next = links.data();
     for (std::size_t const size : sizes) {
@@ -182,7 +182,7 @@ class Archipelago final : public run::Workload {
       if (own == 0) first = findings;
     });
     run::Json all = run::Json::array();
-    for (std::string const& text : ranks_.texts(mine.dump())) {
+    for (std::string const& text : ranks_.allgather_text(mine.dump())) {
       for (run::Json const& island : run::Json::parse(text)) all.push_back(island);
     }
     return all;
@@ -192,7 +192,7 @@ class Archipelago final : public run::Workload {
   run::Ranks ranks_;
   run::Share share_;
   std::deque<Island> islands_;
-  Chronicle past_;  // Of the islands' sums.
+  History history_;  // Of the islands' sums.
   int step_ = 0;
   double pace_ = 1;  // Steps for the next advance.
 };

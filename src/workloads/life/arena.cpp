@@ -25,7 +25,7 @@ double forage(Model const& arena, std::vector<Genome> const& genomes, int steps)
   for (int slot = 0; slot < arena.creatures && !genomes.empty(); ++slot)
     world->set_genome(slot, genomes[slot % genomes.size()]);
   while (world->step() < steps) {
-    if (stop_signal() != 0) throw Interrupted();
+    throw_if_stopped();
     world->advance(std::min(steps - world->step(), 100));
   }
   return static_cast<double>(world->census()[Count::meals]) / arena.creatures;

@@ -16,15 +16,15 @@ void match(Exec const& exec, State const& state) {
         int const parents = before(pool);
         int const vacancies = before(2 * pool) - parents;
         int const births = parents < vacancies ? parents : vacancies;
-        Pulse& pulse = state.pulse(0);
+        StepCounts& step_counts = state.step_counts(0);
         if (slot == 0) {
-          pulse.births = births;
-          pulse.entries = pulse.bodies + births;
-          state.tally.add(0, Count::births, births);
-          state.tally.add(0, Count::delayed, parents - births);
+          step_counts.births = births;
+          step_counts.entries = step_counts.bodies + births;
+          state.counters.add(0, Count::births, births);
+          state.counters.add(0, Count::delayed, parents - births);
         }
         if (before(slot + 1) > before(slot)) {
-          RandomSequence random(state.rules.random(Purpose::birth_order, pulse.step, 0));
+          RandomSequence random(state.rules.random(Purpose::birth_order, step_counts.step, 0));
           int const turn = (before(slot) + static_cast<int>(random.below(parents))) % parents;
           if (turn < births) state.matches(turn, 0) = slot;
         }
@@ -43,7 +43,7 @@ KOKKOS_INLINE_FUNCTION int beside(int coordinate, float offset, int radius, Rule
 // The child starts at rest beside its parent, facing away, with half of its energy.
 KOKKOS_INLINE_FUNCTION void deliver(State const& state, int birth, Creature child) {
   Rules const& rules = state.rules;
-  Pulse const& pulse = state.pulse(0);
+  StepCounts const& step_counts = state.step_counts(0);
   int const parent_slot = state.matches(birth, 0);
   int const slot = state.matches(birth, 1);
   Creature& parent = state.creatures(parent_slot);
@@ -52,12 +52,12 @@ KOKKOS_INLINE_FUNCTION void deliver(State const& state, int birth, Creature chil
   parent.bred = child.born;
   state.creatures(slot) = child;
   state.brains.sizes(slot) = child.neurons;
-  state.log(pulse.logged + birth) = {child.born, slot, parent_slot, child.neurons};
+  state.log(step_counts.logged + birth) = {child.born, slot, parent_slot, child.neurons};
 
   Disc const from = state.cells[state.acts(parent_slot).place];
   auto const away = math::direction(child.heading);
   auto const distance = static_cast<float>(from.radius + child.radius);
-  state.let_loose(pulse.bodies + birth,
+  state.let_loose(step_counts.bodies + birth,
                   {beside(from.x, distance * away.cos, child.radius, rules),
                    beside(from.y, distance * away.sin, child.radius, rules), child.radius,
                    rules.particles + slot},
@@ -65,13 +65,13 @@ KOKKOS_INLINE_FUNCTION void deliver(State const& state, int birth, Creature chil
 }
 
 void bear(Exec const& exec, State const& state) {
-  int const teams = device_is_host ? host_threads() : std::clamp(state.rules.pool / 64, 1, 1024);
+  int const teams = schedule::workers(std::clamp(state.rules.pool / 64, 1, 1024));
   Kokkos::parallel_for(
       "yoke::life::bear", by_argument(Teams(exec, teams, wiring_lanes)),
       KOKKOS_LAMBDA(Team const& team) {
         Rules const& rules = state.rules;
-        int const step = state.pulse(0).step + 1;
-        for (int birth = team.league_rank(); birth < state.pulse(0).births; birth += teams) {
+        int const step = state.step_counts(0).step + 1;
+        for (int birth = team.league_rank(); birth < state.step_counts(0).births; birth += teams) {
           int const parent = state.matches(birth, 0);
           int const slot = state.matches(birth, 1);
           int const inherited = state.creatures(parent).neurons;

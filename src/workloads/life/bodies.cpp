@@ -1,5 +1,5 @@
 #include "state.hpp"
-#include "yoke/collision/overlaps.hpp"
+#include "yoke/collision/detail/overlaps.hpp"
 
 namespace yoke::life {
 namespace {
@@ -58,13 +58,13 @@ KOKKOS_INLINE_FUNCTION void try_to_eat(State const& state, int eater, int food_p
   if (lost) return;
   Kokkos::atomic_add(&state.kicks(food_place).x, bite);
   Kokkos::atomic_add(&state.acts(eater - state.rules.particles).meals, 1);
-  if (contested) state.tally.add(eater, Count::contested, 1);
+  if (contested) state.counters.add(eater, Count::contested, 1);
 }
 
 KOKKOS_INLINE_FUNCTION void meet(State const& state, int place, int other_place, Offset offset) {
   Disc const disc = state.cells[place];
   Disc const other = state.cells[other_place];
-  state.tally.add(place, Count::contacts, 1);
+  state.counters.add(place, Count::contacts, 1);
   bounce(state, place, disc, other_place, other, offset);
   Disc const& food = is_ripe(disc) ? disc : other;
   int const eater = is_ripe(disc) ? other.index : disc.index;
@@ -81,7 +81,7 @@ KOKKOS_INLINE_FUNCTION Momentum dragged(Momentum momentum, float mass, Rules con
   return {momentum.x - rounded(share * x), momentum.y - rounded(share * y)};
 }
 
-KOKKOS_INLINE_FUNCTION Momentum driven(Momentum momentum, float mass, Act const& act) {
+KOKKOS_INLINE_FUNCTION Momentum driven(Momentum momentum, float mass, Action const& act) {
   constexpr float grip = 0.25F;  // The share of the wanted change that a step brings.
   return {momentum.x + rounded(grip * (mass * act.velocity_x - static_cast<float>(momentum.x))),
           momentum.y + rounded(grip * (mass * act.velocity_y - static_cast<float>(momentum.y)))};
@@ -103,10 +103,11 @@ KOKKOS_INLINE_FUNCTION void travel(int& coordinate, int& momentum, float velocit
 }
 
 // Every food has its season once in `regrow` steps, in the order of the indices.
-KOKKOS_INLINE_FUNCTION void announce_season(Pulse& pulse, Rules const& rules) {
-  Index const turn = pulse.step % rules.regrow;
-  pulse.first_ripened = static_cast<int>(turn * rules.food / rules.regrow);
-  pulse.ripened = static_cast<int>((turn + 1) * rules.food / rules.regrow) - pulse.first_ripened;
+KOKKOS_INLINE_FUNCTION void announce_season(StepCounts& step_counts, Rules const& rules) {
+  Index const turn = step_counts.step % rules.regrow;
+  step_counts.first_ripened = static_cast<int>(turn * rules.food / rules.regrow);
+  step_counts.ripened =
+      static_cast<int>((turn + 1) * rules.food / rules.regrow) - step_counts.first_ripened;
 }
 
 }  // namespace
@@ -125,12 +126,13 @@ void move(Exec const& exec, State const& state) {
       KOKKOS_LAMBDA(Index place) {
         if (place == 0) state.start(colliding)();
         Rules const& rules = state.rules;
-        Pulse const& pulse = state.pulse(0);
-        if (place >= pulse.bodies) return;
+        StepCounts const& step_counts = state.step_counts(0);
+        if (place >= step_counts.bodies) return;
         Disc disc = state.cells[place];
         Momentum momentum = state.momenta(place);
         Momentum const kick = state.kicks(place);
-        if (state.extinct()) return state.let_loose<!device_is_host>(place, disc, momentum);
+        if (state.extinct())
+          return state.let_loose<schedule::enters_while_moving>(place, disc, momentum);
 
         momentum = {momentum.x + (kick.x & ~bite), momentum.y + kick.y};
         if ((kick.x & bite) != 0) disc.index = body_of(disc);
@@ -143,37 +145,37 @@ void move(Exec const& exec, State const& state) {
           state.ranks(place) = -1;
           return;
         }
-        if (static_cast<unsigned>(disc.index) - pulse.first_ripened <
-            static_cast<unsigned>(pulse.ripened)) {
+        if (static_cast<unsigned>(disc.index) - step_counts.first_ripened <
+            static_cast<unsigned>(step_counts.ripened)) {
           disc.index |= ripe_bit;
-          state.tally.add(place, Count::regrown, 1);
+          state.counters.add(place, Count::regrown, 1);
         }
         Velocity const velocity = velocity_of(momentum, mass);
         travel(disc.x, momentum.x, velocity.x, disc.radius, rules);
         travel(disc.y, momentum.y, velocity.y, disc.radius, rules);
-        state.let_loose<!device_is_host>(place, disc, momentum);
+        state.let_loose<schedule::enters_while_moving>(place, disc, momentum);
       });
-  if (!device_is_host) return;
+  if (schedule::enters_while_moving) return;
   Kokkos::parallel_for(
-      "yoke::life::enter", Range(exec, 0, state.pulse(0).bodies), KOKKOS_LAMBDA(Index place) {
+      "yoke::life::enter", Range(exec, 0, state.step_counts(0).bodies), KOKKOS_LAMBDA(Index place) {
         if (state.ranks(place) == 0)
           state.ranks(place) = state.cells.enter(state.loose(place).x, state.loose(place).y);
       });
 }
 
-void settle(Exec const& exec, State const& state, bool ends_step) {
+void scatter_into_cells(Exec const& exec, State const& state, bool ends_step) {
   state.cells.close(exec);
   Kokkos::parallel_for(
-      "yoke::life::settle", by_argument(Range(exec, 0, state.capacity())),
+      "yoke::life::scatter_into_cells", by_argument(Range(exec, 0, state.capacity())),
       KOKKOS_LAMBDA(Index entry) {
-        Pulse& pulse = state.pulse(0);
+        StepCounts& step_counts = state.step_counts(0);
         if (entry == 0) {
-          if (ends_step && !state.extinct()) ++pulse.step;
-          pulse.logged += pulse.births;
-          pulse.bodies = state.cells.size();
-          announce_season(pulse, state.rules);
+          if (ends_step && !state.extinct()) ++step_counts.step;
+          step_counts.logged += step_counts.births;
+          step_counts.bodies = state.cells.size();
+          announce_season(step_counts, state.rules);
         }
-        if (entry >= pulse.entries) return;
+        if (entry >= step_counts.entries) return;
         Disc const disc = state.loose(entry);
         Momentum const momentum = state.kicks(entry);
         int const rank = state.ranks(entry);

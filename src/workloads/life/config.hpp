@@ -15,6 +15,9 @@ struct Config {
   int migrants = 8;
 };
 
+// Declares the keys of a model, and leaves it resolved.
+void declare(io::Deck& deck, Model& model);
+
 Config read_config(io::Deck& deck, std::uint64_t seed);
 
 }  // namespace yoke::life

@@ -1,5 +1,5 @@
+#include "core/huge_pages.hpp"
 #include "heredity.hpp"
-#include "yoke/core/huge_pages.hpp"
 
 namespace yoke::life {
 namespace {
@@ -64,8 +64,8 @@ Rules::Rules(Model const& model)
 
 State::State(Exec const& exec, Model const& model)
     : rules(model),
-      pulse(labelled(exec, "yoke::life::pulse"), 1),
-      tally(exec),
+      step_counts(labelled(exec, "yoke::life::pulse"), 1),
+      counters(exec),
       cells(exec, {rules.size, rules.size, rules.periodic}, capacity()),
       momenta(in_huge_pages<Momentum>(exec, "yoke::life::momenta", capacity())),
       creatures(labelled(exec, "yoke::life::creatures"), rules.pool),

@@ -92,6 +92,6 @@ KOKKOS_INLINE_FUNCTION int wire(Team const& team, State const& state, int slot, 
   return links;
 }
 
-constexpr int wiring_lanes = device_is_host ? 1 : 256;
+constexpr int wiring_lanes = team_threads(256);
 
 }  // namespace yoke::life

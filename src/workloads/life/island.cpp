@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "present.hpp"
-#include "yoke/core/stopwatch.hpp"
+#include "core/stopwatch.hpp"
+#include "results.hpp"
 
 namespace yoke::life {
 namespace {
@@ -25,7 +25,7 @@ bool is_filmed(Config const& config, int step) {
 run::Progress Island::progress() const {
   double const steps = world_->step();
   return {steps / config_.steps, steps, "steps",
-          fmt::format("{} creatures", past_.census[Count::population])};
+          fmt::format("{} creatures", history_.census[Count::population])};
 }
 
 void Island::advance_towards(int last) {
@@ -41,31 +41,32 @@ void Island::advance_towards(int last) {
   }
 
   Trace trace = world_->advance(steps, frames);
-  past_.lineage.add(trace.births);
-  for (Frame& frame : trace.frames) past_.frames[frame.step] = std::move(frame.sprites);
+  history_.lineage.add(trace.births);
+  for (Frame& frame : trace.frames) history_.frames[frame.step] = std::move(frame.sprites);
   if (needs_row()) {
-    past_.census = world_->census();
-    past_.add_row(config_.model, world_->step());
+    history_.census = world_->census();
+    history_.add_row(config_.model, world_->step());
   }
 
   Seconds const after = world_->seconds();
-  past_.seconds.collisions += after.collisions - before.collisions;
-  past_.seconds.senses += after.senses - before.senses;
-  past_.seconds.networks += after.networks - before.networks;
-  past_.seconds.lives += after.lives - before.lives;
-  past_.traffic.to_host += world_->traffic().to_host - sent.to_host;
-  past_.traffic.to_device += world_->traffic().to_device - sent.to_device;
-  past_.stepping_seconds += clock.seconds();
+  history_.seconds.collisions += after.collisions - before.collisions;
+  history_.seconds.senses += after.senses - before.senses;
+  history_.seconds.networks += after.networks - before.networks;
+  history_.seconds.lives += after.lives - before.lives;
+  history_.traffic.to_host += world_->traffic().to_host - sent.to_host;
+  history_.traffic.to_device += world_->traffic().to_device - sent.to_device;
+  history_.stepping_seconds += clock.seconds();
   pace_ = steps * patient_seconds / clock.seconds();
 }
 
-Island::Saver Island::set_aside() const {
-  Chronicle past = past_;
-  past.census = world_->census();
+Island::Saver Island::snapshot() const {
+  History history = history_;
+  history.census = world_->census();
   world_->take_snapshot();
-  return [&world = *world_, step = world_->step(), past = std::move(past)](io::Hdf5Writer& file) {
+  return [&world = *world_, step = world_->step(),
+          history = std::move(history)](io::Hdf5Writer& file) {
     file.note("step", step);
-    past.save(file);
+    history.save(file);
     for (std::size_t i = 0; i < part_names.size(); ++i) {
       auto const part = static_cast<Part>(i);
       file.write_pieces<int>({part_names[i], {{"value", world.size_of(part)}}},
@@ -75,19 +76,19 @@ Island::Saver Island::set_aside() const {
 }
 
 void Island::load(io::Hdf5Reader const& checkpoint) {
-  past_.load(checkpoint);
-  world_->restore(static_cast<int>(checkpoint.number("step")), past_.census,
+  history_.load(checkpoint);
+  world_->restore(static_cast<int>(checkpoint.number("step")), history_.census,
                   [&](Part part, int* values, std::size_t count) {
                     checkpoint.read(part_names.at(static_cast<int>(part)), values, count);
                   });
-  past_.renew_last_row(config_.model, world_->step(), needs_row());
+  history_.renew_last_row(config_.model, world_->step(), needs_row());
   // The last clip ends with the run, and the deck may have moved that.
-  for (auto frame = past_.frames.begin(); frame != past_.frames.end();)
-    frame = is_filmed(config_, frame->first) ? std::next(frame) : past_.frames.erase(frame);
+  for (auto frame = history_.frames.begin(); frame != history_.frames.end();)
+    frame = is_filmed(config_, frame->first) ? std::next(frame) : history_.frames.erase(frame);
 }
 
 run::Findings Island::finish(io::Hdf5Writer& arrays) {
-  return present(config_, past_, *world_, arrays);
+  return write_results(config_, history_, *world_, arrays);
 }
 
 }  // namespace yoke::life

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "chronicle.hpp"
+#include "history.hpp"
 
 namespace yoke::life {
 
@@ -10,9 +10,11 @@ constexpr double patient_seconds = 0.2;  // Until a signal is seen.
 class Island final : public run::Workload {
  public:
   explicit Island(Config const& config)
-      : config_(config), world_(make_world(config.model)), past_(config.model, world_->census()) {}
+      : config_(config),
+        world_(make_world(config.model)),
+        history_(config.model, world_->census()) {}
 
-  [[nodiscard]] io::Table const& history() const override { return past_.history; }
+  [[nodiscard]] io::Table const& history() const override { return history_.table; }
   [[nodiscard]] std::size_t step() const override { return world_->step(); }
   [[nodiscard]] bool overshot() const override { return world_->step() > config_.steps; }
   [[nodiscard]] bool done() const override {
@@ -21,8 +23,8 @@ class Island final : public run::Workload {
   [[nodiscard]] run::Progress progress() const override;
 
   void advance() override { advance_towards(config_.steps); }
-  [[nodiscard]] Saver set_aside() const override;
-  void save(io::Hdf5Writer& checkpoint) const override { set_aside()(checkpoint); }
+  [[nodiscard]] Saver snapshot() const override;
+  void save(io::Hdf5Writer& checkpoint) const override { snapshot()(checkpoint); }
   void load(io::Hdf5Reader const& checkpoint) override;
   run::Findings finish(io::Hdf5Writer& arrays) override;
 
@@ -38,7 +40,7 @@ class Island final : public run::Workload {
 
   Config config_;
   std::unique_ptr<World> world_;
-  Chronicle past_;
+  History history_;
   double pace_ = 1;  // Steps for the next advance.
 };
 

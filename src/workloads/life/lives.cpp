@@ -42,12 +42,12 @@ KOKKOS_INLINE_FUNCTION void keep_books(State const& state, int slot, Creature& c
   Index left = had - cost_of_step(rules, creature, thrust);
   left = left < 0 ? 0 : left > most_energy ? most_energy : left;
   creature.energy = static_cast<int>(left);
-  state.tally.add(slot, Count::spent, had - left);
+  state.counters.add(slot, Count::spent, had - left);
 
-  int const now = state.pulse(0).step + 1;
+  int const now = state.step_counts(0).step + 1;
   if (creature.energy == 0 || now - creature.born >= rules.lifespan) {
-    state.tally.add(slot, Count::deaths, 1);
-    state.tally.add(slot, Count::buried, creature.energy);
+    state.counters.add(slot, Count::deaths, 1);
+    state.counters.add(slot, Count::buried, creature.energy);
     creature.died = now;
     state.brains.sizes(slot) = 0;
   } else if (creature.energy >= rules.birth_energy && now - creature.bred >= gestation) {
@@ -70,8 +70,8 @@ void live(Exec const& exec, State const& state) {
         int const meals = state.acts(slot).meals;
         state.acts(slot).meals = 0;
         creature.meals += meals;
-        if (meals > 0) state.tally.add(slot, Count::meals, meals);
-        state.tally.add(slot, Count::lived, 1);
+        if (meals > 0) state.counters.add(slot, Count::meals, meals);
+        state.counters.add(slot, Count::lived, 1);
         int const thrust = steer(state, slot, creature);
         if (!state.rules.trial) keep_books(state, slot, creature, meals, thrust);
         state.creatures(slot) = creature;

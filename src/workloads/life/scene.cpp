@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "present.hpp"
+#include "results.hpp"
 
 namespace yoke::life {
 namespace {
@@ -22,9 +22,9 @@ std::string packed(std::vector<Sprite> const& sprites) {
 
 }  // namespace
 
-run::Json scene(Config const& config, Chronicle const& past) {
+run::Json scene(Config const& config, History const& history) {
   run::Json frames = run::Json::array();
-  for (auto const& [step, sprites] : past.frames)
+  for (auto const& [step, sprites] : history.frames)
     frames.push_back({{"step", step}, {"sprites", packed(sprites)}});
   return {{"side", frame_side(config.model)}, {"stride", steps_in_frame}, {"frames", frames}};
 }

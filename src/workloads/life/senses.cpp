@@ -28,7 +28,7 @@ class Eyes {
     int const from_ahead = (front >= 0 ? 0 : 2) + slanted;
     int* const input = inputs_ + channel + (left >= 0 ? from_ahead : sectors - 1 - from_ahead);
     int const closeness = static_cast<int>((1 - sqrtf(x * x + y * y)) * Brains::one);
-    if (device_is_host) {
+    if (schedule::sensing_lanes == 1) {
       *input = closeness > *input ? closeness : *input;
     } else {
       Kokkos::atomic_fetch_max(input, closeness);
@@ -74,7 +74,7 @@ KOKKOS_INLINE_FUNCTION void see_walls(Rules const& rules, Disc const& own, Eyes 
 }  // namespace
 
 void sense(Exec const& exec, State const& state) {
-  constexpr int lanes = device_is_host ? 1 : 8;
+  constexpr int lanes = schedule::sensing_lanes;
   // The living gather in the first slots.
   Kokkos::parallel_for(
       "yoke::life::sense", by_argument(uneven(exec, Index{state.rules.pool} * lanes, 32)),

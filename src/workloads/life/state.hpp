@@ -1,10 +1,10 @@
 #pragma once
 
-#include "tally.hpp"
+#include "counters.hpp"
+#include "neural/brains.hpp"
 #include "yoke/collision/cells.hpp"
 #include "yoke/collision/response.hpp"
 #include "yoke/core/random.hpp"
-#include "yoke/neural/brains.hpp"
 
 namespace yoke::life {
 
@@ -51,10 +51,10 @@ struct Rules {
 constexpr int gestation = 50;
 constexpr int most_steps_in_batch = 4 * gestation;
 
-enum Phase { waiting, colliding, sensing, thinking, living };
+enum Phase { waiting, colliding, sensing, networks_phase, living };
 
 // What kernels tell the next ones. No kernel changes a field that its other threads read.
-struct Pulse {
+struct StepCounts {
   int step;
   int bodies;         // In the cells.
   int births;         // In this step. Their discs follow the others' in `loose`.
@@ -66,7 +66,7 @@ struct Pulse {
 };
 
 // What a creature does in this step.
-struct Act {
+struct Action {
   int place;  // In the cells.
   int meals;
   float velocity_x, velocity_y;  // That it strives for.
@@ -74,7 +74,7 @@ struct Act {
 
 // What the host reads after a batch of steps.
 struct Report {
-  Pulse pulse;
+  StepCounts step_counts;
   Index counts[Census::kinds];  // Since the last report.
 };
 
@@ -82,23 +82,23 @@ struct State {
   State(Exec const& exec, Model const& model);
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION bool extinct() const {
-    return rules.founders > 0 && pulse(0).bodies == rules.particles;
+    return rules.founders > 0 && step_counts(0).bodies == rules.particles;
   }
   [[nodiscard]] KOKKOS_INLINE_FUNCTION PhaseStart start(Phase phase) const {
-    return {&pulse.data()->clock, phase};
+    return {&step_counts.data()->clock, phase};
   }
   [[nodiscard]] int capacity() const { return rules.particles + rules.pool; }
 
   Rules rules;
-  DeviceVector<Pulse> pulse;  // One.
-  Tally tally;
+  DeviceVector<StepCounts> step_counts;  // One.
+  Counters counters;
 
   // Between steps, the world is these.
   collision::Cells<int> cells;
   DeviceVector<Momentum> momenta;  // (place)
   DeviceVector<Creature> creatures;
   neural::Brains brains;
-  DeviceVector<Act> acts;
+  DeviceVector<Action> acts;
 
   // Bodies that have moved and are not yet sorted. Until then `kicks` gathers each place's
   // impulses.
@@ -124,7 +124,7 @@ void sense(Exec const& exec, State const& state);
 void live(Exec const& exec, State const& state);
 void breed(Exec const& exec, State const& state);
 void move(Exec const& exec, State const& state);
-void settle(Exec const& exec, State const& state, bool ends_step);
+void scatter_into_cells(Exec const& exec, State const& state, bool ends_step);
 
 // Fills the pool with founders, and gives every Body its start.
 void found(Exec const& exec, State const& state, DeviceVector<Body> const& bodies);

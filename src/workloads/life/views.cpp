@@ -38,7 +38,7 @@ void draw(Exec const& exec, State const& state, int side, DeviceVector<Sprite> c
 }
 
 void count_present(Exec const& exec, State const& state) {
-  Index const lanes = device_is_host ? host_threads() : 1 << 15;
+  Index const lanes = schedule::workers(1 << 15);
   Index const share = math::divide_up(Index{state.capacity()}, lanes);
   Kokkos::parallel_for(
       "yoke::life::count_bodies", by_argument(Range(exec, 0, lanes)), KOKKOS_LAMBDA(Index lane) {
@@ -46,26 +46,26 @@ void count_present(Exec const& exec, State const& state) {
         Index x = 0;
         Index y = 0;
         for (Index i = 0; i < share; ++i) {
-          Index const place = device_is_host ? lane * share + i : i * lanes + lane;
-          if (place >= state.pulse(0).bodies) break;
+          Index const place = schedule::interleaved ? i * lanes + lane : lane * share + i;
+          if (place >= state.step_counts(0).bodies) break;
           ripe += is_ripe(state.cells[place]) ? 1 : 0;
           x += state.momenta(place).x;
           y += state.momenta(place).y;
         }
-        state.tally.add(lane, Count::ripe, ripe);
-        state.tally.add(lane, Count::momentum_x, x);
-        state.tally.add(lane, Count::momentum_y, y);
+        state.counters.add(lane, Count::ripe, ripe);
+        state.counters.add(lane, Count::momentum_x, x);
+        state.counters.add(lane, Count::momentum_y, y);
       });
   Kokkos::parallel_for(
       "yoke::life::count_creatures", by_argument(Range(exec, 0, state.rules.pool)),
       KOKKOS_LAMBDA(Index slot) {
         if (state.brains.sizes(slot) == 0) return;
         Creature const& creature = state.creatures(slot);
-        state.tally.add(slot, Count::population, 1);
-        state.tally.add(slot, Count::held, creature.energy);
-        state.tally.add(slot, Count::neurons, creature.neurons);
-        state.tally.add(slot, Count::links, creature.links);
-        state.tally.add(slot, Count::generations, creature.generation);
+        state.counters.add(slot, Count::population, 1);
+        state.counters.add(slot, Count::held, creature.energy);
+        state.counters.add(slot, Count::neurons, creature.neurons);
+        state.counters.add(slot, Count::links, creature.links);
+        state.counters.add(slot, Count::generations, creature.generation);
       });
 }
 
@@ -80,15 +80,15 @@ void report(Exec const& exec, State const& state, Report* pinned) {
       "yoke::life::report", by_argument(Range(exec, 0, Census::kinds)), KOKKOS_LAMBDA(Index kind) {
         if (kind == 0) {
           state.start(waiting)();
-          pinned->pulse = state.pulse(0);
-          state.pulse(0).logged = 0;
+          pinned->step_counts = state.step_counts(0);
+          state.step_counts(0).logged = 0;
         }
         Index sum = 0;
-        for (int copy = 0; copy < state.tally.copies.extent_int(0); ++copy)
-          sum += state.tally.copies(copy, kind);
+        for (int copy = 0; copy < state.counters.copies.extent_int(0); ++copy)
+          sum += state.counters.copies(copy, kind);
         pinned->counts[kind] = sum;
       });
-  Kokkos::deep_copy(exec, state.tally.copies, 0);
+  Kokkos::deep_copy(exec, state.counters.copies, 0);
 }
 
 Index count_overlaps(Exec const& exec, State const& state) {
@@ -96,7 +96,7 @@ Index count_overlaps(Exec const& exec, State const& state) {
   Kokkos::parallel_reduce(
       "yoke::life::count_overlaps", by_argument(Range(exec, 0, state.capacity())),
       KOKKOS_LAMBDA(Index place, Index & sum) {
-        if (place >= state.pulse(0).bodies) return;
+        if (place >= state.step_counts(0).bodies) return;
         state.cells.owned_overlaps(place, [&](int, int, Offset) { ++sum; });
       },
       total);
@@ -108,7 +108,7 @@ void export_bodies(Exec const& exec, State const& state, DeviceVector<Body> cons
       "yoke::life::export", by_argument(Range(exec, 0, state.capacity())), KOKKOS_LAMBDA(Index i) {
         if (i < state.rules.pool && state.brains.sizes(i) == 0)
           bodies(state.rules.particles + i) = {};
-        if (i >= state.pulse(0).bodies) return;
+        if (i >= state.step_counts(0).bodies) return;
         Disc const disc = state.cells[i];
         Momentum const momentum = state.momenta(i);
         bodies(body_of(disc)) = {disc.x,     disc.y,    disc.radius, is_ripe(disc) ? 1 : 0,
@@ -122,10 +122,10 @@ void import_bodies(Exec const& exec, State const& state, DeviceVector<Body> cons
   Kokkos::parallel_for(
       "yoke::life::import", by_argument(Range(exec, 0, entries)), KOKKOS_LAMBDA(Index i) {
         if (i == 0) {
-          Pulse& pulse = state.pulse(0);
-          pulse.step = step;
-          pulse.births = 0;
-          pulse.entries = entries;
+          StepCounts& step_counts = state.step_counts(0);
+          step_counts.step = step;
+          step_counts.births = 0;
+          step_counts.entries = entries;
         }
         Body const body = bodies(i);
         if (Index const slot = i - state.rules.particles; slot >= 0)
@@ -136,7 +136,7 @@ void import_bodies(Exec const& exec, State const& state, DeviceVector<Body> cons
         state.let_loose(i, {body.x, body.y, body.radius, index},
                         {body.momentum_x, body.momentum_y});
       });
-  settle(exec, state, false);
+  scatter_into_cells(exec, state, false);
 }
 
 }  // namespace yoke::life

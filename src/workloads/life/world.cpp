@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "config.hpp"
+#include "core/region.hpp"
+#include "transfer/graph.hpp"
+#include "transfer/ring.hpp"
 #include "views.hpp"
-#include "yoke/core/region.hpp"
-#include "yoke/transfer/graph.hpp"
-#include "yoke/transfer/ring.hpp"
 
 namespace yoke::life {
 namespace {
@@ -25,13 +26,13 @@ void queue_step(Exec const& exec, State const& state) {
   region.next("yoke::life::senses");
   sense(exec, state);
   region.next("yoke::life::networks");
-  think(exec, state.brains, state.start(thinking));
+  forward(exec, state.brains, state.start(networks_phase));
   region.next("yoke::life::lives");
   live(exec, state);
   breed(exec, state);
   region.next("yoke::life::collisions");
   move(exec, state);
-  settle(exec, state, true);
+  scatter_into_cells(exec, state, true);
 }
 
 class DeviceWorld final : public World {
@@ -74,16 +75,16 @@ class DeviceWorld final : public World {
       }
       end_batch();
       trace.births.insert(trace.births.end(), state_.log.data(),
-                          state_.log.data() + pulse().logged);
+                          state_.log.data() + step_counts().logged);
     }
     frame_ring_.drain();
     while (!trace.frames.empty() && trace.frames.back().step > step()) trace.frames.pop_back();
     return trace;
   }
 
-  [[nodiscard]] int step() const override { return pulse().step; }
+  [[nodiscard]] int step() const override { return step_counts().step; }
   [[nodiscard]] bool extinct() const override {
-    return state_.rules.founders > 0 && pulse().bodies == state_.rules.particles;
+    return state_.rules.founders > 0 && step_counts().bodies == state_.rules.particles;
   }
 
   Census census() override {
@@ -165,9 +166,9 @@ class DeviceWorld final : public World {
 
   [[nodiscard]] Seconds seconds() const override {
     auto const in = [&](Phase phase) {
-      return 1e-9 * static_cast<double>(pulse().clock.nanoseconds[phase]);
+      return 1e-9 * static_cast<double>(step_counts().clock.nanoseconds[phase]);
     };
-    return {in(colliding), in(sensing), in(thinking), in(living)};
+    return {in(colliding), in(sensing), in(networks_phase), in(living)};
   }
 
   [[nodiscard]] Traffic traffic() const override { return traffic_; }
@@ -187,7 +188,7 @@ class DeviceWorld final : public World {
 
  private:
   [[nodiscard]] Exec const& exec() const { return stream_.exec(); }
-  [[nodiscard]] Pulse const& pulse() const { return report_(0).pulse; }
+  [[nodiscard]] StepCounts const& step_counts() const { return report_(0).step_counts; }
 
   template <class T>
   static DeviceVector<T> one_of(DeviceVector<T> const& view, int index) {
@@ -207,7 +208,7 @@ class DeviceWorld final : public World {
       if (kind >= Census::first_of_present) census_.counts[kind] = 0;
       census_.counts[kind] += report_(0).counts[kind];
     }
-    traffic_.to_host += static_cast<double>(sizeof(Report) + pulse().logged * sizeof(Birth));
+    traffic_.to_host += static_cast<double>(sizeof(Report) + step_counts().logged * sizeof(Birth));
   }
 
   void take_frame(int step, Trace& trace) {
@@ -245,12 +246,7 @@ class DeviceWorld final : public World {
 }  // namespace
 
 std::unique_ptr<World> make_world(Model const& model) {
-  Model const whole = model.resolved();
-  if (whole.size < whole.least_size() || whole.size > Model::max_size)
-    throw std::invalid_argument("a world's size must be from least_size() to max_size");
-  if (whole.pool < whole.creatures || whole.most_neurons < whole.neurons)
-    throw std::invalid_argument("the pool and most_neurons must hold the founders");
-  return std::make_unique<DeviceWorld>(whole);
+  return std::make_unique<DeviceWorld>(io::Deck::check(model));
 }
 
 }  // namespace yoke::life

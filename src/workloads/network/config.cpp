@@ -8,12 +8,13 @@
 #include <numeric>
 #include <set>
 
+#include "core/stopwatch.hpp"
 #include "edge_columns.hpp"
+#include "io/text.hpp"
+#include "neural/sparse/requirements.hpp"
 #include "tables.hpp"
+#include "transfer/device.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/core/stopwatch.hpp"
-#include "yoke/io/text.hpp"
-#include "yoke/transfer/device.hpp"
 
 namespace yoke::network {
 namespace {
@@ -80,8 +81,8 @@ void read_wiring_keys(io::Deck& deck, neural::RandomWiring& generated, Sources& 
   sources.file =
       deck.paths("network.file", 1,
                  "Matrix Market, an edge list or lists of inputs; empty: generate a wiring.");
-  sources.wiring.format = static_cast<Format>(deck.choice(
-      "network.format", 0, {"auto", "matrix_market", "edges", "lists"}, "The file's kind."));
+  deck.bind_choice("network.format", sources.wiring.format,
+                   {"auto", "matrix_market", "edges", "lists"}, "The file's kind.");
   read_file_keys(deck, sources.wiring);
   sources.wiring.neurons = deck.integer("network.neurons", 0, {0, neural::max_neurons},
                                         "In each network; 0: the file's, or else 100,000.");
@@ -102,15 +103,7 @@ void read_wiring_keys(io::Deck& deck, neural::RandomWiring& generated, Sources& 
 
 void read_step_keys(io::Deck& deck, Config& config, Sources& sources) {
   SparseSettings& settings = config.settings;
-  settings.values = static_cast<neural::Values>(deck.choice(
-      "network.values", static_cast<int>(settings.values), listed(neural::values_names),
-      "The type of values and weights. Integers are faster, and their error is reported."));
-  settings.activation = static_cast<neural::Activation>(deck.choice(
-      "network.activation", static_cast<int>(settings.activation), listed(neural::activation_names),
-      "threshold gives 1 above zero, and otherwise 0."));
-  settings.value_bits = deck.integer(
-      "network.fraction_bits", SparseSettings::automatic, {SparseSettings::automatic, 14},
-      "An integer value's bits after the point; -1: by the type and the activation.");
+  declare(deck, settings);
   config.check_steps = deck.integer(
       "network.check_steps", -1, {-1, max_steps},
       "The steps over which integers are compared with floats; -1: as many as are cheap.",
@@ -121,8 +114,6 @@ void read_step_keys(io::Deck& deck, Config& config, Sources& sources) {
   }
   config.steps = deck.integer("network.steps", 0, {0, max_steps},
                               "0: up to the last row of inputs, or else 1,000.", OnResume::free);
-  settings.batch = deck.integer("network.batch", 1, {1, SparseSettings::max_batch},
-                                "Members: states that share the wiring.");
   sources.start = deck.setting("network.start", {"random"}, any_float,
                                "The values before the first step. random is from -1 to 1.");
   sources.bias = deck.setting("network.bias", {}, any_float, "Added at every step.");
@@ -137,9 +128,6 @@ void read_step_keys(io::Deck& deck, Config& config, Sources& sources) {
                                  "Write state.csv; results.h5 has it anyway.", OnResume::free);
   config.write_wiring =
       deck.flag("network.write_wiring", false, "Write wiring.mtx.", OnResume::free);
-  settings.layout = static_cast<neural::Layout>(
-      deck.choice("network.layout", 0, listed(neural::layout_names),
-                  "Of the connections. Changes no result.", OnResume::free));
 }
 
 void check_generated(io::Deck const& deck, neural::RandomWiring& generated,
@@ -276,11 +264,6 @@ std::shared_ptr<Config const> read_config(io::Deck& deck, std::uint64_t seed) {
   deck.refuse_unknown_keys();
   if (deck.keys_only()) return made;
 
-  if (settings.values == neural::Values::float32) settings.value_bits = SparseSettings::automatic;
-  if (settings.value_bits > settings.most_value_bits()) {
-    deck.refuse("network.fraction_bits",
-                fmt::format("at most {} with int8", settings.most_value_bits()));
-  }
   if (sources.inputs.size() > 1 && static_cast<int>(sources.inputs.size()) != settings.batch) {
     deck.refuse(
         "network.inputs",

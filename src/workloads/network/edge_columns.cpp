@@ -6,8 +6,8 @@
 #include <regex>
 #include <utility>
 
-#include "yoke/io/headings.hpp"
-#include "yoke/io/text.hpp"
+#include "io/headings.hpp"
+#include "io/text.hpp"
 
 namespace yoke::network {
 namespace {

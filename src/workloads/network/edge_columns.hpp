@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
+#include "io/csv.hpp"
 #include "wiring_file.hpp"
-#include "yoke/io/csv.hpp"
 
 namespace yoke::network {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "edge_columns.hpp"
+#include "io/text.hpp"
 #include "name_collector.hpp"
-#include "yoke/io/text.hpp"
 
 namespace yoke::network {
 namespace {
@@ -70,12 +70,12 @@ class EdgeReader {
       std::string const bare = row.name.substr(1);
       return names.find(bare) || (io::parse_whole_number(bare) && io::looks_numeric(names[0]));
     });
-    warnings_.push_back(fmt::format(named ? "{}:{}: {} is taken as a neuron. To make such rows "
-                                            "comments ({} here), put a space after the #."
-                                          : "{}:{}: {} is taken as a comment. To make such rows "
-                                            "edges ({} here), put the name in quotes.",
-                                    origin_, hash_rows_[0].line, io::excerpt(hash_rows_[0].name),
-                                    hash_rows_.size()));
+    warnings_.push_back(fmt::format(
+        fmt::runtime(named ? "{}:{}: {} is taken as a neuron. To make such rows "
+                             "comments ({} here), put a space after the #."
+                           : "{}:{}: {} is taken as a comment. To make such rows "
+                             "edges ({} here), put the name in quotes."),
+        origin_, hash_rows_[0].line, io::excerpt(hash_rows_[0].name), hash_rows_.size()));
     return named;
   }
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/stopwatch.hpp"
 #include "start.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
-#include "yoke/core/stopwatch.hpp"
 #include "yoke/run/columns.hpp"
 
 namespace yoke::network {
@@ -27,7 +27,7 @@ std::vector<float> checked_state(Config const& config, neural::Values values) {
   auto const pace = static_cast<std::int64_t>(
       std::clamp(work_between_signals / (config.connections() + 1), 1.0, 1024.0));
   for (std::int64_t step = 0; step < config.check_steps; step += pace) {
-    if (stop_signal() != 0) throw Interrupted();
+    throw_if_stopped();
     auto const count = static_cast<int>(std::min(pace, config.check_steps - step));
     std::vector<float> const feed = config.feed_from(step, count);
     network->advance(count,

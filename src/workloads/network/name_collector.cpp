@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "yoke/io/text.hpp"
+#include "io/text.hpp"
 
 namespace yoke::network {
 

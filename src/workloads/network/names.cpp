@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "yoke/io/csv.hpp"
-#include "yoke/io/text.hpp"
+#include "io/csv.hpp"
+#include "io/text.hpp"
 
 namespace yoke::network {
 

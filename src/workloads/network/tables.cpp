@@ -7,8 +7,8 @@
 #include <cmath>
 #include <set>
 
-#include "yoke/io/csv.hpp"
-#include "yoke/io/text.hpp"
+#include "io/csv.hpp"
+#include "io/text.hpp"
 
 namespace yoke::network {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "io/text.hpp"
+#include "io/words.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/io/text.hpp"
-#include "yoke/io/words.hpp"
 
 namespace yoke::network {
 namespace {

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "present.hpp"
+#include "core/region.hpp"
+#include "core/stopwatch.hpp"
+#include "results.hpp"
 #include "start.hpp"
+#include "transfer/device.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/core/region.hpp"
-#include "yoke/core/stopwatch.hpp"
 #include "yoke/run/columns.hpp"
-#include "yoke/transfer/device.hpp"
 #include "yoke/workloads/network.hpp"
 
 namespace yoke::network {
@@ -27,8 +27,8 @@ std::int64_t next_sample(std::int64_t step, std::int64_t every) {
 neural::SparseSettings settings_of(neural::SparseSettings settings, run::Ranks const& ranks) {
   if (ranks.size() == 1) return settings;
   settings.partners = std::make_shared<neural::Partners const>(neural::Partners{
-      settings.batch, [ranks](float mine) { return ranks.greatest(mine); },
-      [ranks](std::vector<std::int64_t> mine) { return ranks.sums(std::move(mine)); }});
+      settings.batch, [ranks](float mine) { return ranks.max(mine); },
+      [ranks](std::vector<std::int64_t> mine) { return ranks.allreduce_sum(std::move(mine)); }});
   settings.batch = static_cast<int>(ranks.share(settings.batch, ranks.rank()).size());
   return settings;
 }
@@ -62,7 +62,7 @@ class Run final : public run::Workload {
 
   void advance() override {
     Region const region("yoke::network::stepping");
-    pace_ = ranks_.least(pace_);
+    pace_ = ranks_.min(pace_);
     std::vector<int> const samples = next_samples();
     int const steps = samples.empty() ? paced_steps() : samples.back();
     std::vector<float> const feed = feed_of(steps);
@@ -123,7 +123,7 @@ class Run final : public run::Workload {
     outcome_.outputs = of_all(std::move(outcome_.outputs));
     network_.reset();  // The check needs its memory.
     if (config_->check_steps > 0) outcome_.check = check_against_float(*config_, outcome_.state);
-    return present(*config_, outcome_, history_, arrays);
+    return write_results(*config_, outcome_, history_, arrays);
   }
 
   void assist_finish() override { assist_save(); }

@@ -4,6 +4,6 @@ yoke_module(probe_kernels
   PRIVATE yoke_neural Kokkos::kokkoskernels)
 target_compile_options(yoke_probe_kernels PRIVATE ${YOKE_WIDEST_VECTORS})
 
-yoke_module(probe SOURCES advice.cpp bench.cpp present.cpp workload.cpp PUBLIC yoke_run)
+yoke_module(probe SOURCES advice.cpp bench.cpp results.cpp workload.cpp PUBLIC yoke_run)
 target_link_libraries(yoke_probe INTERFACE $<LINK_ONLY:yoke_probe_kernels>)
 yoke_embed(probe scene.js)

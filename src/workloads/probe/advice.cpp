@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "io/text.hpp"
 #include "tasks.hpp"
-#include "yoke/io/text.hpp"
 
 namespace yoke::probe {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "core/stopwatch.hpp"
+#include "transfer/device.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
-#include "yoke/core/stopwatch.hpp"
-#include "yoke/transfer/device.hpp"
 
 namespace yoke::probe {
 namespace {
@@ -24,7 +24,7 @@ std::vector<double> take_samples(std::function<void()> const& run, int most) {
   std::vector<double> samples;
   Stopwatch const spent;
   for (int i = 0; i < most && (i < least_samples || spent.seconds() < patience_seconds); ++i) {
-    if (stop_signal() != 0) throw Interrupted();
+    throw_if_stopped();
     Stopwatch const clock;
     for (int done = 0; done < runs; ++done) run();
     samples.push_back(clock.seconds() / runs);

@@ -1,25 +1,26 @@
 #include <numeric>
 
+#include "core/threads.hpp"
 #include "data.hpp"
-#include "yoke/core/several.hpp"
-#include "yoke/core/threads.hpp"
-#include "yoke/transfer/device.hpp"
+#include "schedule.hpp"
+#include "transfer/device.hpp"
+#include "yoke/core/detail/packed.hpp"
 
 namespace yoke::probe {
 namespace {
 
-using Quad = Several<float, 4>;
+using Quad = Packed<float, 4>;
 
-// A GPU's thread loads 16 bytes at a time beside its neighbours; a core, two cache lines.
-constexpr int lanes = device_is_host ? 32 : 4;
+using schedule::chains;
+using schedule::lanes;
 constexpr int depth = 64;
 
 YOKE_INLINE Index read_place(Index item, Index items, int step) {
-  return (device_is_host ? item * depth + step : step * items + item) * lanes;
+  return (schedule::interleaved ? step * items + item : item * depth + step) * lanes;
 }
 
 YOKE_INLINE auto line_at(float const* first) {
-  if constexpr (device_is_host) {
+  if constexpr (!schedule::interleaved) {
     return first;
   } else {
     return *Quad::at(first);
@@ -40,8 +41,6 @@ void read_all(Exec const& exec, float const* values, DeviceVector<float> const& 
       });
 }
 
-// Enough sums in flight to hide the latency of one.
-constexpr int chains = device_is_host ? 96 : 16;
 constexpr int rounds = 8192;
 
 void multiply_and_add(Exec const& exec, DeviceVector<float> const& out, float factor) {
@@ -125,7 +124,7 @@ void measure_ceilings(Bench& bench) {
   measure_memory(bench, exec, most_values(bench.config), pattern);
   measure_host_memory(bench, exec, most_values(bench.config), pattern);
 
-  int const items = transfer::multiprocessors() * (device_is_host ? 64 : 8192);
+  int const items = transfer::multiprocessors() * schedule::arithmetic_items;
   auto const out = blank(Index{items} * chains);
   float const volatile one = 1;  // Or the compiler would only add.
   measure_on(

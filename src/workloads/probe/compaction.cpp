@@ -1,11 +1,11 @@
 #include "data.hpp"
-#include "yoke/core/intrinsics.hpp"
+#include "yoke/core/detail/intrinsics.hpp"
 
 namespace yoke::probe {
 namespace {
 
 // A quarter of the values are 1. Their places are listed, in any order, or only counted.
-struct Sieve {
+struct Compaction {
   DeviceVector<float const> values;
   DeviceVector<int> count;
   int* places;  // Null: count only.
@@ -16,48 +16,50 @@ struct Sieve {
   }
 };
 
-void by_atomics(Exec const& exec, Sieve const& sieve) {
+void by_atomics(Exec const& exec, Compaction const& compaction) {
   Kokkos::parallel_for(
-      "yoke::probe::by_atomics", Range(exec, 0, sieve.values.extent_int(0)),
+      "yoke::probe::by_atomics", Range(exec, 0, compaction.values.extent_int(0)),
       KOKKOS_LAMBDA(Index i) {
-        if (sieve.keeps(i)) sieve.list(Kokkos::atomic_fetch_add(sieve.count.data(), 1), i);
+        if (compaction.keeps(i))
+          compaction.list(Kokkos::atomic_fetch_add(compaction.count.data(), 1), i);
       });
 }
 
-void by_ballot(Exec const& exec, Sieve const& sieve) {
+void by_ballot(Exec const& exec, Compaction const& compaction) {
   Kokkos::parallel_for(
-      "yoke::probe::by_ballot", Range(exec, 0, sieve.values.extent_int(0)), KOKKOS_LAMBDA(Index i) {
-        if (sieve.keeps(i)) sieve.list(claim_together(sieve.count.data()), i);
+      "yoke::probe::by_ballot", Range(exec, 0, compaction.values.extent_int(0)),
+      KOKKOS_LAMBDA(Index i) {
+        if (compaction.keeps(i)) compaction.list(claim_together(compaction.count.data()), i);
       });
 }
 
-void by_team_scans(Exec const& exec, Sieve const& sieve) {
-  constexpr int threads = device_is_host ? 1 : 256;
+void by_team_scans(Exec const& exec, Compaction const& compaction) {
+  constexpr int threads = team_threads(256);
   constexpr int share = 4096;  // Of a team.
   Kokkos::parallel_for(
-      "yoke::probe::by_team_scans", Teams(exec, sieve.values.extent_int(0) / share, threads),
+      "yoke::probe::by_team_scans", Teams(exec, compaction.values.extent_int(0) / share, threads),
       KOKKOS_LAMBDA(Team const& team) {
         int const first = team.league_rank() * share + team.team_rank();
         int kept = 0;
-        for (int i = 0; i < share; i += threads) kept += sieve.keeps(first + i) ? 1 : 0;
-        int place = team.team_scan(kept, sieve.count.data());
-        if (sieve.places == nullptr) return;
+        for (int i = 0; i < share; i += threads) kept += compaction.keeps(first + i) ? 1 : 0;
+        int place = team.team_scan(kept, compaction.count.data());
+        if (compaction.places == nullptr) return;
         for (int i = 0; i < share; i += threads) {
-          if (sieve.keeps(first + i)) sieve.list(place++, first + i);
+          if (compaction.keeps(first + i)) compaction.list(place++, first + i);
         }
       });
 }
 
-bool is_right(Exec const& exec, Sieve const& sieve, DeviceVector<int> const& places,
+bool is_right(Exec const& exec, Compaction const& compaction, DeviceVector<int> const& places,
               Pattern pattern) {
-  std::vector<bool> due(sieve.values.size());
+  std::vector<bool> due(compaction.values.size());
   int count = 0;
-  for (Index i = 0; i < sieve.values.extent_int(0); ++i)
+  for (Index i = 0; i < compaction.values.extent_int(0); ++i)
     count += (due[i] = pattern(i) == 1) ? 1 : 0;
-  if (to_host(exec, sieve.count)[0] != count) return false;
-  if (sieve.places == nullptr) return true;
+  if (to_host(exec, compaction.count)[0] != count) return false;
+  if (compaction.places == nullptr) return true;
   for (int const place : to_host(exec, part(places, 0, count))) {
-    if (place < 0 || place >= sieve.values.extent_int(0) || !due[place]) return false;
+    if (place < 0 || place >= compaction.values.extent_int(0) || !due[place]) return false;
     due[place] = false;
   }
   return true;
@@ -70,21 +72,21 @@ void measure_compaction(Bench& bench) {
   Pattern const pattern(bench.config, 13);
   Index const size = most_values(bench.config);
   DeviceVector<int> const places(labelled(exec, "yoke::probe::places"), size);
-  Sieve sieve{filled(exec, size, pattern),
-              DeviceVector<int>(labelled(exec, "yoke::probe::count"), 1), nullptr};
+  Compaction compaction{filled(exec, size, pattern),
+                        DeviceVector<int>(labelled(exec, "yoke::probe::count"), 1), nullptr};
   for (bool const lists : {false, true}) {
-    sieve.places = lists ? places.data() : nullptr;
+    compaction.places = lists ? places.data() : nullptr;
     auto const measure = [&](char const* way, auto* sift) {
       Case const what{lists ? tasks::compaction : tasks::counting, way, 0, Ceiling::memory,
-                      bytes_of(sieve.values) * (lists ? 1.25 : 1)};
+                      bytes_of(compaction.values) * (lists ? 1.25 : 1)};
       if (sift == by_ballot && !bench.has_device_for(what)) return;
       Kokkos::deep_copy(exec, places, -1);
       auto const run = [&] {
-        Kokkos::deep_copy(exec, sieve.count, 0);
-        sift(exec, sieve);
+        Kokkos::deep_copy(exec, compaction.count, 0);
+        sift(exec, compaction);
         exec.fence();  // The clock is read next.
       };
-      bench.measure(what, run, [&] { return is_right(exec, sieve, places, pattern); });
+      bench.measure(what, run, [&] { return is_right(exec, compaction, places, pattern); });
     };
     measure("atomics", by_atomics);
     measure("team scans", by_team_scans);

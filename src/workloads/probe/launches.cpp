@@ -1,8 +1,8 @@
 #include <optional>
 
+#include "core/phase_clock.hpp"
 #include "data.hpp"
-#include "yoke/core/phase_clock.hpp"
-#include "yoke/transfer/graph.hpp"
+#include "transfer/graph.hpp"
 
 namespace yoke::probe {
 namespace {

@@ -3,7 +3,7 @@
 #include <KokkosBlas3_gemm.hpp>
 
 #include "data.hpp"
-#include "yoke/transfer/device.hpp"
+#include "transfer/device.hpp"
 
 namespace yoke::probe {
 namespace {
@@ -37,7 +37,7 @@ struct TeamProduct {
 template <class Algorithm>
 void multiply_by_teams(Batch const& batch) {
   Kokkos::parallel_for("yoke::probe::products",
-                       Teams(static_cast<int>(batch.count), device_is_host ? 1 : 256),
+                       Teams(static_cast<int>(batch.count), team_threads(256)),
                        TeamProduct<Algorithm>{batch});
 }
 

@@ -1,6 +1,7 @@
 #include "data.hpp"
-#include "yoke/core/intrinsics.hpp"
-#include "yoke/transfer/device.hpp"
+#include "schedule.hpp"
+#include "transfer/device.hpp"
+#include "yoke/core/detail/intrinsics.hpp"
 
 namespace yoke::probe {
 namespace {
@@ -8,10 +9,10 @@ namespace {
 using Values = DeviceVector<float const>;
 using Output = DeviceVector<float>;
 
-constexpr int team_size = device_is_host ? 1 : 256;
+constexpr int team_size = team_threads(256);
 constexpr int whole_array = 512 * 512;
 constexpr int tile = 4096;
-constexpr int readers_of_thread = device_is_host ? 64 : 4;
+using schedule::readers_of_thread;
 
 YOKE_INLINE float weight_of(Index reader) { return static_cast<float>(1 + reader % 4); }
 
@@ -66,7 +67,7 @@ void read_in_tiles(Exec const& exec, Values const& values, Output const& out) {
 void measure_whole_array(Bench& bench, Exec const& exec) {
   Pattern const pattern(bench.config, 9);
   Values const values = filled(exec, whole_array, pattern);
-  int const readers = transfer::multiprocessors() * (device_is_host ? readers_of_thread : 4096);
+  int const readers = transfer::multiprocessors() * schedule::readers;
   Output const out = blank(readers);
   float total = 0;
   for (int i = 0; i < whole_array; ++i) total += pattern(i);

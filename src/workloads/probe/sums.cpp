@@ -1,6 +1,6 @@
+#include "core/threads.hpp"
 #include "data.hpp"
-#include "yoke/core/several.hpp"
-#include "yoke/core/threads.hpp"
+#include "yoke/core/detail/packed.hpp"
 
 namespace yoke::probe {
 namespace {
@@ -13,7 +13,7 @@ struct Operands {
 };
 
 void add(Exec const& exec, Operands<DeviceSpace> const& at, Index first, Index count) {
-  using Quad = Several<float, 4>;
+  using Quad = Packed<float, 4>;
   float const* const a = at.a.data() + first;
   float const* const b = at.b.data() + first;
   float* const c = at.c.data() + first;

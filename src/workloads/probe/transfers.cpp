@@ -1,6 +1,7 @@
 #include <deque>
 
 #include "data.hpp"
+#include "transfer/device.hpp"
 #include "yoke/transfer/stream.hpp"
 
 namespace yoke::probe {
@@ -74,7 +75,7 @@ void measure_pipeline(Bench& bench, int streams) {
 void measure_transfers(Bench& bench) {
   transfer::Stream const stream;
   Index const most = most_values(bench.config);
-  Index const room = device_is_host ? 0 : most;
+  Index const room = transfer::device_shares_host_memory() ? 0 : most;
   auto const device = blank(room);
   auto const pageable = blank<HostSpace>(room);
   auto const pinned = blank<PinnedSpace>(room);

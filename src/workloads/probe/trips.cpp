@@ -2,9 +2,9 @@
 #include <numeric>
 
 #include "data.hpp"
-#include "yoke/neural/courier.hpp"
+#include "neural/batch_launcher.hpp"
+#include "neural/persistent_kernel.hpp"
 #include "yoke/neural/policy.hpp"
-#include "yoke/neural/resident.hpp"
 
 // Round trips through the very code that evolve uses.
 namespace yoke::probe {
@@ -34,9 +34,9 @@ DeviceVector<float> genes_of(Exec const& exec, Load const& load, Pattern pattern
 }
 
 // From observations in host memory to actions in host memory.
-class Trip {
+class RoundTrip {
  public:
-  Trip(Config const& config, Load const& load, Route route, int streams)
+  RoundTrip(Config const& config, Load const& load, Route route, int streams)
       : shape_(load.shape),
         pattern_(config, 3),
         genes_(genes_of(exec_, load, pattern_)),
@@ -49,21 +49,21 @@ class Trip {
     Kokkos::fence();  // Other streams use all this next.
     DeviceMatrix<float const> const genomes(genes_.data(), load.networks, shape_.genes());
     Networks const networks{shape_, genomes, mean_, scale_, {}};
-    if (route.launch == Launch::persistent) resident_.emplace(slots_).use(networks);
-    for (int i = 0; i < streams && !resident_; ++i)
-      couriers_.emplace_back(slots_, route).use(networks);
+    if (route.launch == Launch::persistent) persistent_.emplace(slots_).use(networks);
+    for (int i = 0; i < streams && !persistent_; ++i)
+      launchers_.emplace_back(slots_, route).use(networks);
   }
 
   void operator()() {
     for (int const slot : chosen_) {
-      slots_.post(slot, {slot, Request::no_tally, 0});
-      if (resident_) resident_->ring(slot);
+      slots_.post(slot, {slot, Request::no_stats, 0});
+      if (persistent_) persistent_->ring(slot);
     }
     int const* next = chosen_.data();
-    for (Courier& courier : couriers_) {
-      int const count = static_cast<int>(chosen_.size() / couriers_.size());
-      wait_until([&] { return courier.ready(); });
-      courier.send(std::exchange(next, next + count), count);
+    for (BatchLauncher& launcher : launchers_) {
+      int const count = static_cast<int>(chosen_.size() / launchers_.size());
+      wait_until([&] { return launcher.ready(); });
+      launcher.send(std::exchange(next, next + count), count);
     }
     for (int const slot : chosen_) wait_until([&] { return slots_.answer(slot) != nullptr; });
   }
@@ -85,9 +85,9 @@ class Trip {
   void wait_until(Condition const& met) {
     if (met()) return;
     for (Stopwatch const waited; !met();) {
-      if (resident_) resident_->attend();
-      for (Courier& courier : couriers_)
-        [[maybe_unused]] bool const idle = !courier.is_direct() && courier.idle();
+      if (persistent_) persistent_->keep_alive();
+      for (BatchLauncher& launcher : launchers_)
+        [[maybe_unused]] bool const idle = !launcher.is_direct() && launcher.idle();
       if (waited.seconds() > 10) throw std::runtime_error("the device does not answer");
     }
   }
@@ -98,8 +98,8 @@ class Trip {
   DeviceVector<float> genes_, scale_, mean_;
   Slots slots_;
   std::vector<int> chosen_;
-  std::deque<Courier> couriers_;
-  std::optional<Resident> resident_;
+  std::deque<BatchLauncher> launchers_;
+  std::optional<PersistentKernel> persistent_;
 };
 
 void measure_trip(Bench& bench, Load const& load, std::string const& way, Route route,
@@ -107,7 +107,7 @@ void measure_trip(Bench& bench, Load const& load, std::string const& way, Route 
   Case const what{load.task, way, 0, load.networks > 1 ? Ceiling::memory : Ceiling::none,
                   load.networks > 1 ? 4.0 * load.networks * load.shape.genes() : 0};
   if (!bench.has_device_for(what)) return;
-  Trip trip(bench.config, load, route, streams);
+  RoundTrip trip(bench.config, load, route, streams);
   bench.measure(what, std::ref(trip), [&] { return trip.right(); });
 }
 

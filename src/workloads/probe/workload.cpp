@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "present.hpp"
-#include "yoke/core/region.hpp"
-#include "yoke/core/stopwatch.hpp"
-#include "yoke/io/text.hpp"
-#include "yoke/transfer/device.hpp"
+#include "core/region.hpp"
+#include "core/stopwatch.hpp"
+#include "io/text.hpp"
+#include "results.hpp"
+#include "transfer/device.hpp"
 #include "yoke/workloads/probe.hpp"
 
 namespace yoke::probe {
@@ -61,7 +61,7 @@ class Run final : public run::Workload {
   }
 
   run::Findings finish(io::Hdf5Writer& arrays) override {
-    run::Findings findings = present(readings_, arrays);
+    run::Findings findings = write_results(readings_, arrays);
     for (std::size_t i = 0; i < chosen_.size(); ++i)
       findings.phases.push_back({chosen_[i].name, seconds_.at(i)});
     return findings;

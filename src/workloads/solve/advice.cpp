@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "yoke/io/text.hpp"
+#include "io/text.hpp"
 
 namespace yoke::solve {
 namespace {

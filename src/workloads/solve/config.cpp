@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "settings.hpp"
+#include "transfer/device.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/transfer/device.hpp"
 
 namespace yoke::solve {
 namespace {
 
 using io::OnResume;
 
-constexpr int most_iterations = 2'000'000'000;
 constexpr int default_grid = 128;
 
 // What the deck has not left to the matrix.
@@ -36,46 +36,16 @@ Chosen read_method(io::Deck& deck, Config& config) {
                       "auto is jacobi where the diagonal is strong and uneven.");
       preconditioner > 0)
     chosen.precondition = preconditioner == 2;
-  settings.restart = deck.count("solve.restart", 0, {0, 100'000},
-                                "Steps in a cycle of gmres; 0: from 30 to 2048, by the size.");
   // A stored deck that lacks the key is of a run that judged the plain residual alone.
   io::Deck const* const stored = deck.stored();
   settings.scaling =
       deck.flag("solve.scaling", stored == nullptr || stored->has("solve.scaling"),
                 "The residual must also meet the tolerance with each row of A scaled to 1.");
-  settings.tolerance = deck.real("solve.tolerance", settings.tolerance, {0, 1},
-                                 "Of |b - A x| / |b|, which is confirmed on the true residual.");
-  config.max_iterations = deck.integer("solve.max_iterations", config.max_iterations,
-                                       {1, most_iterations}, "It may only grow.", OnResume::free);
-  settings.product = static_cast<Product>(
-      deck.choice("solve.product", 0, {"auto", "fused", "library"},
-                  "Who multiplies by the matrix: yoke's kernels, or Kokkos Kernels."));
-  config.history_every =
-      deck.integer("solve.history_every", config.history_every, {1, most_iterations},
-                   "Iterations between the history's rows.");
+  deck.bind("solve.max_iterations", config.max_iterations, {1, most_iterations},
+            "It may only grow.", OnResume::free);
+  deck.bind("solve.history_every", config.history_every, {1, most_iterations},
+            "Iterations between the history's rows.");
   return chosen;
-}
-
-void read_saving(io::Deck& deck, Settings& settings) {
-  Saving& saving = settings.saving;
-  saving.every = deck.integer("solve.save_every", 0, {0, most_iterations},
-                              "Iterations between frames; 0: no frames.");
-  saving.statistics =
-      deck.choice("solve.save", 0, {"values", "statistics"}, "What a frame holds.") == 1;
-  saving.single_precision =
-      deck.choice("solve.precision", 0, {"float64", "float32"}, "Of a frame's values.") == 1;
-  saving.stride = deck.integer("solve.stride", 1, {1, io::SparseMatrix::max_rows},
-                               "Rows between a frame's values; on a grid, along both axes.");
-  for (double const share :
-       deck.reals("solve.quantiles", 0.5, {0, 1}, "Among the statistics, after the median.")) {
-    if (share != 0.5 && std::count(saving.quantiles.begin(), saving.quantiles.end(), share) == 0)
-      saving.quantiles.push_back(share);
-  }
-  settings.ring = deck.integer("solve.ring", settings.ring, {1, 256},
-                               "Transfers under way at once. Changes no result.", OnResume::free);
-  settings.overlap = deck.flag(
-      "solve.overlap", settings.overlap,
-      "Off, the host waits for every iteration and its frame. Changes no result.", OnResume::free);
 }
 
 std::string text_of(io::Path const& path) {
@@ -137,7 +107,7 @@ Config read_config(io::Deck& deck) {
   auto const rhs = deck.setting("solve.rhs", {"ones"}, {-System::max_value, System::max_value},
                                 "The right-hand side.");
   Chosen const chosen = read_method(deck, config);
-  read_saving(deck, config.settings);
+  declare(deck, config.settings);
   deck.refuse_unknown_keys();
   if (!files.empty() && system->grid > 0)
     deck.refuse("solve.grid", "0 or absent beside solve.matrix");

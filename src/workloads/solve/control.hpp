@@ -43,7 +43,7 @@ YOKE_INLINE bool meets(Norms norms, double bound) {
 YOKE_INLINE bool is_usable(double value) { return value != 0 && fabs(value) <= DBL_MAX; }
 
 // The lowest of a series of residuals, and when it came.
-struct Lowest {
+struct BestResidual {
   YOKE_INLINE void add(double residual, int now) {
     constexpr double progress = 0.999;
     if (!(residual < progress * value)) return;
@@ -71,10 +71,10 @@ struct Control {
   int restarts;   // Only those that should have found a lower true residual.
   int patience;   // Iterations without a lower estimate that end the run; 0: no such end.
   Status status;
-  int owed;                            // The latching iteration has a pass still to come.
-  Lowest lowest_estimate;              // By iterations.
-  Lowest lowest_plain, lowest_scaled;  // True residuals, by restarts.
-  double residuals[log_size];          // Iteration i's is at i % log_size.
+  int owed;                                  // The latching iteration has a pass still to come.
+  BestResidual lowest_estimate;              // By iterations.
+  BestResidual lowest_plain, lowest_scaled;  // True residuals, by restarts.
+  double residuals[log_size];                // Iteration i's is at i % log_size.
 
   [[nodiscard]] YOKE_INLINE Norms relative(Norms squared) const {
     return {sqrt(squared.plain) / rhs_norms.plain, sqrt(squared.scaled) / rhs_norms.scaled};

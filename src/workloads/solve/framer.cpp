@@ -1,6 +1,7 @@
 #include "framer.hpp"
 
 #include "quantiles.hpp"
+#include "schedule.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -12,7 +13,7 @@ struct Sampling {
 
 template <class Real>
 void sample(Exec const& exec, Sampling by, double const* x, Real* frame) {
-  constexpr int run = device_is_host ? 4096 : 1;
+  constexpr int run = schedule::sampled_run;
   Kokkos::parallel_for(
       "yoke::solve::sample", by_argument(Range(exec, 0, math::divide_up(by.width, run))),
       KOKKOS_LAMBDA(Index task) {
@@ -33,11 +34,11 @@ void find_moments(Exec const& exec, Passes const& passes, double const* x, doubl
   double const rows = passes.rows;
   sum_pass<1>(
       exec, "yoke::solve::mean", passes, Gate::always,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes&) { return Sums<1>{{x[i]}}; },
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites&) { return Sums<1>{{x[i]}}; },
       KOKKOS_LAMBDA(Sums<1> const& sums, Control&) { frame[mean] = sums[0] / rows; });
   sum_pass<1>(
       exec, "yoke::solve::deviation", passes, Gate::always,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes&) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites&) {
         return Sums<1>{{(x[i] - frame[mean]) * (x[i] - frame[mean])}};
       },
       KOKKOS_LAMBDA(Sums<1> const& sums, Control&) { frame[deviation] = sqrt(sums[0] / rows); });

@@ -1,7 +1,7 @@
 #include "gmres.hpp"
 
+#include "core/huge_pages.hpp"
 #include "product.hpp"
-#include "yoke/core/huge_pages.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -34,7 +34,7 @@ void find_coefficients(Exec const& exec, Passes const& passes, State const& stat
   double* const coefficients = state.coefficients;
   sum_pass<block_size, 2>(
       exec, "yoke::solve::gmres_coefficients", passes, Gate::while_running,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes&) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites&) {
         Sums<block_size> terms = {};
         for (int k = 0; k < block_size; ++k) terms.value[k] = block.vectors[k][i] * next[i];
         return terms;
@@ -53,7 +53,7 @@ void subtract(Exec const& exec, Passes const& passes, Gate gate, State const& st
   double const* const coefficients = state.coefficients + block.first;
   sum_pass<0, 2>(
       exec, "yoke::solve::gmres_subtract", passes, gate,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
         double value = from[i];
         for (int k = 0; k < block_size; ++k) value -= coefficients[k] * block.vectors[k][i];
         write(from, value);
@@ -88,7 +88,9 @@ void end_step(Exec const& exec, Passes const& passes, State const& state, int st
   double const* const next = state.vector(step + 1);
   sum_pass<1>(
       exec, "yoke::solve::gmres_rotate", passes, Gate::while_running,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes&) { return Sums<1>{{next[i] * next[i]}}; },
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites&) {
+        return Sums<1>{{next[i] * next[i]}};
+      },
       KOKKOS_LAMBDA(Sums<1> const& sums, Control& control) {
         rotate(state, step, sqrt(sums[0]), control);
       });
@@ -100,7 +102,7 @@ void begin_cycle(Exec const& exec, Passes const& passes, State const& state) {
   double* const rotated = state.rotated;
   sum_pass<1>(
       exec, "yoke::solve::begin_gmres", passes, Gate::while_running,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
         double const r = weighted(at.weights, i, at.input[i]);
         write(at.origin, at.x[i]);
         write(first, r);
@@ -119,7 +121,7 @@ void normalise(Exec const& exec, Passes const& passes, State const& state, int k
   double const* const columns = state.columns;
   plain_pass(
       exec, "yoke::solve::gmres_normalise", passes,
-      KOKKOS_LAMBDA(Index i, Scalars const& by, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const& by, DeferredWrites& write) {
         double const value = by.alpha * vector[i];
         write(input, columns[i] * value);
         write(vector, value);
@@ -132,7 +134,7 @@ void solve_triangle(Exec const& exec, Passes const& passes, State const& state, 
   double* const x = state.at.x;
   sum_pass<1>(
       exec, "yoke::solve::gmres_triangle", passes, Gate::always,
-      KOKKOS_LAMBDA(Index, Scalars const&, Writes& write) {
+      KOKKOS_LAMBDA(Index, Scalars const&, DeferredWrites& write) {
         write(x, 0.0);
         return Sums<1>{};
       },
@@ -153,7 +155,7 @@ void add_origin(Exec const& exec, Passes const& passes, State const& state) {
   double const* const columns = state.columns;
   sum_pass<0>(
       exec, "yoke::solve::gmres_solution", passes, Gate::always,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
         write(at.x, at.origin[i] - columns[i] * at.x[i]);
         return Sums<0>{};
       },

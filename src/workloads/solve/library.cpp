@@ -1,5 +1,5 @@
+#include "core/kokkos_kernels.hpp"
 #include "matrix.hpp"
-#include "yoke/core/kokkos_kernels.hpp"
 
 namespace yoke::solve {
 

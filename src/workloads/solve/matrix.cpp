@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "schedule.hpp"
+
 namespace yoke::solve {
 namespace {
 
-// A GPU's thread is slow along a long row, which Kokkos Kernels shares among several.
 bool suits_library(System const& system) {
-  if (device_is_host || system.grid > 0) return false;
+  if (!schedule::long_rows_suit_library || system.grid > 0) return false;
   constexpr int long_mean_row = 10;
   constexpr int long_row = 256;
   auto const& starts = system.matrix.starts;

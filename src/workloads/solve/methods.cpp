@@ -1,10 +1,10 @@
 #include "methods.hpp"
 
+#include "core/huge_pages.hpp"
 #include "product.hpp"
 #include "scaling.hpp"
 #include "steps.hpp"
 #include "structure.hpp"
-#include "yoke/core/huge_pages.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -16,7 +16,7 @@ void with_scale(Vectors const& vectors, Use const& use) {
 
 template <class Use>
 void with_weights(Vectors const& vectors, Use const& use) {
-  vectors.weights != nullptr ? use(Weighted{vectors.weights}) : use(Even());
+  vectors.weights != nullptr ? use(Weighted{vectors.weights}) : use(UnitWeights());
 }
 
 template <class Use>
@@ -26,10 +26,10 @@ void with_both(Vectors const& vectors, Use const& use) {
 }
 
 void queue_residual(Exec const& exec, Passes const& passes, DeviceOperator const& matrix,
-                    Vectors const& at, double* residual, Occasion occasion) {
+                    Vectors const& at, double* residual, Caller caller) {
   with_weights(at, [&](auto weigh) {
     std::visit(
-        [&](auto times) { find_residual(exec, passes, times, weigh, at.b, residual, occasion); },
+        [&](auto times) { find_residual(exec, passes, times, weigh, at.b, residual, caller); },
         matrix.times(exec, at.x, at.v));
   });
 }
@@ -177,7 +177,7 @@ void Iteration::queue_one(int step) const {
   if (gmres_) return gmres_->queue_step(matrix_, step);
   if (method_ == Method::jacobi) {
     relax(exec_, passes_, at);
-    return queue_residual(exec_, passes_, matrix_, at, at.r, Occasion::iteration);
+    return queue_residual(exec_, passes_, matrix_, at, at.r, Caller::iteration);
   }
   double const* const onto = method_ == Method::cg ? at.p : at.shadow;
   auto const product = matrix_.times(exec_, at.y, at.v);
@@ -217,7 +217,7 @@ Control Iteration::respond() {
 
 Control Iteration::restart() const {
   Vectors const& at = vectors_;
-  queue_residual(exec_, passes_, matrix_, at, at.r, Occasion::measurement);
+  queue_residual(exec_, passes_, matrix_, at, at.r, Caller::measurement);
   Control now = control();
   now.restart(gmres_.has_value());
   set(now);
@@ -261,7 +261,7 @@ Control Iteration::fall_back(Control now) {
 }
 
 Norms Iteration::true_residual() const {
-  queue_residual(exec_, passes_, matrix_, vectors_, vectors_.v, Occasion::measurement);
+  queue_residual(exec_, passes_, matrix_, vectors_, vectors_.v, Caller::measurement);
   return control().measured;
 }
 
@@ -324,7 +324,7 @@ void Iteration::replay_cycle(Control now) const {
   now.target = -1;  // None of these steps ended the cycle.
   set(now);
   Kokkos::deep_copy(exec_, view(at.x), view(at.p));
-  queue_residual(exec_, passes_, matrix_, at, at.r, Occasion::measurement);
+  queue_residual(exec_, passes_, matrix_, at, at.r, Caller::measurement);
   gmres_->begin();
   for (int step = 0; step < steps; ++step) queue_one(step);
   update_solution(steps);

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "control.hpp"
-#include "yoke/core/intrinsics.hpp"
+#include "transfer/launch.hpp"
+#include "yoke/core/detail/intrinsics.hpp"
 #include "yoke/core/math.hpp"
-#include "yoke/transfer/launch.hpp"
 
 // One kernel that visits every row, sums some terms, and acts on the sums.
 //
@@ -58,7 +58,7 @@ YOKE_INLINE double folded(double* values) {
 #ifdef KOKKOS_ENABLE_CUDA
 
 // A row's new values. They are held back, so that the next rows' loads need not wait for them.
-class Writes {
+class DeferredWrites {
  public:
   YOKE_INLINE void operator()(double* vector, double value) {
     vectors_[count_] = vector;
@@ -118,7 +118,7 @@ struct Pass {
 
   template <int rows>
   __device__ void visit(int first, Scalars const& scalars, Sums<count>& own) const {
-    Writes writes[rows];
+    DeferredWrites writes[rows];
     YOKE_UNROLLED
     for (int j = 0; j < rows; ++j) {
       Sums<count> const terms = each(first + j * lanes, scalars, writes[j]);
@@ -180,7 +180,7 @@ struct Pass {
 
 #else
 
-struct Writes {
+struct DeferredWrites {
   YOKE_INLINE void operator()(double* vector, double value) const { vector[row] = value; }
 
   Index row;
@@ -203,7 +203,7 @@ struct Pass {
       Index const size = std::min<Index>(lanes, end - first);
       YOKE_INDEPENDENT
       for (Index lane = 0; lane < size; ++lane) {
-        Writes writes{first + lane};
+        DeferredWrites writes{first + lane};
         Sums<count> const terms = visit(first + lane, scalars, writes);
         for (int i = 0; i < count; ++i) dealt[i][lane] += terms[i];
       }

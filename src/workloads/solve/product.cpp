@@ -8,7 +8,7 @@ void store(Exec const& exec, Passes const& passes, Gate gate, Times times, doubl
            double* out) {
   sum_pass<0, Times::together>(
       exec, "yoke::solve::product", passes, gate,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
         write(out, weighted(weights, i, times(i)));
         return Sums<0>{};
       },
@@ -19,7 +19,7 @@ void measure(Exec const& exec, Passes const& passes, double const* x, double con
              double const* weights) {
   sum_pass<3>(
       exec, "yoke::solve::norms", passes, Gate::always,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes&) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites&) {
         double const scaled = weighted(weights, i, product[i]);
         return Sums<3>{{product[i] * product[i], scaled * scaled, x[i] * product[i]}};
       },
@@ -33,7 +33,7 @@ void measure(Exec const& exec, Passes const& passes, double const* x, double con
 void scramble(Exec const& exec, Passes const& passes, double const* x, double* out) {
   sum_pass<0>(
       exec, "yoke::solve::scramble", passes, Gate::always,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
         // A multiplicative hash of the row, by the golden ratio.
         constexpr std::uint32_t golden = 0x9E3779B9U;
         std::uint32_t bits = (static_cast<std::uint32_t>(i) + 1) * golden;

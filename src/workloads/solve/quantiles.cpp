@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "yoke/core/intrinsics.hpp"
+#include "transfer/device.hpp"
+#include "yoke/core/detail/intrinsics.hpp"
 #include "yoke/core/math.hpp"
-#include "yoke/transfer/device.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -43,7 +43,7 @@ struct Group {
 
 void count_digits(Exec const& exec, double const* values, int size, Group group, int byte,
                   int* counts, DeviceVector<int> const& live_until) {
-  constexpr int threads = device_is_host ? 1 : 256;
+  constexpr int threads = team_threads(256);
   int const chunks = live_until.extent_int(0);
   int const bins = group.size * digits;
   int const resident =

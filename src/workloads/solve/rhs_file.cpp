@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "config.hpp"
+#include "io/csv.hpp"
+#include "io/text.hpp"
+#include "transfer/device.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/io/csv.hpp"
-#include "yoke/io/text.hpp"
-#include "yoke/transfer/device.hpp"
 
 namespace yoke::solve {
 namespace {

@@ -2,11 +2,12 @@
 #include <optional>
 #include <utility>
 
+#include "buffer_layout.hpp"
+#include "core/region.hpp"
 #include "framer.hpp"
 #include "methods.hpp"
-#include "parcel.hpp"
-#include "yoke/core/region.hpp"
-#include "yoke/transfer/graph.hpp"
+#include "settings.hpp"
+#include "transfer/graph.hpp"
 #include "yoke/transfer/pipeline.hpp"
 
 namespace yoke::solve {
@@ -14,11 +15,11 @@ namespace {
 
 constexpr int longest_graph = 16;  // Iterations.
 
-void seal(Exec const& exec, Control const* control, void* parcel) {
+void seal(Exec const& exec, Control const* control, void* buffer) {
   Kokkos::parallel_for(
       "yoke::solve::seal", Range(exec, 0, sizeof(Control) / sizeof(double)),
       KOKKOS_LAMBDA(Index i) {
-        memcpy(static_cast<double*>(parcel) + i, reinterpret_cast<double const*>(control) + i,
+        memcpy(static_cast<double*>(buffer) + i, reinterpret_cast<double const*>(control) + i,
                sizeof(double));
       });
 }
@@ -41,7 +42,7 @@ class DeviceSolver final : public Solver {
 
   void advance(int limit) override {
     int const room = std::min(limit - queued_, iteration_.cycle() - steps_queued());
-    if (known_.status != Status::running || room <= 0) return settle();
+    if (known_.status != Status::running || room <= 0) return flush();
     int const first = queued_;
     int last = first + std::min(iterations_in_parcel(), room);
     if (frames_by(last) - frames_by(first) >= shape_.frames)
@@ -49,24 +50,24 @@ class DeviceSolver final : public Solver {
     if (sink_.expect) sink_.expect(frames_by(last));
 
     Region const region("yoke::solve::wait_for_ring");
-    auto* const parcel = static_cast<char*>(pipeline_.acquire());
+    auto* const buffer = static_cast<char*>(pipeline_.acquire());
     region.next("yoke::solve::compute");
     int frames = 0;
     for (int frame = frames_by(first) + 1; frame <= frames_by(last); ++frame) {
       queue_up_to(frame * every_);
       iteration_.update_solution(steps_queued());
-      framer_(parcel + shape_.bytes(frames++));
+      framer_(buffer + shape_.bytes(frames++));
     }
     queue_up_to(last);
-    seal(stream_.exec(), iteration_.passes().control, parcel);
+    seal(stream_.exec(), iteration_.passes().control, buffer);
     transfer::check_launches();
     region.next("yoke::solve::copy");
     pipeline_.submit(shape_.bytes(frames),
                      [this, first](void const* bytes) { unpack(first, bytes); });
-    overlap_ ? take_arrivals() : settle();
+    overlap_ ? take_arrivals() : flush();
   }
 
-  void settle() override {
+  void flush() override {
     Region const region("yoke::solve::write");
     pipeline_.drain();
     take_arrivals();
@@ -148,12 +149,12 @@ class DeviceSolver final : public Solver {
   }
 
   // On the pipeline's thread.
-  void unpack(int first, void const* parcel) {
+  void unpack(int first, void const* buffer) {
     Control control = {};
-    std::memcpy(&control, parcel, sizeof control);
+    std::memcpy(&control, buffer, sizeof control);
     if (int const frames = frames_by(control.iteration) - frames_by(first);
         frames > 0 && sink_.take)
-      sink_.take(static_cast<char const*>(parcel) + ParcelShape::header_bytes, frames);
+      sink_.take(static_cast<char const*>(buffer) + BufferLayout::header_bytes, frames);
     std::lock_guard const lock(arriving_);
     for (int i = first + 1; i <= control.iteration; ++i)
       arrived_residuals_.push_back(control.residuals[i % Control::log_size]);
@@ -169,7 +170,7 @@ class DeviceSolver final : public Solver {
 
   int every_;
   bool overlap_;
-  ParcelShape shape_;
+  BufferLayout shape_;
   FrameSink sink_;
   transfer::Stream stream_;
   Iteration iteration_;
@@ -193,14 +194,7 @@ std::unique_ptr<Solver> make_solver(System const& system, Settings const& settin
                                     FrameSink sink) {
   if (system.grid < 0 || system.grid > System::max_grid || system.rows() < 1)
     throw std::invalid_argument("a system needs a matrix, or a grid of 1 to System::max_grid");
-  if (settings.restart < 0) throw std::invalid_argument("`restart` must be 0 or more");
-  Saving const& saving = settings.saving;
-  auto const is_share = [](double share) { return share >= 0 && share <= 1; };
-  if (saving.every < 0 || saving.stride < 1 ||
-      !std::all_of(saving.quantiles.begin(), saving.quantiles.end(), is_share)) {
-    throw std::invalid_argument(
-        "saving needs `every` from 0, a stride from 1, and quantiles from 0 to 1");
-  }
+  io::Deck::check(settings);
   return std::make_unique<DeviceSolver>(system, settings, std::move(sink));
 }
 

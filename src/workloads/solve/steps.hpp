@@ -8,13 +8,13 @@ namespace yoke::solve {
 
 struct Unscaled {
   YOKE_INLINE double operator()(Index /*row*/, double value) const { return value; }
-  YOKE_INLINE void store(Writes& /*write*/, double* /*scaled*/, Index /*row*/,
+  YOKE_INLINE void store(DeferredWrites& /*write*/, double* /*scaled*/, Index /*row*/,
                          double /*value*/) const {}
 };
 
 struct ByDiagonal {
   YOKE_INLINE double operator()(Index row, double value) const { return inverse[row] * value; }
-  YOKE_INLINE void store(Writes& write, double* scaled, Index row, double value) const {
+  YOKE_INLINE void store(DeferredWrites& write, double* scaled, Index row, double value) const {
     write(scaled, inverse[row] * value);
   }
 
@@ -22,7 +22,7 @@ struct ByDiagonal {
 };
 
 // How rows count in a residual's norm. Where they are even, one sum serves for both norms.
-struct Even {
+struct UnitWeights {
   static constexpr int sums = 1;
   YOKE_INLINE double operator()(Index /*row*/, double value) const { return value; }
 };
@@ -58,7 +58,7 @@ template <bool keeps_v = true, class Times>
 void project(Exec const& exec, Passes const& passes, Times times, double* v, double const* onto) {
   sum_pass<1, Times::together>(
       exec, "yoke::solve::project", passes, Gate::while_running,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
         double const product = times(i);
         double const term = onto[i] * product;
         if (keeps_v) write(v, product);
@@ -70,16 +70,16 @@ void project(Exec const& exec, Passes const& passes, Times times, double* v, dou
       });
 }
 
-enum class Occasion { iteration, measurement };
+enum class Caller { iteration, measurement };
 
 template <class Times, class Weigh>
 void find_residual(Exec const& exec, Passes const& passes, Times times, Weigh weigh,
-                   double const* b, double* r, Occasion occasion) {
+                   double const* b, double* r, Caller caller) {
   using Squares = Sums<Weigh::sums>;
   sum_pass<Weigh::sums, Times::together>(
       exec, "yoke::solve::residual", passes,
-      occasion == Occasion::iteration ? Gate::while_running : Gate::always,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
+      caller == Caller::iteration ? Gate::while_running : Gate::always,
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
         double const residual = b[i] - times(i);
         Squares const terms = squares_of<Weigh::sums>(weigh, i, residual);
         write(r, residual);
@@ -87,7 +87,7 @@ void find_residual(Exec const& exec, Passes const& passes, Times times, Weigh we
       },
       KOKKOS_LAMBDA(Squares const& sums, Control& control) {
         control.measured = norms_in<Weigh>(sums, control);
-        if (occasion == Occasion::iteration) control.end_iteration(control.measured, true);
+        if (caller == Caller::iteration) control.end_iteration(control.measured, true);
       });
 }
 
@@ -95,7 +95,7 @@ template <class Scale>
 void begin_cg(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale) {
   sum_pass<1>(
       exec, "yoke::solve::begin_cg", passes, Gate::while_running,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
         double const p = scale(i, at.r[i]);
         write(at.p, p);
         return Sums<1>{{at.r[i] * p}};
@@ -112,7 +112,7 @@ void end_cg(Exec const& exec, Passes const& passes, Vectors const& at, Scale sca
   using All = Sums<sums_needed>;
   sum_pass<sums_needed>(
       exec, "yoke::solve::cg_residual", passes, Gate::while_running,
-      KOKKOS_LAMBDA(Index i, Scalars const& by, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const& by, DeferredWrites& write) {
         double const r = at.r[i] - by.alpha * v(i);
         All terms = squares_of<sums_needed>(weigh, i, r);
         terms.value[rho_at] = r * scale(i, r);
@@ -128,7 +128,7 @@ void end_cg(Exec const& exec, Passes const& passes, Vectors const& at, Scale sca
       });
   plain_pass(
       exec, "yoke::solve::cg_direction", passes,
-      KOKKOS_LAMBDA(Index i, Scalars const& by, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const& by, DeferredWrites& write) {
         double const x = at.x[i] + by.alpha * at.p[i];
         write(at.p, scale(i, at.r[i]) + by.beta * at.p[i]);
         write(at.x, x);
@@ -142,7 +142,7 @@ void begin_bicgstab(Exec const& exec, Passes const& passes, Vectors const& at, S
                     Weigh weigh) {
   sum_pass<1>(
       exec, "yoke::solve::begin_bicgstab", passes, Gate::while_running,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
         double const r = at.r[i];
         double const shadow = weigh(i, weigh(i, r));
         write(at.p, r);
@@ -158,7 +158,7 @@ template <class Scale>
 void take_half_step(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale) {
   plain_pass(
       exec, "yoke::solve::half_step", passes,
-      KOKKOS_LAMBDA(Index i, Scalars const& by, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const& by, DeferredWrites& write) {
         double const s = at.r[i] - by.alpha * at.v[i];
         scale.store(write, at.z, i, s);
         write(at.r, s);
@@ -171,7 +171,7 @@ void stabilise(Exec const& exec, Passes const& passes, Times times, Weigh weigh,
                Vectors const& at) {
   sum_pass<2, Times::together>(
       exec, "yoke::solve::stabilise", passes, Gate::while_running,
-      KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
         double const t = times(i);
         double const scaled = weigh(i, t);
         Sums<2> const terms = {{scaled * weigh(i, at.r[i]), scaled * scaled}};
@@ -190,7 +190,7 @@ void end_bicgstab(Exec const& exec, Passes const& passes, Vectors const& at, Sca
   using All = Sums<rho_at + 1>;
   sum_pass<rho_at + 1>(
       exec, "yoke::solve::full_step", passes, Gate::while_running,
-      KOKKOS_LAMBDA(Index i, Scalars const& by, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const& by, DeferredWrites& write) {
         double const x = at.x[i] + (by.alpha * at.y[i] + by.omega * at.z[i]);
         double const r = at.r[i] - by.omega * at.t[i];
         All terms = squares_of<rho_at + 1>(weigh, i, r);
@@ -207,7 +207,7 @@ void end_bicgstab(Exec const& exec, Passes const& passes, Vectors const& at, Sca
       });
   plain_pass(
       exec, "yoke::solve::bicgstab_direction", passes,
-      KOKKOS_LAMBDA(Index i, Scalars const& by, Writes& write) {
+      KOKKOS_LAMBDA(Index i, Scalars const& by, DeferredWrites& write) {
         double const p = at.r[i] + by.beta * (at.p[i] - by.omega * at.v[i]);
         scale.store(write, at.y, i, p);
         write(at.p, p);
@@ -217,7 +217,8 @@ void end_bicgstab(Exec const& exec, Passes const& passes, Vectors const& at, Sca
 
 inline void relax(Exec const& exec, Passes const& passes, Vectors const& at) {
   plain_pass(
-      exec, "yoke::solve::relax", passes, KOKKOS_LAMBDA(Index i, Scalars const&, Writes& write) {
+      exec, "yoke::solve::relax", passes,
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
         write(at.x, at.x[i] + at.inverse[i] * at.r[i]);
         return Sums<0>{};
       });

@@ -18,9 +18,9 @@ double rhs_at(System const& system, int row) {
 }
 
 // The largest residual in one row that the tolerance allows, in both norms.
-class Allowance {
+class RowTolerance {
  public:
-  Allowance(System const& system, double tolerance)
+  RowTolerance(System const& system, double tolerance)
       : weights_(row_weights(system)),
         plain_(tolerance * norm_of_rhs(system, {})),
         scaled_(tolerance * norm_of_rhs(system, weights_)) {}
@@ -70,7 +70,7 @@ struct Margins {
   std::vector<Sum> rows, columns;
 };
 
-Finding empty_line(System const& system, Margins const& sums, Allowance const& allowed) {
+Finding empty_line(System const& system, Margins const& sums, RowTolerance const& allowed) {
   for (int row = 0; row < system.rows(); ++row) {
     if (!sums.rows[row].empty() || std::abs(rhs_at(system, row)) <= allowed.in(row)) continue;
     return Singularity{fmt::format("row {} is empty", row + 1),
@@ -85,7 +85,7 @@ Finding empty_line(System const& system, Margins const& sums, Allowance const& a
   return {};
 }
 
-Finding equal_rows(System const& system, Allowance const& allowed) {
+Finding equal_rows(System const& system, RowTolerance const& allowed) {
   auto const entries_of = [&](int row) {
     std::vector<std::pair<int, double>> entries;
     for_nonzeros(system.matrix, row,
@@ -136,7 +136,7 @@ std::vector<int> first_rows_of_parts(io::SparseMatrix const& matrix) {
 }
 
 // As in a Laplacian with only Neumann boundaries, or a Markov chain's generator.
-Finding floating_part(System const& system, Margins const& sums, Allowance const& allowed) {
+Finding floating_part(System const& system, Margins const& sums, RowTolerance const& allowed) {
   struct Part {
     int size = 0;
     bool rows_vanish = true, columns_vanish = true;
@@ -202,7 +202,7 @@ std::optional<io::MatrixEntry> first_asymmetry(System const& system) {
 
 std::optional<Singularity> find_singularity(System const& system, double tolerance) {
   if (system.grid > 0) return {};
-  Allowance const allowed(system, std::max(tolerance, 1e-14));
+  RowTolerance const allowed(system, std::max(tolerance, 1e-14));
   Margins const sums(system.matrix);
   Finding found = empty_line(system, sums, allowed);
   keep_worse(found, floating_part(system, sums, allowed));

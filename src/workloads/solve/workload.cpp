@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "advice.hpp"
-#include "parcel.hpp"
-#include "present.hpp"
+#include "buffer_layout.hpp"
+#include "core/stopwatch.hpp"
+#include "io/frame_store.hpp"
+#include "results.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/core/stopwatch.hpp"
-#include "yoke/io/frame_store.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -59,8 +59,8 @@ class Run final : public run::Workload {
     take_residuals();
   }
 
-  void settle() override {
-    solver_->settle();
+  void flush() override {
+    solver_->flush();
     take_residuals();
     Stopwatch const syncing;
     if (store_) store_->sync();
@@ -98,7 +98,7 @@ class Run final : public run::Workload {
 
   run::Findings finish(io::Hdf5Writer& arrays) override {
     if (store_) store_->publish(arrays, "frames");
-    return present(config_, record_, *solver_, arrays);
+    return write_results(config_, record_, *solver_, arrays);
   }
 
  private:
@@ -159,9 +159,9 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   double const basis = has_basis ? (steps + 2) * (vector + 4 * steps) : 0;
   bool const stored = system.grid == 0 || settings.product == Product::library;
   double const matrix = stored ? 12.0 * static_cast<double>(system.entries()) + vector : vector / 8;
-  ParcelShape const parcel(system, settings);
+  BufferLayout const buffer(system, settings);
   double const ring =
-      (settings.overlap ? settings.ring : 1) * static_cast<double>(parcel.bytes(parcel.frames));
+      (settings.overlap ? settings.ring : 1) * static_cast<double>(buffer.bytes(buffer.frames));
   // Most runs end long before a generous limit. Vectors grow by doubling, and results are copies.
   double const iterations = std::min(config.max_iterations, 1'000'000);
   double record = 64 * iterations / config.history_every;

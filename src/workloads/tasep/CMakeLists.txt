@@ -1,6 +1,6 @@
 yoke_module(tasep_host
-  SOURCES average.cpp correlation.cpp durations.cpp exact.cpp measure.cpp portion.cpp start.cpp
-    stationarity.cpp theory.cpp tiles.cpp timeline.cpp
+  SOURCES average.cpp config.cpp correlation.cpp durations.cpp exact.cpp measure.cpp rates_file.cpp
+    start.cpp stationarity.cpp subdomain.cpp theory.cpp tiles.cpp timeline.cpp
   PUBLIC yoke_run)
 
 yoke_module(tasep_device SOURCES library.cpp simulation.cpp storage.cpp sweep.cpp teams.cpp
@@ -10,7 +10,7 @@ if(YOKE_BACKEND STREQUAL "openmp")
   set_property(SOURCE cores.cpp PROPERTY COMPILE_OPTIONS ${YOKE_WIDEST_VECTORS})
 endif()
 
-yoke_module(tasep SOURCES config.cpp present.cpp rates_file.cpp scene.cpp workload.cpp
+yoke_module(tasep SOURCES results.cpp scene.cpp workload.cpp
   PUBLIC yoke_tasep_host)
 target_link_libraries(yoke_tasep INTERFACE $<LINK_ONLY:yoke_tasep_device>)
 yoke_embed(tasep scene.js)

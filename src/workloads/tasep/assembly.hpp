@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lattices.hpp"
-#include "portion.hpp"
+#include "subdomain.hpp"
 #include "yoke/io/hdf5.hpp"
 #include "yoke/run/columns.hpp"
 
@@ -28,8 +28,8 @@ class Assembly {
     sum      // Of Index. Every rank has all of it, with zeros for what others count.
   };
 
-  Assembly(Exec const& exec, Portion const& portion, run::Ranks const& ranks)
-      : exec_(exec), portion_(portion), ranks_(ranks) {}
+  Assembly(Exec const& exec, Subdomain const& subdomain, run::Ranks const& ranks)
+      : exec_(exec), subdomain_(subdomain), ranks_(ranks) {}
 
   // An exchange.
   template <class View, class T = typename View::value_type>
@@ -41,7 +41,7 @@ class Assembly {
     if (kind != Kind::sum) {
       *values = joined(mirror.data(), view.size(), kind, to);
     } else if constexpr (std::is_same_v<T, Index>) {
-      *values = ranks_.sums({mirror.data(), mirror.data() + view.size()});
+      *values = ranks_.allreduce_sum({mirror.data(), mirror.data() + view.size()});
     }
     return {values->data(), values->size(), values};
   }
@@ -53,7 +53,7 @@ class Assembly {
     if (kind == Kind::sum || ranks_.size() == 1) {
       return fill_from_host(exec_, view, [&](T* values) { file.read(name, values, view.size()); });
     }
-    run::Share const held = columns(portion_.held(), kind);
+    run::Share const held = columns(subdomain_.held(), kind);
     to_device(exec_, view,
               file.read_columns<T>(name, {static_cast<std::size_t>(width(kind)),
                                           static_cast<std::size_t>(held.first),
@@ -65,7 +65,7 @@ class Assembly {
   void cut(Assembled<T> const& all, DeviceVector<T> const& view, Kind kind) const {
     Index const rows = static_cast<Index>(all.count) / width(kind);
     to_device(exec_, view,
-              run::columns_of(all.values, rows, width(kind), columns(portion_.held(), kind)));
+              run::columns_of(all.values, rows, width(kind), columns(subdomain_.held(), kind)));
   }
 
  private:
@@ -74,21 +74,21 @@ class Assembly {
     return {strands.first * each, strands.last * each};
   }
   [[nodiscard]] Index width(Kind kind) const {
-    return columns({0, portion_.layout.all_strands()}, kind).last;
+    return columns({0, subdomain_.layout.all_strands()}, kind).last;
   }
 
   template <class T>
   [[nodiscard]] std::vector<T> joined(T const* values, std::size_t count, Kind kind, To to) const {
-    run::Share const held = columns(portion_.held(), kind);
+    run::Share const held = columns(subdomain_.held(), kind);
     Index const rows = static_cast<Index>(count) / held.size();
     if (kind != Kind::latest) {
-      run::Share const owned = columns(portion_.owned(), kind);
+      run::Share const owned = columns(subdomain_.owned(), kind);
       return run::join_columns(ranks_, to,
                                run::columns_of(values, rows, held.size(),
                                                {owned.first - held.first, owned.last - held.first}),
                                owned);
     }
-    std::vector<run::Share> const shares = ranks_.each(held);
+    std::vector<run::Share> const shares = ranks_.allgather(held);
     std::vector<T> all;
     run::visit_shares(ranks_, to, std::vector<T>(values, values + count),
                       [&](int rank, std::vector<T> const& part) {
@@ -104,7 +104,7 @@ class Assembly {
   }
 
   Exec const& exec_;
-  Portion const& portion_;
+  Subdomain const& subdomain_;
   run::Ranks const& ranks_;
 };
 

@@ -64,18 +64,22 @@ void set_times(io::Deck& deck, Model& model, Times const& times) {
   if (times.attempts == 0) show("tasep.time", model.time, usual.time);
 }
 
-void check_times(io::Deck const& deck, Model const& model, double attempts) {
+// Checks what a deck gives in more than one way, and so cannot declare as a member's key.
+void check_start_and_times(Model const& model, double attempts) {
+  auto const require = [](bool met, char const* key, double value, std::string const& allowed) {
+    if (!met) throw SettingError(key, allowed, fmt::to_string(value));
+  };
+  require(model.start_density >= 0 && model.start_density * model.footprint <= 1, "tasep.start",
+          model.start_density,
+          fmt::format("at most 1 / tasep.footprint, which is {:g}", 1.0 / model.footprint));
+  require(model.warmup == 0 || model.warmup >= Model::least_time, "tasep.warmup", model.warmup,
+          fmt::format("0, or {:g} or more", Model::least_time));
   double const least = Model::least_time * std::max(model.warmup, 1.0);
   double const most = Model::max_time - model.warmup;
-  if (most < least) deck.refuse("tasep.warmup", fmt::format("below {:g}", Model::max_time));
-  if (model.time < least || model.time > most) {
-    double const unit = attempts > 0 ? model.sites : 1;
-    deck.refuse(attempts > 0 ? "tasep.attempts" : "tasep.time",
-                fmt::format("from {:g} to {:g}", least * unit, most * unit));
-  }
-  if (model.warmup > 0 && model.warmup < Model::least_time) {
-    deck.refuse("tasep.warmup", fmt::format("0, or {:g} or more", Model::least_time));
-  }
+  require(most >= least, "tasep.warmup", model.warmup, fmt::format("below {:g}", Model::max_time));
+  double const unit = attempts > 0 ? model.sites : 1;
+  require(model.time >= least && model.time <= most, attempts > 0 ? "tasep.attempts" : "tasep.time",
+          model.time, fmt::format("from {:g} to {:g}", least * unit, most * unit));
 }
 
 void add_rates(io::Path const& path, Config& config) {
@@ -95,43 +99,49 @@ void add_rates(io::Path const& path, Config& config) {
 
 }  // namespace
 
+void declare(io::Deck& deck, Model& model) {
+  deck.bind("tasep.sites", model.sites, {1, Model::max_sites}, "The lattice's length, L.");
+  deck.bind("tasep.alpha", model.alphas, {0, Model::max_rate},
+            "The entry rate, in units of the bulk's hop rate.");
+  deck.bind("tasep.beta", model.betas, {0, Model::max_rate},
+            "The exit rate. Every alpha is run with every beta.");
+  deck.bind("tasep.replicas", model.replicas, {1, 1'000'000'000},
+            "Independent lattices. From 8 on, errors come from their scatter.");
+  deck.bind("tasep.footprint", model.footprint, {1, Model::max_footprint},
+            "The sites that a particle covers: 10 for a ribosome.");
+  deck.require(model.footprint <= model.sites, "tasep.footprint",
+               fmt::format("at most tasep.sites, which is {}", model.sites));
+  deck.bind("tasep.blocks", model.blocks, {0, 128},
+            "The most blocks of measured time, each ending in a snapshot; 0: by size.");
+  deck.require(model.blocks == 0 || model.blocks >= 8, "tasep.blocks", "0, or from 8 to 128");
+}
+
+void check(Model const& model) {
+  check_start_and_times(io::Deck::check(model), 0);
+  auto const is_rate = [](double rate) { return rate >= 0 && rate <= Model::max_rate; };
+  if (model.rates && (static_cast<int>(model.rates->size()) != model.sites - 1 ||
+                      !std::all_of(model.rates->begin(), model.rates->end(), is_rate))) {
+    throw SettingError("tasep.rates",
+                       fmt::format("from 0 to {:g}, for each site but the last", Model::max_rate));
+  }
+}
+
 Config read_config(io::Deck& deck, std::uint64_t seed) {
   Config config;
   Model& model = config.model;
   model.seed = seed;
-  model.sites =
-      deck.integer("tasep.sites", model.sites, {1, Model::max_sites}, "The lattice's length, L.");
-  model.alphas = deck.reals("tasep.alpha", model.alphas[0], {0, Model::max_rate},
-                            "The entry rate, in units of the bulk's hop rate.");
-  model.betas = deck.reals("tasep.beta", model.betas[0], {0, Model::max_rate},
-                           "The exit rate. Every alpha is run with every beta.");
-  model.replicas = deck.integer("tasep.replicas", model.replicas, {1, 1'000'000'000},
-                                "Independent lattices. From 8 on, errors come from their scatter.");
+  declare(deck, model);
   Times const times = read_times(deck);
   read_start(deck, model);
-  model.footprint = deck.integer("tasep.footprint", model.footprint, {1, Model::max_footprint},
-                                 "The sites that a particle covers: 10 for a ribosome.");
   auto const rates =
       deck.paths("tasep.rates", 1, "A CSV file of each site's hop rate; empty: all 1.");
-  model.blocks =
-      deck.integer("tasep.blocks", model.blocks, {0, 128},
-                   "The most blocks of measured time, each ending in a snapshot; 0: by size.");
-  config.tiling.sites =
-      deck.integer("tasep.tile", 0, {0, Model::max_sites},
-                   "Sites in a tile, as far as they fit; 0: by the device.", io::OnResume::free);
+  deck.bind("tasep.tile", config.tiling.sites, {0, Model::max_sites},
+            "Sites in a tile, as far as they fit; 0: by the device.", io::OnResume::free);
   deck.refuse_unknown_keys();
 
-  if (model.footprint > model.sites) {
-    deck.refuse("tasep.footprint", fmt::format("at most tasep.sites, which is {}", model.sites));
-  }
-  if (model.start_density * model.footprint > 1) {
-    deck.refuse("tasep.start",
-                fmt::format("at most 1 / tasep.footprint, which is {:g}", 1.0 / model.footprint));
-  }
-  if (model.blocks > 0 && model.blocks < 8) deck.refuse("tasep.blocks", "0, or from 8 to 128");
   if (!rates.empty()) add_rates(rates[0], config);
   set_times(deck, model, times);
-  check_times(deck, model, times.attempts);
+  check_start_and_times(model, times.attempts);
   return config;
 }
 

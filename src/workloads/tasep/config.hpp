@@ -10,6 +10,8 @@ struct Config {
   std::vector<std::string> warnings;
 };
 
+void declare(io::Deck& deck, Model& model);
+void check(Model const& model);  // Throws SettingError.
 Config read_config(io::Deck& deck, std::uint64_t seed);
 
 // The rates in a file, of which there must be `sites` or one fewer.

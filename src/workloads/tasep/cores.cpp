@@ -2,9 +2,9 @@
 #include <limits>
 #include <new>
 
+#include "core/wide_random.hpp"
 #include "pass.hpp"
 #include "yoke/core/math.hpp"
-#include "yoke/core/wide_random.hpp"
 
 namespace yoke::tasep {
 namespace {
@@ -69,7 +69,7 @@ class CoreTile {
     for (Index index = span.first; index < span.last && !awake; ++index) {
       Strand const strand{static_cast<std::uint32_t>(index),
                           static_cast<std::uint32_t>(lattices.layout.place(index)), 0, true};
-      if (!lattices.ended(strand)) pass.news(place).busy_level = pass.clock.level;
+      if (!lattices.ended(strand)) pass.status(place).busy_level = pass.clock.level;
       awake = lattices.sleep(strand, pass.clock.level, pass.tiles.levels) < pass.tiles.levels;
     }
     double const* result = &pass.from(first_cell);
@@ -83,7 +83,7 @@ class CoreTile {
       result = time_[0] + halo;
     }
     std::copy_n(result, owned_cells, &pass.to(first_cell));
-    pass.news(place).time = *result;
+    pass.status(place).time = *result;
   }
 
  private:
@@ -177,14 +177,14 @@ class CoreTile {
       if (hop_all<first_phase>(words.cell, wait_[row] + first, time + first,
                                cap_[first_phase ? 0 : 1] + first, due_[0] + first, next + first,
                                resided_[row] + first)) {
-        settle<first_phase>(lattices, clock, chunk, time, next, resided_[row]);
+        book_hop<first_phase>(lattices, clock, chunk, time, next, resided_[row]);
       }
     }
   }
 
   template <bool first_phase>
-  __attribute__((noinline)) void settle(Lattices const& lattices, Clock const& clock, int chunk,
-                                        double const* time, double* next, double* resided) {
+  __attribute__((noinline)) void book_hop(Lattices const& lattices, Clock const& clock, int chunk,
+                                          double const* time, double* next, double* resided) {
     auto const begin = strands_.begin() + chunk * chunk_strands;
     auto const end = begin + std::min<Index>(chunk_strands, strands_.end() - begin);
     bool const round_ends = clock.phase == lattices.layout.period - 1;
@@ -198,7 +198,7 @@ class CoreTile {
         late = true;
         Hop hop = hop_at<first_phase>(time, cap_[first_phase ? 0 : 1], cell, 0);
         hop.time = next[cell];
-        next[cell] = lattices.settle(*strand, clock, cell - first, hop, due, resided[cell]);
+        next[cell] = lattices.book_hop(*strand, clock, cell - first, hop, due, resided[cell]);
       }
       if (!late || !round_ends) continue;
       lattices.review(*strand);

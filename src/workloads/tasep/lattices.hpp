@@ -125,8 +125,8 @@ struct Lattices {
   }
 
   // Adds the hop to the site's residence time, and returns the time that its neighbours should see.
-  YOKE_INLINE double settle(Strand const& strand, Clock const& clock, int cell, Hop const& hop,
-                            double due, double& resided) const {
+  YOKE_INLINE double book_hop(Strand const& strand, Clock const& clock, int cell, Hop const& hop,
+                              double due, double& resided) const {
     Index const here = slot(strand, clock.phase, cell);
     if (due < 0 && clock.level < first_level(strand.place) + delay(here)) {
       return crossed_before.size() > 0 ? crossed_before(here) : 0;

@@ -4,10 +4,10 @@
 #include <array>
 
 #include "average.hpp"
+#include "core/threads.hpp"
 #include "start.hpp"
 #include "stationarity.hpp"
 #include "theory.hpp"
-#include "yoke/core/threads.hpp"
 
 namespace yoke::tasep {
 namespace {
@@ -73,7 +73,7 @@ struct Totals {
     }
   }
 
-  void add_to(Evidence& evidence) const {
+  void add_to(StationarityStats& evidence) const {
     evidence.whole.add(particles.data(), resided.data());
     for (int i = 0; i < lattice_parts; ++i) {
       evidence.parts[i].add(parts[i].particles.data(), parts[i].resided.data());
@@ -137,7 +137,7 @@ Measurement measure(Model const& model, Record const& record, bool start_known) 
     return [&, totals = Totals()](std::int64_t point) mutable {
       Average current(record.timeline, model.replicas);
       Average density(record.timeline, model.replicas);
-      Evidence evidence(record.timeline);
+      StationarityStats evidence(record.timeline);
       std::vector<double> crossings(cuts);
       std::vector<double> mean_resided(cuts);
       for (int replica = 0; replica < model.replicas; ++replica) {
@@ -159,8 +159,9 @@ Measurement measure(Model const& model, Record const& record, bool start_known) 
                 current.variance() * record.timeline.measured,
                 drifting(model, record.timeline, mean_resided)};
       allow_for_slow_fluctuations(model, index, result);
-      auto const [verdict, widening] = judge(model, record, index, result, evidence, start_known);
-      result.verdict = verdict;
+      auto const [stationarity, widening] =
+          judge(model, record, index, result, evidence, start_known);
+      result.stationarity = stationarity;
       result.current.error *= widening;
       result.density.error *= widening;
       float* const errors = &measured.profile_error[point * model.sites];

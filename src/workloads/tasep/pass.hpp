@@ -5,7 +5,7 @@
 
 namespace yoke::tasep {
 
-struct TileNews {
+struct TileStatus {
   Index busy_level;  // Of the last pass at whose start some bond had not ended.
   double time;       // Of one of its cells, after the last pass.
 };
@@ -16,7 +16,7 @@ struct Pass {
   Clock clock;  // At the first level.
   int count;    // Of listed tiles.
   DeviceVector<int const> listed;
-  DeviceVector<TileNews> news;      // By place in the list.
+  DeviceVector<TileStatus> status;  // By place in the list.
   DeviceVector<double const> from;  // (cell): the times of the level before the first.
   DeviceVector<double> to;
 };

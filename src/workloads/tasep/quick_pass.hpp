@@ -1,6 +1,6 @@
 #pragma once
 
-#include "seat.hpp"
+#include "tile_thread.hpp"
 
 namespace yoke::tasep {
 
@@ -11,33 +11,33 @@ namespace yoke::tasep {
 // that is far from any moment does not even look, and checks at the end that it was right.
 class QuickPass {
  public:
-  YOKE_INLINE QuickPass(Lattices const& lattices, Pass const& pass, Seat& seat)
-      : lattices_(lattices), pass_(pass), seat_(seat), strand_(seat.strand) {}
+  YOKE_INLINE QuickPass(Lattices const& lattices, Pass const& pass, TileThread& self)
+      : lattices_(lattices), pass_(pass), self_(self), strand_(self.strand) {}
 
   // If it returns false, it has changed nothing.
   YOKE_INLINE bool run(Team const& team, HopKeys const& keys) {
     Bond bonds[bond_count];
-    seat_.read_front(pass_, time_);
+    self_.read_front(pass_, time_);
     load(bonds);
-    if (seat_.any(team, hopeless())) return false;
+    if (self_.any(team, hopeless())) return false;
     int const levels = pass_.tiles.levels;
     bool const near = age() <= young || reached(2) > due_;
     bool missed = false;
-    if (!any_in_warp(seat_.present &&
+    if (!any_in_warp(self_.present &&
                      lattices_.sleep(strand_, pass_.clock.level, levels) < levels)) {
       sit_out(team);
     } else if (!any_in_warp(near)) {
-      sweep<Care::none>(team, keys, bonds);
+      sweep<Events::none>(team, keys, bonds);
       missed = latest() > due_;
     } else {
-      any_in_warp(due_ < 0 || (near && warming_ != 0)) ? sweep<Care::starts>(team, keys, bonds)
-                                                       : sweep<Care::moments>(team, keys, bonds);
+      any_in_warp(due_ < 0 || (near && warming_ != 0)) ? sweep<Events::starts>(team, keys, bonds)
+                                                       : sweep<Events::moments>(team, keys, bonds);
       for (int bond = 0; bond < bond_count; ++bond)
         caught_ |= (bonds[bond].caught_step >= 0 ? 1U : 0U) << bond;
       missed = pass_two_moments(caught_, latest()) || (!near && latest() > due_);
     }
-    if (seat_.any(team, missed)) return false;
-    seat_.write_front(team, pass_, time_);
+    if (self_.any(team, missed)) return false;
+    self_.write_front(team, pass_, time_);
     keep_books(bonds);
     return true;
   }
@@ -47,7 +47,7 @@ class QuickPass {
   static constexpr float young = 32;                   // Levels, too few to show a pace.
 
   // What a warp looks out for. Starts are first hops, and the end of the warm-up.
-  enum class Care { none, moments, starts };
+  enum class Events { none, moments, starts };
 
   // Seldom touched. Volatile keeps it in the thread's memory, where it takes no registers.
   struct Bond {
@@ -131,12 +131,12 @@ class QuickPass {
 
   YOKE_INLINE void sit_out(Team const& team) const {
     for (int step = 0; step < pass_.tiles.levels; ++step) {
-      seat_.offer(step % 2, step % 2, time_);
+      self_.offer(step % 2, step % 2, time_);
       barrier_by_warps(team);
     }
   }
 
-  template <Care care>
+  template <Events events>
   YOKE_INLINE void sweep(Team const& team, HopKeys const& keys, Bond* bonds) {
     float const* const given = lattices_.mean_waits(strand_);
     alignas(16) float means[bond_count];
@@ -145,33 +145,34 @@ class QuickPass {
     for (int step = 0; step < pass_.tiles.levels; step += 2) {
       YOKE_UNROLLED
       for (int phase = 0; phase < 2; ++phase) {
-        seat_.offer(phase, phase, time_);
+        self_.offer(phase, phase, time_);
         // Before the barrier, so that the other warps have work while one is in watch().
         RandomId const id = lattices_.random_id(pass_.clock.level + step + phase);
         Four<float> const waits =
             waits_from(keys.words(id, strand_.index), means + phase * strand_cells);
         barrier_by_warps(team);
         Hop hop[strand_cells];
-        seat_.hop_all(phase, phase, time_, waits, hop);
+        self_.hop_all(phase, phase, time_, waits, hop);
         bool late = false;
         for (Hop const& each : hop) late |= each.time > due_;
-        if (care != Care::none && late) watch<care>(phase * strand_cells, step + phase, hop, bonds);
+        if (events != Events::none && late)
+          watch<events>(phase * strand_cells, step + phase, hop, bonds);
         for (int cell = 0; cell < strand_cells; ++cell) {
           time_[cell] = hop[cell].time;
           resided_[phase * strand_cells + cell] += hop[cell].time - hop[cell].arrived;
         }
       }
     }
-    seat_.forget_addresses();
+    self_.forget_addresses();
   }
 
-  template <Care care>
+  template <Events events>
   YOKE_INLINE void watch(int first_bond, int step, Hop* hop, Bond* bonds) {
     double due[strand_cells];
     for (int cell = 0; cell < strand_cells; ++cell) {
       due[cell] = bonds[first_bond + cell].due;
     }
-    for (int cell = 0; care == Care::starts && cell < strand_cells && due_ < 0; ++cell) {
+    for (int cell = 0; events == Events::starts && cell < strand_cells && due_ < 0; ++cell) {
       if (step < bonds[first_bond + cell].joins) hop[cell].time = 0;
     }
     YOKE_UNROLLED
@@ -184,7 +185,7 @@ class QuickPass {
       bonds[bond].cleared = hop[cell].cleared;
       bonds[bond].time = hop[cell].time;
       bonds[bond].resided = resided_[bond];
-      if (care == Care::starts && (warming_ >> bond & 1U) != 0)
+      if (events == Events::starts && (warming_ >> bond & 1U) != 0)
         resided_[bond] = -Lattices::stay_until(due[cell], hop[cell]);
     }
   }
@@ -218,7 +219,7 @@ class QuickPass {
 
   Lattices const& lattices_;
   Pass const& pass_;
-  Seat& seat_;
+  TileThread& self_;
   Strand const& strand_;
   double time_[strand_cells] = {};
   double resided_[bond_count] = {};

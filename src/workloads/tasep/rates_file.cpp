@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "config.hpp"
+#include "io/csv.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/io/csv.hpp"
 
 namespace yoke::tasep {
 namespace {

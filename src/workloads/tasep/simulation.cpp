@@ -21,9 +21,9 @@ class DeviceSimulation final : public Simulation {
                    Configuration const& start)
       : model_(model),
         ranks_(std::move(ranks)),
-        portion_(model, tiling, ranks_),
+        subdomain_(model, tiling, ranks_),
         timeline_(timeline_for(model.time)),
-        all_(allocate_lattices(exec_, model, portion_.layout)) {
+        all_(allocate_lattices(exec_, model, subdomain_.layout)) {
     Configuration const drawn = [&](Index lattice, std::uint8_t* occupied) {
       draw_start(model_, lattice, occupied);
       return 0;
@@ -75,7 +75,7 @@ class DeviceSimulation final : public Simulation {
       assembly_.read(file, name, view, kind);
     };
     visit_arrays(read);
-    keep_own_counts(exec_, all_, portion_.owned());
+    keep_own_counts(exec_, all_, subdomain_.owned());
     if (sweeping) {
       start_sweep();
       read("front", sweep_->front(), Kind::by_cell);
@@ -137,7 +137,7 @@ class DeviceSimulation final : public Simulation {
     fill_from_host(exec_, all_.first_level, [&](Index* first_level) {
       fill_from_host(exec_, all_.delay, [&](std::uint16_t* delay) {
         fill_from_host(exec_, all_.moment, [&](std::uint8_t* moments) {
-          counts = lay_out(all_.layout, portion_.owned(), configuration, moment,
+          counts = lay_out(all_.layout, subdomain_.owned(), configuration, moment,
                            {first_level, delay, moments});
         });
       });
@@ -149,7 +149,7 @@ class DeviceSimulation final : public Simulation {
 
   void start_sweep() {
     set_moments(exec_, all_, timeline_);
-    sweep_.emplace(exec_, all_, portion_, ranks_);
+    sweep_.emplace(exec_, all_, subdomain_, ranks_);
   }
 
   void end_sweep() {
@@ -164,15 +164,16 @@ class DeviceSimulation final : public Simulation {
   void extend() {
     Timeline const old = std::exchange(timeline_, timeline_for(model_.time));
     Layout const& layout = all_.layout;
-    auto const entry_counts = ranks_.sums(to_host(exec_, row(all_.entry_counts, old.blocks())));
+    auto const entry_counts =
+        ranks_.allreduce_sum(to_host(exec_, row(all_.entry_counts, old.blocks())));
     keep_shared_moments(old);
     allocate(exec_, all_.first_level, "first_level", layout.held);
     allocate(exec_, all_.delay, "delay", layout.slots());
     allocate(exec_, all_.crossed_before, "crossed_before", layout.slots());
     // A bond's level depends on all sites before it, wherever those are held.
-    bool const cut = portion_.tiles.cut;
+    bool const cut = subdomain_.tiles.cut;
     run::Ranks const alone;
-    Assembly const across(exec_, portion_, cut ? ranks_ : alone);
+    Assembly const across(exec_, subdomain_, cut ? ranks_ : alone);
     Layout const ended = cut ? Layout(model_) : layout;
     if (cut)
       across.cut(across.whole(all_.crossed, Kind::latest, To::all), all_.crossed, Kind::latest);
@@ -214,14 +215,14 @@ class DeviceSimulation final : public Simulation {
 
   void count_traffic() {
     int const passed =
-        std::min(ranks_.least(moments_passed(exec_, all_, portion_.owned())), timeline_.moments());
+        std::min(ranks_.min(moments_passed(exec_, all_, subdomain_.owned())), timeline_.moments());
     if (passed == static_cast<int>(traffic_.size())) return;
     auto const shards = on_host(exec_, all_.end_counts);
     std::vector<Index> changes(2 * passed);
     for (int shard = 0; shard < shards.extent_int(0); ++shard) {
       for (int i = 0; i < 2 * passed; ++i) changes[i] += shards(shard, i);
     }
-    changes = ranks_.sums(changes);
+    changes = ranks_.allreduce_sum(changes);
     for (auto moment = static_cast<int>(traffic_.size()); moment < passed; ++moment) {
       Traffic next = moment > 0 ? traffic_.back() : Traffic{};
       next.time = timeline_.times[moment];
@@ -233,10 +234,10 @@ class DeviceSimulation final : public Simulation {
 
   Model model_;
   run::Ranks ranks_;
-  Portion portion_;
+  Subdomain subdomain_;
   transfer::Stream stream_;
   Exec const& exec_ = stream_.exec();
-  Assembly assembly_{exec_, portion_, ranks_};
+  Assembly assembly_{exec_, subdomain_, ranks_};
   Timeline timeline_;  // Of this sweep, which after a load may end before the model does.
   Lattices all_;
   std::optional<Sweep> sweep_;

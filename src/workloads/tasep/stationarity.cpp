@@ -57,18 +57,20 @@ bool errors_hold_in_theory(Model const& model, int index, Point const& point,
 }
 
 // Nothing, if it cannot tell.
-std::optional<Verdict> judge_by_theory(Model const& model, int index, Point const& point) {
+std::optional<Stationarity> judge_by_theory(Model const& model, int index, Point const& point) {
   Relaxation const times = relaxation(model, index);
   if (forgotten_in_theory(model, times) && errors_hold_in_theory(model, index, point, times)) {
-    return Verdict::stationary;
+    return Stationarity::stationary;
   }
-  if (times.travel + times.decay > model.warmup + 0.1 * model.time) return Verdict::start_shows;
+  if (times.travel + times.decay > model.warmup + 0.1 * model.time)
+    return Stationarity::start_shows;
   // Theory knows these times better than one run does, which may look settled by chance.
-  if (model.replicas < enough_replicas && model.time < 50 * times.decay) return Verdict::unresolved;
+  if (model.replicas < enough_replicas && model.time < 50 * times.decay)
+    return Stationarity::unresolved;
   return std::nullopt;
 }
 
-bool start_shows(Model const& model, Evidence const& evidence) {
+bool start_shows(Model const& model, StationarityStats const& evidence) {
   // After a long warm-up, an odd first snapshot is more likely to be chance.
   double const deviations = model.warmup >= 4 * evidence.whole.time() ? 3.5 : 2.5;
   auto const shows = [&](Correlation const& part) { return part.start_shows(deviations); };
@@ -79,30 +81,31 @@ bool start_shows(Model const& model, Evidence const& evidence) {
 // so runs that only just pass are those with errors too small. The fewer the samples, the longer a
 // run must be, and the wider its errors near that length. benchmarks/tasep_coverage.py checks the
 // factors in these two functions.
-Judgement judge_by_blocks(Model const& model, Evidence const& evidence) {
+StationarityTest judge_by_blocks(Model const& model, StationarityStats const& evidence) {
   double const noise = 1 / std::sqrt(evidence.whole.blocks());
   double const needed = 40 * evidence.whole.time() * (1 + 4 * noise + 16 * noise * noise);
   double const widening = 1 + (1.5 + 8 * noise) * noise * std::min(needed / model.time, 1.0);
-  if (start_shows(model, evidence)) return {Verdict::start_shows, widening};
-  return {model.time >= needed ? Verdict::stationary : Verdict::unresolved, widening};
+  if (start_shows(model, evidence)) return {Stationarity::start_shows, widening};
+  return {model.time >= needed ? Stationarity::stationary : Stationarity::unresolved, widening};
 }
 
-Judgement judge_by_replicas(Model const& model, int index, Evidence const& evidence) {
-  if (start_shows(model, evidence)) return {Verdict::start_shows};
+StationarityTest judge_by_replicas(Model const& model, int index,
+                                   StationarityStats const& evidence) {
+  if (start_shows(model, evidence)) return {Stationarity::start_shows};
   double const memory = evidence.whole.time();
   // Their scatter is right however short the run, once the start is forgotten.
   double const slowest = std::max(memory, Bottleneck(model).relaxation_time(index));
-  if (model.warmup >= decays_to_forget(model) * slowest) return {Verdict::stationary};
+  if (model.warmup >= decays_to_forget(model) * slowest) return {Stationarity::stationary};
   double const needed = 12 * memory;
-  if (model.time < needed) return {Verdict::unresolved};
-  return {Verdict::stationary, 1 + 2.5 / model.replicas * needed / model.time};
+  if (model.time < needed) return {Stationarity::unresolved};
+  return {Stationarity::stationary, 1 + 2.5 / model.replicas * needed / model.time};
 }
 
 std::string reason(Model const& model, Point const& point, int index) {
-  switch (point.verdict) {
-    case Verdict::too_few_hops:
+  switch (point.stationarity) {
+    case Stationarity::too_few_hops:
       return "too few particles have passed through";
-    case Verdict::start_shows:
+    case Stationarity::start_shows:
       if (model.plain() && model.warmup < relaxation_time(model, index)) {
         double const time = relaxation_time(model, index);
         return fmt::format(
@@ -135,18 +138,18 @@ std::string advice(Model const& model) {
 
 }  // namespace
 
-Judgement judge(Model const& model, Record const& record, int index, Point const& point,
-                Evidence const& evidence, bool start_known) {
+StationarityTest judge(Model const& model, Record const& record, int index, Point const& point,
+                       StationarityStats const& evidence, bool start_known) {
   if (has_closed_bond(model, index)) {
-    return {absorbed(model, record, index) ? Verdict::stationary : Verdict::start_shows};
+    return {absorbed(model, record, index) ? Stationarity::stationary : Stationarity::start_shows};
   }
   bool const theory = model.plain() && start_known;
   // Stretches of a long lattice are independent for as long as no particle has crossed it.
   double const exposure = theory ? std::max<double>(model.time, model.sites) : model.time;
   if (point.current.mean * exposure * model.replicas < least_passages)
-    return {Verdict::too_few_hops};
-  if (auto const verdict = theory ? judge_by_theory(model, index, point) : std::nullopt)
-    return {*verdict};
+    return {Stationarity::too_few_hops};
+  if (auto const stationarity = theory ? judge_by_theory(model, index, point) : std::nullopt)
+    return {*stationarity};
   if (model.replicas >= enough_replicas) return judge_by_replicas(model, index, evidence);
   return judge_by_blocks(model, evidence);
 }

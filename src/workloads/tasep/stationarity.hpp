@@ -13,23 +13,23 @@ namespace yoke::tasep {
 constexpr int lattice_parts = 4;
 
 // What a point's replicas show of their own stationarity.
-struct Evidence {
-  explicit Evidence(Timeline const& timeline)
+struct StationarityStats {
+  explicit StationarityStats(Timeline const& timeline)
       : whole(timeline), parts(lattice_parts, Correlation(timeline)) {}
 
   Correlation whole;
   std::vector<Correlation> parts;
 };
 
-struct Judgement {
-  Verdict verdict;
+struct StationarityTest {
+  Stationarity stationarity;
   double widening = 1;  // The factor by which the point's errors must grow.
 };
 
 // Whether the point's means and errors are those of the stationary state. Theory has a say only if
 // the lattices began from `model.start`.
-Judgement judge(Model const& model, Record const& record, int index, Point const& point,
-                Evidence const& evidence, bool start_known);
+StationarityTest judge(Model const& model, Record const& record, int index, Point const& point,
+                       StationarityStats const& evidence, bool start_known);
 
 // None if every point is stationary.
 std::vector<std::string> stationarity_warnings(Model const& model, Measurement const& measured);

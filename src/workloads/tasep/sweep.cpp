@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-#include "yoke/transfer/device.hpp"
+#include "transfer/device.hpp"
 #include "yoke/transfer/stream.hpp"
 
 namespace yoke::tasep {
@@ -21,14 +21,14 @@ Clock clock_at(Index level, int period) {
 
 }  // namespace
 
-Sweep::Sweep(Exec const& exec, Lattices const& lattices, Portion const& portion,
+Sweep::Sweep(Exec const& exec, Lattices const& lattices, Subdomain const& subdomain,
              run::Ranks const& ranks)
     : exec_(exec),
-      portion_(portion),
+      subdomain_(subdomain),
       ranks_(ranks),
       tile_count_(tiles_.count()),
       listed_(labelled(exec, "yoke::tasep::listed"), tile_count_),
-      news_(labelled(exec, "yoke::tasep::news"), tile_count_) {
+      status_(labelled(exec, "yoke::tasep::news"), tile_count_) {
   for (auto& front : front_) {
     front = DeviceVector<double>(labelled(exec, "yoke::tasep::front"), lattices.layout.cells());
   }
@@ -45,7 +45,7 @@ Sweep::Sweep(Exec const& exec, Lattices const& lattices, Portion const& portion,
   }
   std::sort(waiting_.begin(), waiting_.end(),
             [](Waiting const& a, Waiting const& b) { return a.level > b.level; });
-  level_ = ranks_.least(2 * divide_down(waiting_.back().level, 2));
+  level_ = ranks_.min(2 * divide_down(waiting_.back().level, 2));
 }
 
 void Sweep::restore(Index level) {
@@ -86,48 +86,48 @@ void Sweep::enlist(Index until) {
 }
 
 // Through the host, so that MPI need not know about the device.
-void Sweep::trade_halos() const {
+void Sweep::exchange_halos() const {
   enum Row { out_left, out_right, in_left, in_right };
-  run::Share const held = portion_.held();
-  std::array<run::Share, 4> const strands = {{{tiles_.first, tiles_.first + portion_.lent_left},
-                                              {tiles_.last - portion_.lent_right, tiles_.last},
+  run::Share const held = subdomain_.held();
+  std::array<run::Share, 4> const strands = {{{tiles_.first, tiles_.first + subdomain_.lent_left},
+                                              {tiles_.last - subdomain_.lent_right, tiles_.last},
                                               {held.first, tiles_.first},
                                               {tiles_.last, held.last}}};
   auto const cells = [&](Row row) { return strands[row].size() * strand_cells; };
   auto const on_device = [&](Row row) {
-    Index const first = portion_.layout.place(strands[row].first) * strand_cells;
+    Index const first = subdomain_.layout.place(strands[row].first) * strand_cells;
     return Kokkos::subview(front_[0], std::pair(first, first + cells(row)));
   };
   auto const staged = [&](Row row) {
     return Kokkos::subview(halos_, Index{row}, std::pair(Index{0}, cells(row)));
   };
   auto const border = [&](Row out, Row in) {
-    return run::Ranks::Border{&halos_(Index{out}, 0), cells(out) * sizeof(double),
-                              &halos_(Index{in}, 0), cells(in) * sizeof(double)};
+    return run::Ranks::Halo{&halos_(Index{out}, 0), cells(out) * sizeof(double),
+                            &halos_(Index{in}, 0), cells(in) * sizeof(double)};
   };
   for (Row const row : {out_left, out_right}) Kokkos::deep_copy(exec_, staged(row), on_device(row));
   exec_.fence();  // MPI reads them next.
-  ranks_.trade(border(out_left, in_left), border(out_right, in_right));
+  ranks_.sendrecv(border(out_left, in_left), border(out_right, in_right));
   for (Row const row : {in_left, in_right}) Kokkos::deep_copy(exec_, on_device(row), staged(row));
 }
 
 double Sweep::advance(Lattices const& lattices, double end_time) {
-  level_ = ranks_.least(next_level());
-  int const passes = ranks_.least(count_passes());
+  level_ = ranks_.min(next_level());
+  int const passes = ranks_.min(count_passes());
   enlist(level_ + Index{passes} * tiles_.levels);
   auto const count = static_cast<int>(active_.size());
-  auto const heard = Kokkos::subview(news_, std::pair(0, count));
-  to_device(exec_, heard, std::vector<TileNews>(count, {level_ - 1, 0}));
+  auto const heard = Kokkos::subview(status_, std::pair(0, count));
+  to_device(exec_, heard, std::vector<TileStatus>(count, {level_ - 1, 0}));
   for (int i = 0; i < passes; ++i, level_ += tiles_.levels) {
     Pass const pass{
-        tiles_,   clock_at(level_, lattices.layout.period), count, listed_, news_, front_[0],
+        tiles_,   clock_at(level_, lattices.layout.period), count, listed_, status_, front_[0],
         front_[1]};
     if (count > 0 && tiles_.teams) pass_by_teams(exec_, lattices, pass);
     if constexpr (device_is_host) {
       if (count > 0 && !tiles_.teams) pass_by_cores(exec_, lattices, pass);
     }
     std::swap(front_[0], front_[1]);
-    if (tiles_.cut) trade_halos();
+    if (tiles_.cut) exchange_halos();
   }
   transfer::check_launches();
 
@@ -135,14 +135,14 @@ double Sweep::advance(Lattices const& lattices, double end_time) {
   // neighbours still need of it.
   std::vector<int> busy;
   double progress = tile_count_ - static_cast<double>(waiting_.size());
-  auto const news = to_host(exec_, heard);
+  auto const status = to_host(exec_, heard);
   for (int place = 0; place < count; ++place) {
-    if (news[place].busy_level < level_ - tiles_.levels) continue;
+    if (status[place].busy_level < level_ - tiles_.levels) continue;
     busy.push_back(active_[place]);
-    progress -= 1 - std::min(news[place].time / end_time, 1.0);
+    progress -= 1 - std::min(status[place].time / end_time, 1.0);
   }
   active_ = std::move(busy);
-  done_ = ranks_.least(next_level()) == never;
+  done_ = ranks_.min(next_level()) == never;
   return ranks_.sum(progress / tile_count_) / ranks_.size();
 }
 

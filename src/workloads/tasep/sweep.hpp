@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pass.hpp"
-#include "portion.hpp"
+#include "subdomain.hpp"
 
 namespace yoke::tasep {
 
@@ -11,7 +11,7 @@ namespace yoke::tasep {
 class Sweep {
  public:
   // Starts at the lattices' first level.
-  Sweep(Exec const& exec, Lattices const& lattices, Portion const& portion,
+  Sweep(Exec const& exec, Lattices const& lattices, Subdomain const& subdomain,
         run::Ranks const& ranks);
 
   [[nodiscard]] bool done() const { return done_; }
@@ -33,12 +33,12 @@ class Sweep {
   [[nodiscard]] Index next_level() const;
   [[nodiscard]] int count_passes() const;
   void enlist(Index until);
-  void trade_halos() const;
+  void exchange_halos() const;
 
   Exec exec_;
-  Portion const& portion_;
+  Subdomain const& subdomain_;
   run::Ranks const& ranks_;
-  Tiles const& tiles_ = portion_.tiles;
+  Tiles const& tiles_ = subdomain_.tiles;
   int tile_count_;
   Index level_ = 0;
   bool done_ = false;
@@ -46,7 +46,7 @@ class Sweep {
   std::vector<int> active_;
   DeviceVector<double> front_[2];
   DeviceVector<int> listed_;
-  DeviceVector<TileNews> news_;
+  DeviceVector<TileStatus> status_;
   Matrix<double, PinnedSpace> halos_;  // On their way out and in, to the left and to the right.
 };
 

@@ -41,26 +41,26 @@ struct TeamPass {
 
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
     auto* const scratch = static_cast<double*>(team.team_shmem().get_shmem(scratch_bytes));
-    Seat seat(team, lattices, pass, scratch);
-    if (seat.strand.owned && !lattices.ended(seat.strand)) {
-      pass.news(team.league_rank()).busy_level = pass.clock.level;
+    TileThread self(team, lattices, pass, scratch);
+    if (self.strand.owned && !lattices.ended(self.strand)) {
+      pass.status(team.league_rank()).busy_level = pass.clock.level;
     }
-    if (!unrolled || !QuickPass(lattices, pass, seat).run(team, keys)) {
-      sweep(team, seat,
-            {scratch + Seat::scratch_doubles(seat.threads) + seat.thread, seat.threads});
+    if (!unrolled || !QuickPass(lattices, pass, self).run(team, keys)) {
+      sweep(team, self,
+            {scratch + TileThread::scratch_doubles(self.threads) + self.thread, self.threads});
     }
     quick_barrier(team);  // A team on the host reuses its scratch for the next tile.
   }
 
   // Keeps the books as it goes.
-  YOKE_INLINE void sweep(Team const& team, Seat const& seat, Bonds bonds) const {
-    Strand const& strand = seat.strand;
+  YOKE_INLINE void sweep(Team const& team, TileThread const& self, Bonds bonds) const {
+    Strand const& strand = self.strand;
     int const period = Bonds::period(lattices.layout);
     int const levels = pass.tiles.levels;
     float const* const means = lattices.mean_waits(strand);
     double time[strand_cells];
-    seat.read_front(pass, time);
-    int sleep = seat.present ? lattices.sleep(strand, pass.clock.level, levels) : levels;
+    self.read_front(pass, time);
+    int sleep = self.present ? lattices.sleep(strand, pass.clock.level, levels) : levels;
     bool const keeps_books = strand.owned && sleep < levels;
     if (keeps_books) exchange_residence<true>(strand, bonds);
     double due = lattices.due(strand, pass.clock.level);
@@ -70,8 +70,8 @@ struct TeamPass {
       YOKE_UNROLLED
       for (int turn = 0; turn < Bonds::unrolled_levels; ++turn) {
         if (unrolled) row = clock.phase = turn;  // The same values, but now known to the compiler.
-        int const trade = unrolled ? turn : step % 2;
-        seat.offer(trade, clock.phase, time);
+        int const exchange = unrolled ? turn : step % 2;
+        self.offer(exchange, clock.phase, time);
         // Before the barrier, so that the others have work while one thread keeps its books.
         Four<float> waits{};
         bool const awake = step + Bonds::unrolled_levels > sleep;
@@ -82,7 +82,7 @@ struct TeamPass {
         quick_barrier(team);
         if (awake) {
           Hop hop[strand_cells];
-          seat.hop_all(trade, clock.phase, time, waits, hop);
+          self.hop_all(exchange, clock.phase, time, waits, hop);
           if (book(strand, clock, hop, due, time, bonds, row) && clock.phase == period - 1) {
             lattices.review(strand);
             due = lattices.due(strand, clock.level + 1);
@@ -94,7 +94,7 @@ struct TeamPass {
       }
     }
     if (keeps_books) exchange_residence<false>(strand, bonds);
-    seat.write_front(team, pass, time);
+    self.write_front(team, pass, time);
   }
 
   // Returns whether some hop was later than is due.
@@ -111,7 +111,7 @@ struct TeamPass {
     }
     YOKE_UNROLLED
     for (int cell = 0; cell < strand_cells; ++cell) {
-      time[cell] = lattices.settle(strand, clock, cell, hop[cell], due, bonds.resided(row, cell));
+      time[cell] = lattices.book_hop(strand, clock, cell, hop[cell], due, bonds.resided(row, cell));
     }
     return true;
   }
@@ -135,10 +135,10 @@ struct TeamPass {
 
 template <class Bonds>
 void launch(Exec const& exec, Lattices const& lattices, Pass const& pass) {
-  int const threads = round_up(pass.tiles.width(), device_is_host ? 1 : 32);
+  int const threads = round_up(pass.tiles.width(), team_threads(32));
   int const phases = pass.tiles.phases(lattices.layout.period);
-  int const bytes =
-      sizeof(double) * (Seat::scratch_doubles(threads) + threads * Bonds::scratch_doubles(phases));
+  int const bytes = sizeof(double) * (TileThread::scratch_doubles(threads) +
+                                      threads * Bonds::scratch_doubles(phases));
   auto const policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Tiles::largest_team, 1>>(
                           exec, pass.count, threads)
                           .set_scratch_size(0, Kokkos::PerTeam(bytes));

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "transfer/device.hpp"
 #include "yoke/core/math.hpp"
-#include "yoke/transfer/device.hpp"
 
 namespace yoke::tasep {
 namespace {

@@ -3,15 +3,15 @@
 #include <algorithm>
 
 #include "config.hpp"
-#include "portion.hpp"
-#include "present.hpp"
+#include "core/region.hpp"
+#include "core/stopwatch.hpp"
+#include "results.hpp"
 #include "simulation.hpp"
+#include "subdomain.hpp"
+#include "transfer/device.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
-#include "yoke/core/region.hpp"
-#include "yoke/core/stopwatch.hpp"
 #include "yoke/run/findings.hpp"
-#include "yoke/transfer/device.hpp"
 
 namespace yoke::tasep {
 namespace {
@@ -74,7 +74,7 @@ class Run final : public run::Workload {
   }
 
   run::Findings finish(io::Hdf5Writer& arrays) override {
-    return present(config_, simulation_->record(), history_, sweep_seconds_, arrays);
+    return write_results(config_, simulation_->record(), history_, sweep_seconds_, arrays);
   }
 
   void assist_save() const override { simulation_->assist_save(); }

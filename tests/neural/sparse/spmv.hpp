@@ -1,6 +1,6 @@
 #pragma once
 
-#include "yoke/core/kokkos_kernels.hpp"
+#include "core/kokkos_kernels.hpp"
 #include "yoke/neural/wiring.hpp"
 
 namespace yoke::neural {

@@ -29,11 +29,11 @@ void expect_serial_results(io::Image const& edges, LineSettings const& settings)
     EXPECT_TRUE(lines == serial_lines(expected, space, settings.threshold.value_or(0)));
   }
   // The GPU's kernel, also where the host would not choose it.
-  Ballot const ballot(Exec(), space, edges.width);
+  VotingViews const voting(Exec(), space, edges.width);
   Points points(Exec(), finder.edge_pixels(), edges.height);
   points.gather(Exec(), pixels, 0, edges.height);
-  vote_by_teams(Exec(), ballot, points);
-  EXPECT_TRUE(to_host(Exec(), ballot.accumulator) == expected);
+  vote_by_teams(Exec(), voting, points);
+  EXPECT_TRUE(to_host(Exec(), voting.accumulator) == expected);
 }
 
 TEST(HoughLines, VotesAndOrderAreThoseOfThePlainLoops) {

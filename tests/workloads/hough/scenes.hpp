@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/image.hpp"
 #include "workloads/hough/space.hpp"
-#include "yoke/io/image.hpp"
 #include "yoke/workloads/hough_kernels.hpp"
 
 // Pictures, and the transform as plain loops. The benchmarks share them.

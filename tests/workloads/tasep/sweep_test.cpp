@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/threads.hpp"
 #include "runs.hpp"
 #include "serial.hpp"
 #include "support/files.hpp"
 #include "workloads/tasep/start.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/random.hpp"
-#include "yoke/core/threads.hpp"
 
 namespace yoke::tasep {
 namespace {

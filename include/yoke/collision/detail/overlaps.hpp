@@ -1,0 +1,164 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "yoke/collision/cells.hpp"
+
+// Visits all overlaps among sorted discs, in the way that suits a core or a GPU.
+namespace yoke::collision {
+
+// Only a host has the kernels for cores. It bands a list at a small size, so that tests get there.
+constexpr bool has_core_kernels = device_is_host;
+constexpr int least_banded = device_is_host ? 1000 : 2'000'000;
+
+// What owned_overlaps() does for a run of places, in the same order. A core would guess wrongly
+// how many rows and neighbours each disc has, so this lists candidates first, without branches.
+template <class Real, class Visit>
+class Sweep {
+ public:
+  Sweep(Cells<Real> const& cells, Visit const& visit) : cells_(cells), visit_(visit) {}
+
+  void over(int first, int end) {
+    int size = 0;
+    for (; first < end; first += block) size = add_block(size, first, std::min(block, end - first));
+    test(size);
+  }
+
+ private:
+  static constexpr int block = 128;
+  static constexpr int room = 1024;
+  static constexpr int stride = 8;
+
+  // These take and return the number of candidates.
+  int add_block(int size, int first, int count) {
+    int first_cells[block];
+    int widths[block];
+    int heights[block];  // 0: the window wraps.
+    int first_places[block];
+    for (int i = 0; i < count; ++i) {
+      Window<Real> const window = cells_.window_of(first + i);
+      first_places[i] = window.first_place;
+      first_cells[i] = window.up.first * cells_.columns() + window.across.first;
+      widths[i] = window.across.size();
+      heights[i] = window.up.size() * int{!window.wraps};
+    }
+    int const* const starts = cells_.bins().starts().data();
+    Index const columns = cells_.columns();
+    for (int i = 0; i < count; ++i) {
+      if (heights[i] == 0) {
+        size = test(size);
+        cells_.owned_overlaps(first + i, visit_);
+        continue;
+      }
+      // Rows go in twos, of which the second may be empty.
+      int const* row = starts + first_cells[i];
+      for (int left = heights[i];; left -= 2, row += 2 * columns) {
+        int const second = left > 1 ? -1 : 0;
+        int const* const next = row + (columns & second);
+        size = add_run(size, first + i, std::max(row[0], first_places[i]), row[widths[i]]);
+        size = add_run(size, first + i, next[0], next[widths[i] & second]);
+        if (left <= 2) break;
+      }
+    }
+    return size;
+  }
+
+  __attribute__((always_inline)) int add_run(int size, int own, int first, int end) {
+    using Eight [[gnu::vector_size(stride * sizeof(int))]] = int;
+    do {
+      if (size > room - stride) size = test(size);
+      Eight const owns = own + Eight{};
+      Eight const others = first + Eight{0, 1, 2, 3, 4, 5, 6, 7};
+      std::memcpy(owns_ + size, &owns, sizeof owns);
+      std::memcpy(others_ + size, &others, sizeof others);
+      size += std::min(end - first, stride);
+      first += stride;
+    } while (first < end);
+    return size;
+  }
+
+  __attribute__((noinline)) int test(int size) {
+    Disc<Real> const* const discs = cells_.data();
+    auto const offset = [&](int own, int other) {
+      return Offset<Real>{discs[other].x - discs[own].x, discs[other].y - discs[own].y};
+    };
+    auto const keep = [&](auto const& passes) {
+      int kept = 0;
+      for (int i = 0; i < size; ++i) {
+        int const own = owns_[kept] = owns_[i];
+        int const other = others_[kept] = others_[i];
+        kept += passes(own, other);
+      }
+      size = kept;
+    };
+    keep([&](int own, int other) {
+      return int{offset(own, other).shorter_than(discs[own].radius + discs[other].radius)};
+    });
+    keep([&](int own, int other) {
+      return cells_.owns(discs[own].radius, own, discs[other].radius, other);
+    });
+    for (int i = 0; i < size; ++i) visit_(owns_[i], others_[i], offset(owns_[i], others_[i]));
+    return 0;
+  }
+
+  Cells<Real> const& cells_;
+  Visit const& visit_;
+  int owns_[room];
+  int others_[room];
+};
+
+template <class Real, class Visit>
+void overlaps_by_cores(Exec const& exec, Cells<Real> const& cells, Visit const& visit) {
+  constexpr int share = 512;
+  Kokkos::parallel_for("yoke::collision::overlaps",
+                       Range(exec, 0, math::divide_up(cells.capacity(), share)), [&](Index task) {
+                         int const first = static_cast<int>(task) * share;
+                         Sweep(cells, visit).over(first, std::min(first + share, cells.size()));
+                       });
+}
+
+// A wide search would keep its warp waiting, so the team puts those aside and then shares each.
+template <class Real, class Visit>
+void overlaps_by_teams(Exec const& exec, Cells<Real> const& cells, Visit const& visit) {
+  constexpr int share = 256;
+  constexpr int threads = team_threads(share);
+  constexpr int lanes = 8;
+  constexpr int most_cells_alone = 8;
+  constexpr int bytes = (share + 1) * sizeof(int);
+  auto const teams = Teams(exec, math::divide_up(cells.capacity(), share), threads)
+                         .set_scratch_size(0, Kokkos::PerTeam(bytes));
+  Kokkos::parallel_for(
+      "yoke::collision::overlaps", by_argument(teams), KOKKOS_LAMBDA(Team const& team) {
+        int* const aside = static_cast<int*>(team.team_shmem().get_shmem(bytes));
+        int* const count = aside + share;
+        if (team.team_rank() == 0) *count = 0;
+        quick_barrier(team);
+        for (int i = team.team_rank(); i < share; i += threads) {
+          int const place = team.league_rank() * share + i;
+          if (place >= cells.size()) break;
+          Window<Real> const window = cells.window_of(place);
+          if (window.across.size() * window.up.size() > most_cells_alone) {
+            aside[add_in_team(count, 1)] = place;
+          } else {
+            cells.owned_overlaps(place, visit);
+          }
+        }
+        quick_barrier(team);
+        for (int i = team.team_rank(); i < *count * lanes; i += threads)
+          cells.owned_overlaps(aside[i / lanes], visit, {i % lanes, lanes});
+      });
+}
+
+// Calls visit(place, other place, the offset to that) on the device, once for each pair and in any
+// order. It does not wait, and a transfer::Graph may record it.
+template <class Real, class Visit>
+void for_each_overlap(Exec const& exec, Cells<Real> const& cells, Visit const& visit,
+                      [[maybe_unused]] bool gpu_kernels = false) {
+  if constexpr (has_core_kernels) {
+    if (!gpu_kernels) return overlaps_by_cores(exec, cells, visit);
+  }
+  overlaps_by_teams(exec, cells, visit);
+}
+
+}  // namespace yoke::collision

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "stopwatch.hpp"
+
+// The one pool of host threads: OpenMP's, in both builds, sized by OMP_NUM_THREADS.
+namespace yoke {
+
+int host_threads();
+
+// Runs work(thread, threads) once on every thread, then rethrows the first exception. The threads
+// watch the caller's stop tokens.
+void on_host_threads(std::function<void(int, int)> const& work);
+
+// One wait for another thread or the device. It spins while the answer is likely to be near, and
+// then gives up the core, which the thread that it waits for may need.
+class Backoff {
+ public:
+  void pause();
+  [[nodiscard]] double seconds() const { return waited_.seconds(); }
+
+ private:
+  Stopwatch waited_;
+};
+
+// For sections of a few instructions, where a mutex's system call would cost more than the work.
+class SpinLock {
+ public:
+  bool try_lock() {
+    return !held_.load(std::memory_order_relaxed) &&
+           !held_.exchange(true, std::memory_order_acquire);
+  }
+
+  void lock() {
+    if (try_lock()) return;
+    for (Backoff backoff; !try_lock();) backoff.pause();
+  }
+
+  void unlock() { held_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> held_{false};
+};
+
+}  // namespace yoke

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "model/rules.hpp"
+#include "objects.hpp"
+
+namespace yoke::engines {
+
+// One episode of a creature. A step is act(), then a step of world(), then post_step().
+class Box2dEpisode final : public physics::Episode, private b2ContactListener {
+ public:
+  Box2dEpisode(std::shared_ptr<model::ModelArrays const> arrays, RandomId const& id,
+               physics::Mode mode);
+
+  void act(float const* action);
+  b2World& world() { return world_; }
+  void post_step();
+
+  void observe(float* observation) const override;
+  [[nodiscard]] physics::Scenery scenery() const override;
+  [[nodiscard]] std::vector<physics::Pose> poses() const override;
+
+  // These are what model::Rules reads.
+  [[nodiscard]] Point position(int body) const { return point_of(bodies_[body]->GetPosition()); }
+  [[nodiscard]] float angle(int body) const { return bodies_[body]->GetAngle(); }
+  [[nodiscard]] Point heading(int body) const {
+    return point_of(bodies_[body]->GetTransform().q.GetXAxis());
+  }
+  [[nodiscard]] Point velocity(int body) const {
+    return point_of(bodies_[body]->GetLinearVelocity());
+  }
+  [[nodiscard]] float spin(int body) const { return bodies_[body]->GetAngularVelocity(); }
+  [[nodiscard]] model::Contacts contacts(int body) const { return contacts_[body]; }
+  [[nodiscard]] float joint_position(int joint) const;
+  [[nodiscard]] float joint_speed(int joint) const;
+
+ private:
+  static Point point_of(b2Vec2 vector) { return {vector.x, vector.y}; }
+  model::Rules<Box2dEpisode> rules() { return {model_, terrain_.view, *this, state_}; }
+  void build(RandomId const& id);
+  void lay_ground_nearby();
+
+  void BeginContact(b2Contact* contact) override { note_contact(*contact, true); }
+  void EndContact(b2Contact* contact) override { note_contact(*contact, false); }
+  void note_contact(b2Contact& contact, bool begins);
+
+  std::shared_ptr<model::ModelArrays const> arrays_;
+  model::Model const& model_;
+  std::vector<b2Body*> bodies_;
+  std::vector<model::Contacts> contacts_;
+  std::vector<b2Joint*> joints_;
+  std::vector<float> efforts_, observation_;
+  std::vector<double> terms_;
+  model::EpisodeState state_;
+
+  RandomSequence random_;
+  model::HostTerrain terrain_;
+  float ground_friction_ = 0;
+  int first_edge_ = 0;  // The world holds the edges in [first_edge_, end_edge_).
+  int end_edge_ = 0;
+  std::vector<b2Body*> edges_;
+
+  b2World world_;
+};
+
+}  // namespace yoke::engines

@@ -1,0 +1,119 @@
+#include "objects.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "model/anatomy.hpp"
+
+namespace yoke::engines {
+namespace {
+
+static_assert(Body::max_corners == b2_maxPolygonVertices && model::linear_slop == b2_linearSlop);
+
+b2Vec2 vector_of(Point point) { return {point.x, point.y}; }
+
+b2PolygonShape polygon_of(std::vector<Point> const& corners) {
+  std::array<b2Vec2, b2_maxPolygonVertices> vectors;
+  std::transform(corners.begin(), corners.end(), vectors.begin(), vector_of);
+  b2PolygonShape shape;
+  shape.Set(vectors.data(), static_cast<int>(corners.size()));
+  return shape;
+}
+
+void add_ground_fixture(b2Body& ground, b2Shape const& shape, float friction) {
+  b2FixtureDef fixture;
+  fixture.shape = &shape;
+  fixture.friction = friction;
+  ground.CreateFixture(&fixture);
+}
+
+template <class Definition>
+Definition defined(Joint const& joint, b2Body* parent, b2Body* child) {
+  Definition definition;
+  definition.bodyA = parent;
+  definition.bodyB = child;
+  definition.localAnchorA = vector_of(joint.parent_anchor);
+  definition.localAnchorB = vector_of(joint.child_anchor);
+  definition.enableMotor = joint.has_motor();
+  definition.enableLimit = joint.limited;
+  return definition;
+}
+
+template <class Definition>
+Definition sliding(Joint const& joint, b2Body* parent, b2Body* child) {
+  auto definition = defined<Definition>(joint, parent, child);
+  definition.localAxisA = vector_of(joint.axis);
+  // Box2D counts travel from where the anchors meet. Anchors that miss by rounding do meet.
+  float const apart = b2Dot(child->GetWorldPoint(definition.localAnchorB) -
+                                parent->GetWorldPoint(definition.localAnchorA),
+                            parent->GetWorldVector(definition.localAxisA));
+  float const start = std::abs(apart) < b2_linearSlop / 10 ? 0 : apart;
+  definition.lowerTranslation = start + joint.limits.low;
+  definition.upperTranslation = start + joint.limits.high;
+  return definition;
+}
+
+}  // namespace
+
+b2Body* add_body(b2World& world, Body const& body, int number, model::BodyFactors factors) {
+  b2CircleShape circle;
+  b2PolygonShape polygon;
+  circle.m_radius = body.radius;
+  if (body.is_box) {
+    polygon.SetAsBox(body.corners[2].x, body.corners[2].y);
+  } else if (body.corner_count > 0) {
+    polygon = polygon_of(corners_of(body));
+  }
+  b2BodyDef definition;
+  definition.type = b2_dynamicBody;
+  definition.position = vector_of(body.pose.position);
+  definition.angle = body.pose.angle;
+  definition.userData.pointer = number + 1;
+  b2FixtureDef fixture;
+  fixture.shape = body.corner_count == 0 ? static_cast<b2Shape*>(&circle) : &polygon;
+  fixture.density = body.density * factors.mass;
+  fixture.friction = body.friction * factors.friction;
+  fixture.restitution = body.restitution;
+  fixture.filter.groupIndex = body.collides ? 0 : -1;
+  b2Body* const made = world.CreateBody(&definition);
+  made->CreateFixture(&fixture);
+  return made;
+}
+
+b2Joint* add_joint(Joint const& joint, b2Body* parent, b2Body* child) {
+  b2World& world = *child->GetWorld();
+  float const starting_angle = child->GetAngle() - parent->GetAngle();
+  if (joint.kind == Joint::Kind::revolute) {
+    auto hinge = defined<b2RevoluteJointDef>(joint, parent, child);
+    hinge.referenceAngle = starting_angle;
+    hinge.lowerAngle = joint.limits.low;
+    hinge.upperAngle = joint.limits.high;
+    return world.CreateJoint(&hinge);
+  }
+  if (joint.kind == Joint::Kind::prismatic) {
+    auto slide = sliding<b2PrismaticJointDef>(joint, parent, child);
+    slide.referenceAngle = starting_angle;
+    return world.CreateJoint(&slide);
+  }
+  auto wheel = sliding<b2WheelJointDef>(joint, parent, child);
+  b2LinearStiffness(wheel.stiffness, wheel.damping, joint.frequency, joint.damping, parent, child);
+  return world.CreateJoint(&wheel);
+}
+
+b2Body* add_edge(b2World& world, Point from, Point to, float friction) {
+  b2EdgeShape edge;
+  edge.SetTwoSided(vector_of(from), vector_of(to));
+  b2BodyDef const body;
+  b2Body* const ground = world.CreateBody(&body);
+  add_ground_fixture(*ground, edge, friction);
+  return ground;
+}
+
+void add_block(b2Body& ground, Block const& block, float friction) {
+  b2Vec2 const half = 0.5F * (vector_of(block.high) - vector_of(block.low));
+  b2PolygonShape box;
+  box.SetAsBox(half.x, half.y, vector_of(block.low) + half, 0);
+  add_ground_fixture(ground, box, friction);
+}
+
+}  // namespace yoke::engines

@@ -1,0 +1,227 @@
+#include "config.hpp"
+
+#include <fmt/format.h>
+
+#include "io/headings.hpp"
+#include "io/text.hpp"
+#include "transfer/device.hpp"
+
+namespace yoke::evolution {
+namespace {
+
+using io::OnResume;
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr std::array<char const*, 4> algorithm_names = {"es", "ga", "cma", "map_elites"};
+constexpr int million = 1'000'000;
+constexpr std::size_t most_descriptors = 4;
+
+void declare_controller(io::Deck& deck, Config& config) {
+  deck.bind_choice("controller.cell", config.cell, neural::cell_names,
+                   "The kind of recurrent unit.");
+  deck.bind("controller.hidden", config.hidden, {0, neural::max_hidden},
+            "Recurrent units; 0 gives a linear controller.");
+  deck.bind("controller.fan_in", config.fan_in, {1, neural::max_fan_in},
+            "The most links into a sparse unit, from inputs and units.");
+  deck.bind("controller.normalise", config.normalise,
+            "Scale observations by their running mean and variance.");
+  deck.bind("controller.variance_floor", config.variance_floor, {1e-12, million},
+            "The least variance by which an observation is scaled.");
+  deck.bind("controller.initial_scale", config.initial_scale, {0, 100},
+            "Of the first random weights into the recurrent units.");
+}
+
+void declare_es(io::Deck& deck, search::EsSettings& es) {
+  deck.bind("es.sigma", es.sigma, {1e-6, 100}, "The size of a perturbation.");
+  deck.bind("es.step", es.step, {0, 100},
+            "The size of an update, over the spread of the fitnesses that make it.");
+  deck.bind("es.fraction", es.fraction, {0, 1}, "The best share of pairs makes the update.");
+  deck.bind("es.half_life", es.half_life, {0, 1e9},
+            "Generations after which sigma and step have halved; 0: constant.");
+}
+
+void declare_ga(io::Deck& deck, search::GaSettings& ga) {
+  deck.bind("ga.elites", ga.elites, {1, million},
+            "The best individuals, kept unchanged and evaluated again.");
+  deck.bind_choice("ga.selection", ga.selection, {"tournament", "truncation"},
+                   "How parents are chosen.");
+  deck.bind("ga.tournament", ga.tournament, {1, 1000}, "Entrants in a tournament.");
+  deck.bind("ga.fraction", ga.fraction, {0, 1}, "The share that breeds under truncation.");
+  deck.bind_choice("ga.crossover", ga.crossover, {"uniform", "blend"},
+                   "A child's gene is either parent's (uniform), or their mean (blend).");
+  deck.bind("ga.crossover_rate", ga.crossover_rate, {0, 1},
+            "The chance that a child has two parents.");
+  deck.bind("ga.mutation_rate", ga.mutation_rate, {0, 1}, "The chance that a gene mutates.");
+  deck.bind("ga.sigma", ga.sigma, {0, 100}, "The size of a mutation.");
+  deck.bind("ga.half_life", ga.half_life, {0, 1e9},
+            "Generations after which sigma has halved; 0: constant.");
+  deck.bind("ga.rewire_rate", ga.rewire_rate, {0, 1},
+            "The chance that a sparse controller's link is drawn again.");
+  deck.bind("ga.prune_share", ga.prune_share, {0, 1},
+            "The share of those draws that leave the link out.");
+}
+
+void declare_descriptor(io::Deck& deck, Descriptor& descriptor) {
+  std::string const table = "descriptor." + descriptor.name;
+  std::string const sensor =
+      deck.name(table + ".sensor", "An observation: its name, or its number from 1.");
+  if (!sensor.empty()) descriptor.sensor = sensor;
+  deck.bind_choice(table + ".takes", descriptor.deviation, {"mean", "deviation"},
+                   "Over the steps of the training episodes.");
+  auto const range = deck.tuple(table + ".range", 2, {descriptor.low, descriptor.high}, {-1e9, 1e9},
+                                "A value outside joins the nearest cell.");
+  if (!(range[0] < range[1])) deck.refuse(table + ".range", "[low, high], with low under high");
+  descriptor.low = range[0];
+  descriptor.high = range[1];
+  deck.bind(table + ".cells", descriptor.cells, {1, 1000}, "Along this axis of the archive.");
+}
+
+void declare_archive(io::Deck& deck, Config& config) {
+  search::ArchiveSettings& archive = config.archive;
+  deck.bind("map_elites.sigma", archive.sigma, {0, 100}, "The size of a mutation.");
+  deck.bind("map_elites.line_sigma", archive.line_sigma, {0, 10},
+            "The size of a step towards or away from a second elite, over their distance.");
+  deck.bind("map_elites.warm_up", archive.warm_up, {0, million},
+            "Generations that gather the observations' statistics. Their elites do not stay.");
+  for (std::string const& name : deck.tables("descriptor", most_descriptors))
+    config.descriptors.push_back({name});
+  for (Descriptor& descriptor : config.descriptors) declare_descriptor(deck, descriptor);
+  if (config.algorithm != Algorithm::map_elites) config.descriptors.clear();
+  archive.cells = 1;
+  for (Descriptor const& descriptor : config.descriptors) {
+    archive.cells *= descriptor.cells;
+    if (archive.cells > million)
+      deck.refuse("descriptor." + descriptor.name + ".cells",
+                  "so few that the archive has a million at most");
+  }
+}
+
+void mark_unused_keys(io::Deck& deck, Config const& config) {
+  std::string const algorithm = algorithm_names.at(static_cast<int>(config.algorithm));
+  auto const unless = [&](bool used, std::vector<std::string> const& keys, std::string const& why) {
+    if (used) return;
+    for (std::string const& key : keys) deck.mark_unused(key, why);
+  };
+  std::string const other_algorithm = fmt::format("evolve.algorithm is \"{}\"", algorithm);
+  for (char const* const name : algorithm_names) unless(name == algorithm, {name}, other_algorithm);
+  unless(config.algorithm == Algorithm::map_elites, {"descriptor"}, other_algorithm);
+  bool const tournament = config.ga.selection == search::Selection::tournament;
+  unless(tournament, {"ga.tournament"}, R"(ga.selection is "truncation")");
+  unless(!tournament, {"ga.fraction"}, R"(ga.selection is "tournament")");
+  unless(config.ga.crossover_rate > 0, {"ga.crossover"}, "ga.crossover_rate is 0");
+  std::vector<std::string> const links = {"controller.fan_in", "ga.rewire_rate", "ga.prune_share"};
+  unless(config.cell == neural::Cell::sparse, links, R"(controller.cell is not "sparse")");
+  unless(config.hidden > 0, links, "controller.hidden is 0");
+  unless(config.hidden > 0, {"controller.cell", "controller.initial_scale"},
+         "controller.hidden is 0");
+  unless(config.normalise, {"controller.variance_floor"}, "controller.normalise is false");
+}
+
+}  // namespace
+
+void declare_run(io::Deck& deck, Config& config) {
+  deck.bind_choice("evolve.algorithm", config.algorithm, algorithm_names,
+                   "An evolution strategy, a genetic algorithm, separable CMA-ES, or MAP-Elites.");
+  deck.bind("evolve.population", config.population, {2, million},
+            "Individuals; an even number for es.");
+  deck.require(config.algorithm != Algorithm::es || config.population % 2 == 0, "evolve.population",
+               "even, because es tries its individuals in pairs");
+  deck.bind("evolve.generations", config.generations, {1, 1000 * million},
+            "The most generations to run.", OnResume::free);
+  deck.bind("evolve.episodes", config.episodes, {1, 1000},
+            "Training episodes for each individual; its fitness is their mean.");
+  deck.bind("evolve.target", config.target, {-infinity, infinity},
+            "Stop once the champion's validation score reaches this.", OnResume::free);
+  deck.bind("evolve.max_steps", config.max_steps, {0, std::numeric_limits<std::int64_t>::max()},
+            "Stop after the generation that reaches this many physics steps; 0: never.",
+            OnResume::free);
+  deck.bind("evolve.validate_every", config.validate_every, {1, million},
+            "Generations between validations of the search's best guess.");
+  deck.bind("evolve.validation_episodes", config.validation_episodes, {1, 100'000},
+            "Episodes, always the same, that choose the champion.");
+  deck.bind("evolve.test_episodes", config.test_episodes, {2, 100'000},
+            "Other episodes, that score the champion at the end.");
+}
+
+void declare_method(io::Deck& deck, Config& config) {
+  declare_controller(deck, config);
+  declare_es(deck, config.es);
+  declare_ga(deck, config.ga);
+  deck.bind("cma.sigma", config.cma.sigma, {1e-6, 100},
+            "The size of the first steps, which then adapts.");
+  declare_archive(deck, config);
+  deck.require(config.algorithm != Algorithm::ga || config.ga.elites < config.population,
+               "ga.elites", fmt::format("under evolve.population, {}", config.population));
+  deck.require(config.algorithm != Algorithm::map_elites || !config.descriptors.empty(),
+               "evolve.algorithm",
+               "another, unless a table [descriptor.NAME] has the keys sensor, range and cells");
+  mark_unused_keys(deck, config);
+}
+
+void declare(io::Deck& deck, Config& config) {
+  declare_run(deck, config);
+  declare_method(deck, config);
+}
+
+void declare(io::Deck& deck, Schedule& schedule) {
+  deck.bind("evolve.cohorts", schedule.cohorts, {Schedule::automatic, 64},
+            "Batches of networks, a stream each; 0: none (openmp); -1: choose. Changes no result.",
+            OnResume::free);
+  deck.bind("evolve.slots", schedule.slots, {Schedule::automatic, Schedule::max_slots},
+            "Episodes under way at once; -1: choose. Changes no result.", OnResume::free);
+  neural::Route& route = schedule.route;
+  deck.bind_choice("evolve.transfer", route.transfer, neural::transfer_names,
+                   "The host memory through which a GPU is asked. Changes no result.",
+                   OnResume::free);
+  if (deck.has("evolve.transfer") || deck.has("evolve.cohorts")) deck.drop_stored("evolve.launch");
+  // The persistent kernel is the fastest, but it has neither copies nor cohorts.
+  bool const needs_launches = !route.possible() || schedule.cohorts != Schedule::automatic;
+  if (needs_launches && route.launch == neural::Launch::persistent)
+    route.launch = neural::Launch::step;
+  deck.bind_choice("evolve.launch", route.launch, neural::launch_names,
+                   "How a GPU's networks are started. Changes no result.", OnResume::free);
+  deck.require(route.possible(), "evolve.transfer", "\"mapped\", which a persistent kernel polls");
+  deck.require(schedule.slots != 0, "evolve.slots", "1 or more, or -1 to choose");
+  deck.require(schedule.cohorts != 0 || transfer::device_shares_host_memory(), "evolve.cohorts",
+               "1 or more, or -1 to choose, where networks run on a GPU");
+}
+
+int observation_of(Descriptor const& descriptor, TaskSpec const& task) {
+  auto const& names = task.labels.observations;
+  auto const named = io::find_heading(names, descriptor.sensor);
+  auto const number = named.size() == 1 ? static_cast<std::int64_t>(named[0]) + 1
+                                        : io::parse_whole_number(descriptor.sensor).value_or(0);
+  if (number >= 1 && number <= task.observations) return static_cast<int>(number) - 1;
+  auto const near = io::nearest(descriptor.sensor, names);
+  throw SettingError("descriptor." + descriptor.name + ".sensor",
+                     fmt::format("an observation's number, from 1 to {}{}", task.observations,
+                                 near ? ", or its name, such as " + io::excerpt(*near) : ""),
+                     "the text " + io::excerpt(descriptor.sensor));
+}
+
+Config fit_to_task(Config const& given, TaskSpec const& task) {
+  Config config = io::Deck::check(given);
+  if (task.observations < 1 || task.actions < 1 || task.body_genes < 0)
+    throw std::invalid_argument("a task needs an observation and an action");
+  if (!neural::fits_a_team(shape_of(config, task))) {
+    throw SettingError("controller.hidden",
+                       fmt::format("smaller, for a task of {} observations and {} actions",
+                                   task.observations, task.actions),
+                       std::to_string(config.hidden));
+  }
+  for (Descriptor const& descriptor : config.descriptors) observation_of(descriptor, task);
+
+  auto& [totals, mean, scale] = config.initial_stats;
+  if (mean.empty() && config.normalise) {
+    mean = task.labels.observation_mean;
+    for (float const deviation : task.labels.observation_deviation) scale.push_back(1 / deviation);
+  }
+  // Where the task knows its statistics, the run gathers none.
+  if (!task.labels.observation_mean.empty()) config.normalise = false;
+  totals.resize(3 * task.observations);
+  mean.resize(task.observations, 0);
+  scale.resize(task.observations, 1);
+  return config;
+}
+
+}  // namespace yoke::evolution

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "yoke/evolution/evaluator.hpp"
+
+namespace yoke::evolution {
+
+// The mean of independent values. Sums run in their order.
+struct Estimate {
+  explicit Estimate(std::vector<double> const& values);
+
+  double mean = 0;
+  double error = 0;  // The standard error of the mean.
+  double band = 0;   // Half of its 95% confidence interval, by Student's t.
+};
+
+// What a stretch of outcomes comes to. The estimate is of their reward.
+struct Score : Estimate {
+  Score(Outcome const* first, int count);
+
+  explicit Score(std::vector<Outcome> const& outcomes)
+      : Score(outcomes.data(), static_cast<int>(outcomes.size())) {}
+
+  double fall_rate = 0;
+  double steps = 0;
+  int broken = 0;
+  bool identical = false;  // Nothing in the task varies, so that all are one episode.
+};
+
+// Gives the worst reward to an episode that broke, or whose reward is not finite.
+void mark_if_broken(Outcome& outcome, double worst_reward);
+
+// With a decimal, or three for a small score such as a recorded task's.
+std::string score_text(double score, double like);
+inline std::string score_text(double score) { return score_text(score, score); }
+
+}  // namespace yoke::evolution

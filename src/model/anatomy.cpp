@@ -1,0 +1,204 @@
+#include "anatomy.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace yoke::model {
+namespace {
+
+constexpr double pi = 3.141592653589793;
+
+// Positive if anticlockwise.
+double signed_area(std::vector<Point> const& corners) {
+  double area = 0;
+  for (std::size_t i = 2; i < corners.size(); ++i)
+    area += 0.5 * cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
+  return area;
+}
+
+float lowest_y(Creature const& creature) {
+  float lowest = std::numeric_limits<float>::max();
+  for (Body const& body : creature.bodies) {
+    lowest = std::min(lowest, body.corner_count == 0 ? body.pose.position.y - body.radius : lowest);
+    for (Point const corner : corners_of(body))
+      lowest = std::min(lowest, placed(corner, body.pose).y);
+  }
+  return lowest;
+}
+
+float reach_from(Body const& body, Point from) {
+  float reach = body.corner_count == 0 ? length(from) + body.radius : 0;
+  for (Point const corner : corners_of(body)) reach = std::max(reach, length(corner - from));
+  return reach;
+}
+
+}  // namespace
+
+std::vector<Point> rays_of(Sensor const& sensor) {
+  std::vector<Point> rays(sensor.rays);
+  for (int i = 0; i < sensor.rays; ++i) {
+    double const angle = sensor.first_angle + i * double{sensor.ray_spacing};
+    rays[i] = {static_cast<float>(sensor.range * std::sin(angle)),
+               static_cast<float>(-sensor.range * std::cos(angle))};
+  }
+  return rays;
+}
+
+std::vector<Point> outline_of(Body const& body) {
+  if (body.corner_count > 0) return corners_of(body);
+  constexpr int sides = 24;
+  std::vector<Point> outline = {{0, 0}};
+  for (int i = 0; i <= sides; ++i)
+    outline.push_back(turned({body.radius, 0}, static_cast<float>(2 * pi * i / sides)));
+  return outline;
+}
+
+std::optional<std::string> flaw_of(std::vector<Point> const& corners) {
+  std::size_t const count = corners.size();
+  if (count < 3 || count > Body::max_corners)
+    return fmt::format("has {} corners, where Box2D takes 3 to {}", count, Body::max_corners);
+  constexpr float least = linear_slop;
+  float const sense = signed_area(corners) < 0 ? -1 : 1;
+  for (std::size_t i = 0; i < count; ++i) {
+    Point const side = corners[(i + 1) % count] - corners[i];
+    if (length(side) < least) {
+      return fmt::format("is degenerate: its corners {} and {} are under {} m apart", i + 1,
+                         (i + 1) % count + 1, least);
+    }
+    float deepest = 0;
+    for (Point const corner : corners) {
+      float const depth = sense * cross(side, corner - corners[i]) / length(side);
+      if (depth < -least / 100) {
+        return fmt::format(
+            "is concave or crosses itself, beside its corners {} and {}; join convex bodies "
+            "instead",
+            i + 1, (i + 1) % count + 1);
+      }
+      deepest = std::max(deepest, depth);
+    }
+    if (deepest < least) return fmt::format("is degenerate: it is under {} m thick", least);
+  }
+  // Box2D finds the inertia as a difference, in single precision.
+  float size = 0;
+  for (Point const corner : corners) size = std::max(size, length(corner - corners[0]));
+  if (length(corners[0]) > 30 * size)
+    return "lies over 30 times its size from its own origin; move it by its position instead";
+  return std::nullopt;
+}
+
+double area_of(Body const& body) {
+  return body.corner_count == 0 ? pi * body.radius * body.radius
+                                : std::abs(signed_area(corners_of(body)));
+}
+
+Joint const* first_joint_of(Creature const& creature, int body) {
+  auto const found =
+      std::find_if(creature.joints.begin(), creature.joints.end(),
+                   [&](Joint const& joint) { return joint.child == body && joint.parent < body; });
+  return found == creature.joints.end() ? nullptr : &*found;
+}
+
+Point pivot_of(Creature const& creature, Joint const& joint) {
+  if (joint.parent == Joint::world) return joint.parent_anchor;
+  return placed(joint.parent_anchor, creature.bodies[joint.parent].pose);
+}
+
+Point snug_position(Creature const& creature, Joint const& joint) {
+  return pivot_of(creature, joint) -
+         turned(joint.child_anchor, creature.bodies[joint.child].pose.angle);
+}
+
+Creature grown(Creature const& creature, float const* genes) {
+  auto const factor = [&](Interval growth) {
+    if (growth.high == 0) return 1.0F;
+    float const gene = genes == nullptr ? 0 : *genes++;
+    return 0.5F * (growth.low + growth.high + (growth.high - growth.low) * math::tanh(gene));
+  };
+  Creature adult = creature;
+  for (int i = 0; i < static_cast<int>(adult.bodies.size()); ++i) {
+    Body& body = adult.bodies[i];
+    float const x = factor(body.grow_x);
+    float const y = body.corner_count == 0 ? x : factor(body.grow_y);
+    auto const stretch = [&](Point& point) { point = {x * point.x, y * point.y}; };
+    body.radius *= x;
+    std::for_each(body.corners, body.corners + body.corner_count, stretch);
+    for (Joint& joint : adult.joints) {
+      if (joint.parent == i) stretch(joint.parent_anchor);
+      if (joint.child == i) stretch(joint.child_anchor);
+    }
+    if (Joint const* const joint = first_joint_of(creature, i)) {
+      body.pose.position = body.pose.position - snug_position(creature, *joint) +
+                           snug_position(adult, *first_joint_of(adult, i));
+    }
+  }
+  if (std::none_of(adult.joints.begin(), adult.joints.end(),
+                   [](Joint const& joint) { return joint.parent == Joint::world; })) {
+    float const lift = lowest_y(creature) - lowest_y(adult);
+    for (Body& body : adult.bodies) body.pose.position.y += lift;
+  }
+  return adult;
+}
+
+bool is_race(Creature const& creature) {
+  double per_metre = 0;
+  for (RewardTerm const& term : creature.rewards) {
+    auto const [kind, owner] = term.reads;
+    if (owner != 0 || term.form != RewardTerm::Form::plain) continue;
+    if (kind == Quantity::Kind::x && term.change) per_metre += term.weight;
+    if (kind == Quantity::Kind::vx && !term.change)
+      per_metre += term.weight / creature.step_seconds;
+  }
+  return per_metre > 0;
+}
+
+std::vector<int> bodies_kept_on_terrain(Creature const& creature) {
+  if (creature.gravity <= 0) return {};
+  // Each body's group goes by its lowest member, which may be the world.
+  std::vector<int> group(creature.bodies.size());
+  std::iota(group.begin(), group.end(), 0);
+  for (Joint const& joint : creature.joints) {
+    int const parents = joint.parent == Joint::world ? Joint::world : group[joint.parent];
+    int const childs = group[joint.child];
+    std::replace(group.begin(), group.end(), std::max(parents, childs), std::min(parents, childs));
+  }
+  std::vector<int> kept = {group[0]};
+  for (RewardTerm const& term : creature.rewards) {
+    if (term.reads.kind <= Quantity::Kind::rays) kept.push_back(group[term.reads.owner]);
+  }
+  std::sort(kept.begin(), kept.end());
+  kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+  kept.erase(std::remove(kept.begin(), kept.end(), Joint::world), kept.end());
+  return kept;
+}
+
+std::vector<Extent> extents_of(Creature const& creature) {
+  struct Link {
+    std::size_t extent;
+    Point anchor;    // In the body's frame.
+    float distance;  // The anchor's furthest from the extent's origin.
+  };
+  std::vector<Link> links;
+  std::vector<Extent> extents;
+  for (int i = 0; i < static_cast<int>(creature.bodies.size()); ++i) {
+    Joint const* const joint = first_joint_of(creature, i);
+    Link link = {extents.size(), {0, 0}, 0};
+    if (joint != nullptr && joint->parent != Joint::world && joint->kind == Joint::Kind::revolute) {
+      Link const& above = links[joint->parent];
+      link = {above.extent, joint->child_anchor,
+              above.distance + length(joint->parent_anchor - above.anchor)};
+    } else {
+      extents.push_back({i, 0});
+    }
+    links.push_back(link);
+    // Joints give a little: a decimetre more, and then up to a whole one.
+    float const reach = link.distance + reach_from(creature.bodies[i], link.anchor);
+    extents[link.extent].reach =
+        std::max(extents[link.extent].reach, std::ceil(10 * reach + 1) / 10);
+  }
+  return extents;
+}
+
+}  // namespace yoke::model

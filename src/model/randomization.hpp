@@ -1,0 +1,51 @@
+#pragma once
+
+#include "yoke/model/creature.hpp"
+
+// Domain randomisation. Each use has its own stream of the episode's random numbers. The task's own
+// stream starts at block 0, so no variation changes the terrain. A kernel can make every draw.
+namespace yoke::model {
+
+// The factors on a creature's masses and friction in one episode.
+struct BodyFactors {
+  YOKE_INLINE BodyFactors(Globals const& globals, RandomId const& id) {
+    RandomSequence rng_stream(id, 1U << 28U);
+    mass = rng_stream.uniform(globals.mass_factor.low, globals.mass_factor.high);
+    friction = rng_stream.uniform(globals.friction_factor.low, globals.friction_factor.high);
+  }
+
+  float mass, friction;
+};
+
+// What may come between any task and its controller. Each episode draws from each interval.
+struct Randomization {
+  Interval noise;  // The standard deviation that is added to every observation.
+  Interval delay;  // Whole steps by which actions are late. Until the first arrives, they are 0.
+};
+
+// One episode's draw of those.
+struct NoiseAndDelay {
+  YOKE_INLINE NoiseAndDelay(Randomization const& ranges, RandomId const& episode) : id(episode) {
+    RandomSequence rng_stream(id, 1U << 29U);
+    noise = rng_stream.uniform(ranges.noise.low, ranges.noise.high);
+    delay = static_cast<int>(ranges.delay.low) +
+            static_cast<int>(rng_stream.below(ranges.delay.high - ranges.delay.low + 1));
+  }
+
+  YOKE_INLINE void add_noise(float* observation, int count, int step) const {
+    std::uint32_t block = (1U << 30U) + math::divide_up(count, 4U) * step;
+    for (int first = 0; noise != 0 && first < count; first += 4) {
+      auto const normal = normals(id, block++);
+      for (int i = 0; i < 4 && first + i < count; ++i) observation[first + i] += noise * normal[i];
+    }
+  }
+
+  RandomId id;
+  float noise;
+  int delay;
+};
+
+// Reads vary.noise and vary.delay.
+Randomization read_randomization(io::Deck& deck);
+
+}  // namespace yoke::model

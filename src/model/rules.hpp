@@ -1,0 +1,234 @@
+#pragma once
+
+#include "model.hpp"
+#include "terrain.hpp"
+
+// Motors, readings, rewards and ends, for every engine. A kernel can call all of it.
+namespace yoke::model {
+
+struct Contacts {
+  YOKE_INLINE void note(bool begins) {
+    count += begins ? 1 : -1;
+    ever = ever || begins;
+    last_event = begins;
+  }
+
+  int count = 0;
+  bool ever = false;
+  bool last_event = false;  // Gymnasium's foot sensor reads this, and not the count.
+};
+
+struct MotorCommand {
+  YOKE_INLINE MotorCommand(Joint const& joint, float action) : effort(lesser(fabsf(action), 1)) {
+    bool const by_torque = joint.control == Joint::Control::torque;
+    speed = effort == 0 ? 0 : copysignf(by_torque ? joint.speed : joint.speed * effort, action);
+    strength = by_torque ? joint.strength * effort : joint.strength;
+  }
+
+  float effort, speed, strength;
+};
+
+// What an episode carries from step to step, apart from its physics. The engine owns the arrays.
+struct EpisodeState {
+  bool training;
+  float* efforts;      // (motor), of the action under way
+  float* observation;  // (observation)
+  // Model::terms sums, which start at 0, and then each term's last value. Training needs none.
+  double* terms;
+  double reward = 0;
+  int steps = 0;
+  physics::Ending ending = physics::Ending::none;
+  int end_condition = -1;
+  double potential = 0;  // The last sum of the terms whose change is the reward.
+  float milestone_x = 0;
+  int milestone_step = 0;
+};
+
+// `World` is an engine's state. For a body it gives position(), angle(), heading() as a cosine and
+// a sine, velocity(), spin() and contacts(). For a joint it gives joint_position() and
+// joint_speed().
+template <class World>
+struct Rules {
+  using Kind = Quantity::Kind;
+  using Ending = physics::Ending;
+
+  Model const& model;
+  Terrain const& terrain;
+  World const& world;
+  EpisodeState& state;
+
+  // Call this once the opening step has been taken.
+  YOKE_INLINE void start() const {
+    if (!sense()) state.ending = Ending::broken;
+    state.potential = sum_of_terms(true);
+    state.milestone_x = world.position(0).x;
+    for (int i = 0; !state.training && i < model.rewards.size; ++i)
+      state.terms[model.terms + i] = model.rewards[i].change ? add_term(0, model.rewards[i]) : 0;
+  }
+
+  // Call this after each step of the physics. It observes, rewards, and may end the episode.
+  YOKE_INLINE void post_step() const {
+    ++state.steps;
+    bool sound = sense();
+    for (int i = 0; i < model.motors; ++i) sound = sound && !std::isnan(state.efforts[i]);
+    state.ending = sound ? reward_step() : Ending::broken;
+  }
+
+  [[nodiscard]] YOKE_INLINE float read(Quantity quantity) const {
+    int const owner = quantity.owner;
+    switch (quantity.kind) {
+      case Kind::x:
+        return world.position(owner).x;
+      case Kind::y:
+        return world.position(owner).y;
+      case Kind::angle:
+        return world.angle(owner);
+      case Kind::vx:
+        return world.velocity(owner).x;
+      case Kind::vy:
+        return world.velocity(owner).y;
+      case Kind::spin:
+        return world.spin(owner);
+      case Kind::height:
+        return world.position(owner).y - terrain.height_at(world.position(owner).x);
+      case Kind::contact:
+        return world.contacts(owner).count > 0 ? 1 : 0;
+      case Kind::touched:
+        return world.contacts(owner).ever ? 1 : 0;
+      case Kind::last_contact:
+        return world.contacts(owner).last_event ? 1 : 0;
+      case Kind::position:
+        return world.joint_position(owner);
+      case Kind::speed:
+        return world.joint_speed(owner);
+      case Kind::time:
+        return static_cast<float>(state.steps) * model.step_seconds;
+      default:
+        return 1;
+    }
+  }
+
+ private:
+  YOKE_INLINE void cast_rays(Sensor const& sensor, float* fraction) const {
+    Point const* const rays = &model.rays[static_cast<int>(fraction - state.observation)];
+    Point const turn = world.heading(sensor.reads.owner);
+    auto const ray_at = [&](int i) {
+      Point const ray = rays[i];
+      return sensor.turns ? Point{turn.x * ray.x - turn.y * ray.y, turn.y * ray.x + turn.x * ray.y}
+                          : ray;
+    };
+    terrain.scan(world.position(sensor.reads.owner), ray_at, sensor.rays, sensor.range, fraction);
+  }
+
+  // Returns false if anything is not finite.
+  [[nodiscard]] YOKE_INLINE bool sense() const {
+    bool finite = true;
+    float* next = state.observation;
+    for (Sensor const& sensor : model.sensors) {
+      if (sensor.reads.kind == Kind::rays) {
+        cast_rays(sensor, next);
+      } else {
+        *next = read(sensor.reads);
+      }
+      for (int ray = 0; ray < sensor.rays; ++ray, ++next) {
+        *next = sensor.scale * *next / sensor.per + sensor.offset;
+        finite = finite && std::isfinite(*next);
+      }
+    }
+    for (int i = 0; i < model.bodies.size; ++i)
+      finite = finite && std::isfinite(world.position(i).x + world.position(i).y);
+    return finite;
+  }
+
+  [[nodiscard]] YOKE_INLINE double add_term(double sum, RewardTerm const& term) const {
+    bool const is_effort = term.reads.kind == Kind::effort;
+    for (int i = 0; i < (is_effort ? model.motors : 1); ++i) {
+      double const off = (is_effort ? state.efforts[i] : read(term.reads)) - term.about;
+      sum += term.weight * (term.form == RewardTerm::Form::plain ? off
+                            : term.form == RewardTerm::Form::abs ? fabs(off)
+                                                                 : off * off);
+    }
+    return sum;
+  }
+
+  [[nodiscard]] YOKE_INLINE double sum_of_terms(bool change) const {
+    double sum = 0;
+    for (RewardTerm const& term : model.rewards) {
+      if (term.change == change) sum = add_term(sum, term);
+    }
+    return sum;
+  }
+
+  YOKE_INLINE void earn_once(double amount, int term) const {
+    state.reward += amount;
+    if (!state.training && amount != 0) state.terms[term] += amount;
+  }
+
+  // Returns the end condition that is met, or -1. A fall goes before a goal.
+  [[nodiscard]] YOKE_INLINE int met_condition() const {
+    int met = -1;
+    for (int i = 0; i < model.ends.size; ++i) {
+      float const reading = read(model.ends[i].reads);
+      if (reading >= model.ends[i].below && reading <= model.ends[i].above) continue;
+      if (!model.ends[i].is_goal) return i;
+      if (met < 0) met = i;
+    }
+    return met;
+  }
+
+  [[nodiscard]] YOKE_INLINE Ending reward_step() const {
+    int const met = state.end_condition = met_condition();
+    if (met >= 0 && !model.ends[met].is_goal) {
+      earn_once(state.training ? -model.world.training_fall_penalty : -model.fall_penalty,
+                model.fall_term);
+      return Ending::fell;
+    }
+    double const previous = state.potential;
+    state.potential = sum_of_terms(true);
+    state.reward += state.potential - previous + sum_of_terms(false);
+    for (int i = 0; !state.training && i < model.rewards.size; ++i) {
+      double const value = add_term(0, model.rewards[i]);
+      state.terms[i] += value - state.terms[model.terms + i];
+      if (model.rewards[i].change) state.terms[model.terms + i] = value;
+    }
+    if (met >= 0) {
+      earn_once(model.ends[met].bonus, model.goal_term);
+      return Ending::finished;
+    }
+    for (int const body : model.kept_on_terrain) {
+      if (model.terrain.spans(world.position(body).x)) continue;
+      charge_remaining_steps();
+      return Ending::off_terrain;
+    }
+    if (state.steps >= model.world.steps) return Ending::out_of_time;
+    return stalls() ? Ending::stalled : Ending::none;
+  }
+
+  // Otherwise the terrain's end would be a way out of a costly episode. The steps that are left
+  // count as if everything stood still, with the motors off.
+  YOKE_INLINE void charge_remaining_steps() const {
+    auto const charge = [&](RewardTerm const& term) {
+      Kind const kind = term.reads.kind;
+      bool const moves = term.change || kind == Kind::effort || kind == Kind::speed ||
+                         (kind >= Kind::vx && kind <= Kind::spin);
+      return moves ? 0 : add_term(0, term) * (model.world.steps - state.steps);
+    };
+    double total = 0;
+    for (RewardTerm const& term : model.rewards) total += charge(term);
+    if (total >= 0) return;
+    state.reward += total;
+    for (int i = 0; !state.training && i < model.rewards.size; ++i)
+      state.terms[i] += charge(model.rewards[i]);
+  }
+
+  [[nodiscard]] YOKE_INLINE bool stalls() const {
+    if (!state.training || model.world.stall_steps == 0) return false;
+    if (float const x = world.position(0).x; x >= state.milestone_x + model.world.stall_distance) {
+      state.milestone_x = x;
+      state.milestone_step = state.steps;
+    }
+    return state.steps - state.milestone_step >= model.world.stall_steps;
+  }
+};
+
+}  // namespace yoke::model

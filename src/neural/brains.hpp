@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/phase_clock.hpp"
+#include "yoke/core/kokkos.hpp"
+#include "yoke/neural/link.hpp"
+
+namespace yoke::neural {
+
+// A pool of small sparse networks, whose sizes and wiring kernels may change between steps. A
+// neuron computes what one of an int16, tanh SparseNetwork does at these scales.
+struct Brains {
+  static constexpr int inputs = 32;
+  static constexpr int max_neurons = 4096;
+  static constexpr int max_fan_in = 32;  // So that a sum fits 32 bits.
+  static constexpr int value_bits = 11;
+  static constexpr int one = 1 << value_bits;
+
+  // All are cleared. A neuron's room for links is rounded up to fours, and `values` to twos.
+  Brains(Exec const& exec, int brains, int most_neurons, int fan_in);
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Link& link(int brain, int neuron, int input) const {
+    return links(brain, neuron * link_room + input);
+  }
+
+  int link_room;
+  DeviceVector<int> sizes;            // Neurons; 0: the slot is empty.
+  DeviceMatrix<int> fed;              // (brain, input), from -one to one. A step clears them.
+  DeviceMatrix<Link> links;           // A source must be an input or a neuron within the size.
+  DeviceMatrix<std::int16_t> values;  // (brain, neuron)
+};
+
+// One step of every brain. It does not wait, and a transfer::Graph may record it.
+void forward(Exec const& exec, Brains const& brains, PhaseStart start = {});
+
+}  // namespace yoke::neural

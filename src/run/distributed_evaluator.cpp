@@ -1,0 +1,107 @@
+#include "core/stopwatch.hpp"
+#include "evolution/evaluators.hpp"
+#include "yoke/run/distributed.hpp"
+
+namespace yoke::run {
+namespace {
+
+using namespace evolution;
+
+// An outcome as it travels. Its reward terms and its sums follow in a list of their own.
+struct PackedOutcome {
+  int trial, steps, end_condition, terms, sums;
+  physics::Ending ending;
+  double reward;
+  std::uint64_t fingerprint;
+};
+
+// Nodes get equal parts of the trials. Stepped episodes differ in length, so a node's ranks draw
+// those from its part as they come free. Any other evaluator gets an equal part for each rank.
+class DistributedEvaluator final : public Evaluator {
+ public:
+  DistributedEvaluator(std::shared_ptr<Evaluator> local, Ranks ranks)
+      : Evaluator(local->task), local_(std::move(local)), ranks_(std::move(ranks)) {}
+
+  [[nodiscard]] int episodes(Purpose purpose, int asked) const override {
+    return local_->episodes(purpose, asked);
+  }
+
+  std::vector<Outcome> evaluate(Genomes const& genomes, std::vector<Trial> const& trials) override {
+    Stopwatch const clock;
+    auto* const stepped = dynamic_cast<SteppedEvaluator*>(local_.get());
+    std::vector<int> const sharers =
+        stepped != nullptr ? ranks_.on_this_node() : std::vector{ranks_.rank()};
+    // They are taken in turns, since neighbouring trials tend to be alike in length.
+    std::vector<int> numbers;
+    std::vector<Trial> part;
+    for (std::size_t round = 0; round < trials.size(); round += ranks_.size()) {
+      for (int const rank : sharers) {
+        if (round + rank >= trials.size()) break;
+        numbers.push_back(static_cast<int>(round + rank));
+        part.push_back(trials[round + rank]);
+      }
+    }
+    local_->timing = {};
+    auto const own = stepped != nullptr
+                         ? stepped->evaluate_part(genomes, part, partition(*stepped, genomes))
+                         : local_->evaluate(genomes, part);
+    auto outcomes = allgather(own, numbers, trials.size());
+    timing.physics += local_->timing.physics;
+    timing.networks += local_->timing.networks;
+    timing.waiting += clock.seconds() - local_->timing.physics - local_->timing.networks;
+    return outcomes;
+  }
+
+ private:
+  WorkPartition partition(SteppedEvaluator const& stepped, Genomes const& genomes) {
+    std::pair const kind(genomes.policies.at(0).shape.genes() + task.body_genes,
+                         genomes.device_rows != nullptr);
+    if (kind != kind_) slots_ = ranks_.min(stepped.schedule_for(kind.first, kind.second).slots);
+    kind_ = kind;
+    auto const& node = ranks_.on_this_node();
+    return {static_cast<int>(std::find(node.begin(), node.end(), ranks_.rank()) - node.begin()),
+            static_cast<int>(node.size()), slots_, ranks_.node_counter()};
+  }
+
+  [[nodiscard]] std::vector<Outcome> allgather(std::vector<Outcome> const& own,
+                                               std::vector<int> const& numbers,
+                                               std::size_t count) const {
+    std::vector<PackedOutcome> packed;
+    std::vector<double> values;
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      Outcome const& one = own.at(i);
+      if (one.ending == physics::Ending::none) continue;
+      packed.push_back(
+          {numbers[i], one.steps, one.end_condition, static_cast<int>(one.reward_terms.size()),
+           static_cast<int>(one.observation_sums.size()), one.ending, one.reward, one.fingerprint});
+      values.insert(values.end(), one.reward_terms.begin(), one.reward_terms.end());
+      values.insert(values.end(), one.observation_sums.begin(), one.observation_sums.end());
+    }
+    packed = ranks_.allgatherv(packed);
+    values = ranks_.allgatherv(values);
+    std::vector<Outcome> outcomes(count);
+    auto terms = values.begin();
+    for (PackedOutcome const& one : packed) {
+      auto const sums = terms + one.terms;
+      outcomes[one.trial] = {one.reward,        one.steps,     one.ending,
+                             one.end_condition, {terms, sums}, {sums, sums + one.sums},
+                             one.fingerprint};
+      terms = sums + one.sums;
+    }
+    return outcomes;
+  }
+
+  std::shared_ptr<Evaluator> local_;
+  Ranks ranks_;
+  std::pair<int, bool> kind_;  // The size and place of the genomes for which `slots_` was agreed.
+  int slots_ = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<Evaluator> distributed(std::shared_ptr<Evaluator> local, Ranks const& ranks) {
+  if (ranks.size() == 1) return local;
+  return std::make_shared<DistributedEvaluator>(std::move(local), ranks);
+}
+
+}  // namespace yoke::run

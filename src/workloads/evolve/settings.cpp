@@ -1,0 +1,63 @@
+#include "settings.hpp"
+
+#include "yoke/engines/box2d.hpp"
+
+namespace yoke::evolve {
+
+using Kind = TaskSettings::Kind;
+
+Settings read_settings(io::Deck& deck, std::uint64_t seed) {
+  Settings settings;
+  settings.config.seed = seed;
+  settings.checkpoint = deck.checkpoint();
+  declare_run(deck, settings.config);
+  deck.bind("evolve.repeats", settings.repeats, {1, 100},
+            "Independent runs, with the seeds from `seed` up.");
+  auto const start = deck.paths(
+      "evolve.start", 1, "An earlier run's policy.json, or its folder for the whole population.",
+      io::OnResume::unread);
+  if (!start.empty()) settings.start = start[0];
+  settings.started = !deck.is_default("evolve.start");
+  if (settings.started) settings.config.archive.warm_up = 0;  // The start brings its statistics.
+  declare(deck, settings.schedule);
+  declare_method(deck, settings.config);
+  return settings;
+}
+
+TaskSettings read_task(io::Deck& deck) {
+  TaskSettings task;
+  deck.bind_choice(
+      "task.kind", task.kind, {"box2d", "recorded", "external"},
+      "A creature, a table of readings, or a program. Each has its own keys: see init --set.");
+  if (task.kind == Kind::box2d) {
+    task.creature = model::read_creature(deck);
+    task.world = model::read_world(deck, task.creature);
+  } else if (task.kind == Kind::recorded) {
+    task.recording = engines::read_recording_settings(deck);
+    if (task.recording.file.empty() || task.recording.targets.empty())
+      task.missing = "a recorded task needs task.file and task.targets";
+  } else {
+    task.external = engines::read_external_settings(deck);
+    if (task.external.command.empty()) task.missing = "an external task needs task.command";
+  }
+  task.randomization = model::read_randomization(deck);
+  return task;
+}
+
+OpenTask open_task(TaskSettings const& settings, physics::Labels const& earlier) {
+  OpenTask open;
+  if (settings.kind == Kind::box2d) {
+    open.task = engines::make_box2d_task(settings.creature, settings.world);
+  } else if (settings.kind == Kind::recorded) {
+    engines::Readings readings = read_readings(settings.recording, earlier.observations);
+    engines::Windows windows(settings.recording, readings);
+    open.task = open.recording = std::make_shared<engines::Recording const>(
+        std::move(readings), std::move(windows), earlier);
+  } else {
+    open.task = make_external_task(settings.external);
+  }
+  open.task = engines::randomized(open.task, settings.randomization);
+  return open;
+}
+
+}  // namespace yoke::evolve

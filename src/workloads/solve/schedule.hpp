@@ -1,0 +1,13 @@
+#pragma once
+
+#include "yoke/core/kokkos.hpp"
+
+// How these kernels divide their work on cores and on a GPU. None of it changes a result.
+namespace yoke::solve::schedule {
+
+constexpr int sampled_run = device_is_host ? 4096 : 1;  // Values of a frame for each thread.
+
+// A GPU's thread is slow along a long row, which Kokkos Kernels shares among several.
+constexpr bool long_rows_suit_library = !device_is_host;
+
+}  // namespace yoke::solve::schedule
