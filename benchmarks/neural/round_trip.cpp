@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/stopwatch.hpp"
 #include "neural/slots.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/neural/policy.hpp"
 #include "yoke/search/search.hpp"
 #include "yoke/transfer/stream.hpp"

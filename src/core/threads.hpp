@@ -3,7 +3,7 @@
 #include <atomic>
 #include <functional>
 
-#include "stopwatch.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 
 // The one pool of host threads: OpenMP's, in both builds, sized by OMP_NUM_THREADS.
 namespace yoke {

@@ -6,11 +6,11 @@
 
 #include "core/region.hpp"
 #include "core/runtime.hpp"
-#include "core/stopwatch.hpp"
 #include "matching.hpp"
 #include "score.hpp"
 #include "statistics.hpp"
 #include "transfer/device.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/search/search.hpp"
 #include "yoke/transfer/stream.hpp"
 

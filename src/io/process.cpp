@@ -13,8 +13,8 @@
 #include <cstring>
 #include <system_error>
 
-#include "core/stopwatch.hpp"
 #include "text.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
 

@@ -1,5 +1,5 @@
-#include "core/stopwatch.hpp"
 #include "evolution/evaluators.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/run/distributed.hpp"
 
 namespace yoke::run {

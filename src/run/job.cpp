@@ -5,10 +5,10 @@
 
 #include <limits>
 
-#include "core/stopwatch.hpp"
 #include "io/text.hpp"
 #include "progress_line.hpp"
 #include "transfer/device.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/error.hpp"
 
 namespace yoke::run {

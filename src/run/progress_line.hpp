@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/stopwatch.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/run/workload.hpp"
 
 namespace yoke::run {

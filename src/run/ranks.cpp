@@ -11,8 +11,8 @@
 
 #include "communicator.hpp"
 #include "core/region.hpp"
-#include "core/stopwatch.hpp"
 #include "launcher.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/error.hpp"
 
 namespace yoke::run {

@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
-#include "core/stopwatch.hpp"
 #include "transfer/device.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/workloads/life.hpp"
 
 namespace yoke::life {

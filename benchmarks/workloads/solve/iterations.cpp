@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/stopwatch.hpp"
 #include "workloads/solve/systems.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 
 namespace yoke::solve {
 namespace {

@@ -4,9 +4,9 @@
 #include <fstream>
 #include <numeric>
 
-#include "core/stopwatch.hpp"
 #include "io/frame_store.hpp"
 #include "transfer/device.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/workloads/solve.hpp"
 
 // Frames of 12 MB, until they are on the disk that holds the temporary folder.

@@ -2,11 +2,11 @@
 
 #include <map>
 
-#include "core/stopwatch.hpp"
 #include "transfer/device.hpp"
 #include "workloads/tasep/runs.hpp"
 #include "workloads/tasep/serial.hpp"
 #include "workloads/tasep/start.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 
 namespace yoke::tasep {
 namespace {

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/stopwatch.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/transfer/detail/event.hpp"
 #include "yoke/transfer/stages.hpp"
 #include "yoke/transfer/stream.hpp"

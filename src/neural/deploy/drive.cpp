@@ -8,8 +8,8 @@
 #include <cmath>
 #include <fstream>
 
-#include "core/stopwatch.hpp"
 #include "sensor_lines.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/error.hpp"
 
 namespace yoke::neural {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/region.hpp"
-#include "core/stopwatch.hpp"
 #include "distinct.hpp"
 #include "points.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/transfer/stream.hpp"
 #include "yoke/workloads/hough_kernels.hpp"
 

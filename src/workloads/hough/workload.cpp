@@ -5,10 +5,10 @@
 #include <future>
 
 #include "core/region.hpp"
-#include "core/stopwatch.hpp"
 #include "core/threads.hpp"
 #include "results.hpp"
 #include "space.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/run/findings.hpp"

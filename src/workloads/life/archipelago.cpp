@@ -5,10 +5,10 @@
 #include <deque>
 
 #include "core/region.hpp"
-#include "core/stopwatch.hpp"
 #include "island.hpp"
 #include "migration.hpp"
 #include "results.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/random.hpp"
 #include "yoke/run/columns.hpp"
 

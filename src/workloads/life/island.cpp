@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/stopwatch.hpp"
 #include "results.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 
 namespace yoke::life {
 namespace {

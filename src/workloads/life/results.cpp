@@ -7,8 +7,8 @@
 #include "arena.hpp"
 #include "arrays.hpp"
 #include "core/region.hpp"
-#include "core/stopwatch.hpp"
 #include "records.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 
 namespace yoke::life {
 namespace {

@@ -8,12 +8,12 @@
 #include <numeric>
 #include <set>
 
-#include "core/stopwatch.hpp"
 #include "edge_columns.hpp"
 #include "io/text.hpp"
 #include "neural/sparse/requirements.hpp"
 #include "tables.hpp"
 #include "transfer/device.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/error.hpp"
 
 namespace yoke::network {

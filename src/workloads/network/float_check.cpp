@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/stopwatch.hpp"
 #include "start.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
 #include "yoke/run/columns.hpp"

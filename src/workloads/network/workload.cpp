@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "core/region.hpp"
-#include "core/stopwatch.hpp"
 #include "results.hpp"
 #include "start.hpp"
 #include "transfer/device.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/run/columns.hpp"

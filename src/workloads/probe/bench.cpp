@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/stopwatch.hpp"
 #include "transfer/device.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
 

@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "core/region.hpp"
-#include "core/stopwatch.hpp"
 #include "io/text.hpp"
 #include "results.hpp"
 #include "transfer/device.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/workloads/probe.hpp"
 
 namespace yoke::probe {

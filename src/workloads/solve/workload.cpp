@@ -4,9 +4,9 @@
 
 #include "advice.hpp"
 #include "buffer_layout.hpp"
-#include "core/stopwatch.hpp"
 #include "io/frame_store.hpp"
 #include "results.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
 

@@ -4,10 +4,10 @@
 
 #include <ostream>
 
-#include "core/stopwatch.hpp"
 #include "measure.hpp"
 #include "scene.hpp"
 #include "stationarity.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/run/findings.hpp"
 

@@ -4,11 +4,11 @@
 
 #include "config.hpp"
 #include "core/region.hpp"
-#include "core/stopwatch.hpp"
 #include "results.hpp"
 #include "simulation.hpp"
 #include "subdomain.hpp"
 #include "transfer/device.hpp"
+#include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/run/findings.hpp"
