@@ -5,7 +5,7 @@ yoke_module(life_world
   PUBLIC yoke_life_model PRIVATE yoke_brains yoke_collision)
 
 yoke_module(life
-  SOURCES archipelago.cpp arena.cpp arrays.cpp history.cpp island.cpp lineage.cpp
-    migration.cpp plan.cpp results.cpp scene.cpp
+  SOURCES archipelago.cpp arena.cpp arrays.cpp history.cpp island.cpp lineage.cpp plan.cpp
+    results.cpp
   PUBLIC yoke_life_world)
 yoke_embed(life scene.js)

@@ -1,12 +1,10 @@
-#include "archipelago.hpp"
-
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "core/region.hpp"
 #include "island.hpp"
-#include "migration.hpp"
 #include "results.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/random.hpp"
@@ -17,7 +15,7 @@ namespace {
 
 std::string group_of(std::int64_t island) { return fmt::format("island{}", island + 1); }
 
-// The first island is the world that the deck gives without any. Only it is filmed.
+// The first island keeps the deck's seed, as a one-island run does, and alone records frames.
 Config config_of(Config config, std::int64_t island) {
   config.islands = 1;
   if (island == 0) return config;
@@ -33,6 +31,34 @@ std::deque<Island> make_islands(Config const& config, run::Share share) {
   for (std::int64_t island = share.first; island < share.last; ++island)
     islands.emplace_back(config_of(config, island));
   return islands;
+}
+
+// Returns the slots of the `most` living creatures of highest merit. Lower slots win ties.
+template <class Merit>
+std::vector<int> top_slots(World& world, std::size_t most, Merit const& merit) {
+  world.take_snapshot();
+  auto const creatures = read_slots(world);
+  std::vector<int> slots = living_slots(creatures);
+  std::stable_sort(slots.begin(), slots.end(), [&](int one, int other) {
+    return merit(creatures[one]) > merit(creatures[other]);
+  });
+  slots.resize(std::min(most, slots.size()));
+  return slots;
+}
+
+// Copies the brains of the `most` living creatures that have eaten most.
+std::vector<Genome> emigrants(World& world, int most) {
+  std::vector<Genome> genomes;
+  for (int const slot : top_slots(world, most, [](Creature const& one) { return one.meals; }))
+    genomes.push_back(world.genome(slot));
+  return genomes;
+}
+
+// Gives the brains to the living creatures with the least energy. Any left over are dropped.
+void immigrate(World& world, std::vector<Genome> const& genomes) {
+  auto const slots =
+      top_slots(world, genomes.size(), [](Creature const& one) { return -one.energy; });
+  for (std::size_t i = 0; i < slots.size(); ++i) world.set_genome(slots[i], genomes[i]);
 }
 
 class Archipelago final : public run::Workload {
@@ -57,7 +83,7 @@ class Archipelago final : public run::Workload {
                         config_.islands)};
   }
 
-  // Brains leave at the start of a stretch, so that an extended run has those of a straight one.
+  // Migrate before stepping, so that an extended run migrates as an uninterrupted one does.
   void advance() override {
     Stopwatch const clock;
     if (step_ > 0 && step_ % config_.migration_every == 0 && config_.migrants > 0) migrate();
@@ -65,7 +91,7 @@ class Archipelago final : public run::Workload {
     int const steps = ranks_.min(
         std::min({config_.steps - step_, until(config_.history_every),
                   until(config_.migration_every), static_cast<int>(std::clamp(pace_, 1.0, 1e4))}));
-    int reached = 0;  // Less than asked, if the last creature dies.
+    int reached = 0;  // Falls short of the target if the last creature dies.
     for (Island& island : islands_) {
       while (!island.done() && island.world().step() < step_ + steps)
         island.advance_towards(step_ + steps);
@@ -75,7 +101,7 @@ class Archipelago final : public run::Workload {
     history_.census = census();
     if (needs_row()) history_.add_row(config_.model, step_);
     history_.stepping_seconds += clock.seconds();
-    pace_ = steps * patient_seconds / clock.seconds();
+    pace_ = steps * advance_seconds / clock.seconds();
   }
 
   void save(io::Hdf5Writer& checkpoint) const override {
@@ -90,20 +116,16 @@ class Archipelago final : public run::Workload {
     step_ = static_cast<int>(checkpoint.number("step"));
     history_.load(checkpoint);
     history_.renew_last_row(config_.model, step_, needs_row());
-    for (std::size_t i = 0; i < islands_.size(); ++i)
-      islands_[i].load({checkpoint, group_of(share_.first + static_cast<std::int64_t>(i))});
+    for (std::int64_t own = 0; own < share_.size(); ++own)
+      islands_[own].load({checkpoint, group_of(share_.first + own)});
   }
 
   run::Findings finish(io::Hdf5Writer& arrays) override {
-    run::Findings first;
-    run::Json const islands = finish_islands(&arrays, first);
-    return write_island_results(config_, history_, step_, islands, first);
+    run::Json const islands = finish_islands(&arrays);
+    return write_island_results(config_, history_, step_, islands, first_findings_);
   }
 
-  void assist_finish() override {
-    run::Findings first;
-    finish_islands(nullptr, first);
-  }
+  void assist_finish() override { finish_islands(nullptr); }
 
  private:
   [[nodiscard]] bool needs_row() const { return done() || step_ % config_.history_every == 0; }
@@ -122,11 +144,11 @@ class Archipelago final : public run::Workload {
 
   void migrate() {
     Region const region("yoke::life::migration");
-    std::vector<std::vector<Genome>> boats = {{}};  // The one that each island awaits.
+    std::vector<std::vector<Genome>> arriving = {{}};  // Entry i holds the brains for island i.
     for (Island const& island : islands_)
-      boats.push_back(emigrants(island.world(), config_.migrants));
-    boats[0] = from_previous_rank(boats.back());
-    for (std::size_t i = 0; i < islands_.size(); ++i) take_in(islands_[i].world(), boats[i]);
+      arriving.push_back(emigrants(island.world(), config_.migrants));
+    arriving[0] = from_previous_rank(arriving.back());
+    for (std::size_t i = 0; i < islands_.size(); ++i) immigrate(islands_[i].world(), arriving[i]);
   }
 
   [[nodiscard]] std::vector<Genome> from_previous_rank(std::vector<Genome> const& leaving) const {
@@ -147,8 +169,8 @@ class Archipelago final : public run::Workload {
     return arriving;
   }
 
-  // Has write(own island, file) fill a group of the leader's file for every island. The ranks work
-  // side by side, on one island each at a time.
+  // Calls write(local island index, group) to fill each island's group in the leader's file. The
+  // ranks work in parallel, on one island each at a time. Only the leader needs a `file`.
   template <class Write>
   void write_groups(io::Hdf5Writer* file, Write const& write) const {
     std::int64_t const turns = (config_.islands + ranks_.size() - 1) / ranks_.size();
@@ -165,13 +187,12 @@ class Archipelago final : public run::Workload {
     }
   }
 
-  void save_islands(io::Hdf5Writer* checkpoint) const {
-    write_groups(checkpoint,
-                 [&](std::int64_t own, io::Hdf5Writer& group) { islands_[own].save(group); });
+  void save_islands(io::Hdf5Writer* file) const {
+    write_groups(file, [&](std::int64_t own, io::Hdf5Writer& group) { islands_[own].save(group); });
   }
 
-  // Returns every island's results. `first` gets the findings of this rank's first.
-  run::Json finish_islands(io::Hdf5Writer* arrays, run::Findings& first) {
+  // Finishes this rank's islands, and returns the results of all ranks' islands.
+  run::Json finish_islands(io::Hdf5Writer* arrays) {
     run::Json mine = run::Json::array();
     write_groups(arrays, [&](std::int64_t own, io::Hdf5Writer& group) {
       run::Findings const findings = islands_[own].finish(group);
@@ -179,7 +200,7 @@ class Archipelago final : public run::Workload {
       mine.back()["digest"] = findings.digest;
       for (run::Phase const& phase : findings.phases)
         mine.back()[phase.name + "_seconds"] = phase.seconds;
-      if (own == 0) first = findings;
+      if (own == 0) first_findings_ = findings;
     });
     run::Json all = run::Json::array();
     for (std::string const& text : ranks_.allgather_text(mine.dump())) {
@@ -192,9 +213,10 @@ class Archipelago final : public run::Workload {
   run::Ranks ranks_;
   run::Share share_;
   std::deque<Island> islands_;
-  History history_;  // Of the islands' sums.
+  History history_;               // Holds sums over all islands.
+  run::Findings first_findings_;  // Those of this rank's first island, once it has finished.
   int step_ = 0;
-  double pace_ = 1;  // Steps for the next advance.
+  double pace_ = 1;  // How many steps should fit in advance_seconds.
 };
 
 }  // namespace

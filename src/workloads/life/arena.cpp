@@ -1,8 +1,6 @@
-#include "arena.hpp"
-
 #include <algorithm>
 
-#include "yoke/core/error.hpp"
+#include "results.hpp"
 #include "yoke/core/stop.hpp"
 
 namespace yoke::life {

@@ -1,14 +1,13 @@
-#include "arrays.hpp"
-
 #include <algorithm>
 #include <tuple>
 
 #include "records.hpp"
+#include "results.hpp"
 
 namespace yoke::life {
 namespace {
 
-// add(values, index, body) gives the row of each body that is there.
+// Writes an array with a row for each existing body, which add(values, index, body) appends.
 template <class T, class Add>
 void write_bodies(World& world, io::Hdf5Writer& arrays, io::Array const& array, Add const& add) {
   arrays.write_pieces<T>(array, [&](auto const& append) {
@@ -50,7 +49,7 @@ void write_bodies(Model const& model, World& world, std::size_t living, io::Hdf5
       });
 }
 
-// The living who have eaten most, and after them the last to die.
+// Returns up to ten slots: the living that have eaten most, and then the most recently dead.
 std::vector<int> best_slots(std::vector<Creature> const& slots) {
   constexpr std::size_t most = 10;
   std::vector<int> best;
@@ -66,7 +65,7 @@ std::vector<int> best_slots(std::vector<Creature> const& slots) {
   return {best.begin(), end};
 }
 
-// Returns their ids.
+// Writes the arrays `name`_* for the chosen slots, and returns their lineage ids.
 std::vector<std::int64_t> write_creatures(std::string const& name, std::vector<int> const& chosen,
                                           std::vector<Creature> const& slots,
                                           Lineage const& lineage, io::Hdf5Writer& arrays) {

@@ -5,8 +5,8 @@
 namespace yoke::life {
 namespace {
 
-// The k-th parent gets the k-th free slot. The line begins at a random parent, so that a full pool
-// favours no slot.
+// Gives the k-th parent the k-th free slot. The order starts at a random parent, so that a full
+// pool favours no slot.
 void match(Exec const& exec, State const& state) {
   Kokkos::parallel_for(
       "yoke::life::match", by_argument(Range(exec, 0, state.rules.pool)),
@@ -40,8 +40,8 @@ KOKKOS_INLINE_FUNCTION int beside(int coordinate, float offset, int radius, Rule
   return moved < radius ? radius : moved > rules.size - radius ? rules.size - radius : moved;
 }
 
-// The child starts at rest beside its parent, facing away, with half of its energy.
-KOKKOS_INLINE_FUNCTION void deliver(State const& state, int birth, Creature child) {
+// The child starts at rest beside its parent, facing away, with half of the parent's energy.
+KOKKOS_INLINE_FUNCTION void place_child(State const& state, int birth, Creature child) {
   Rules const& rules = state.rules;
   StepCounts const& step_counts = state.step_counts(0);
   int const parent_slot = state.matches(birth, 0);
@@ -57,14 +57,14 @@ KOKKOS_INLINE_FUNCTION void deliver(State const& state, int birth, Creature chil
   Disc const from = state.cells[state.acts(parent_slot).place];
   auto const away = math::direction(child.heading);
   auto const distance = static_cast<float>(from.radius + child.radius);
-  state.let_loose(step_counts.bodies + birth,
-                  {beside(from.x, distance * away.cos, child.radius, rules),
-                   beside(from.y, distance * away.sin, child.radius, rules), child.radius,
-                   rules.particles + slot},
-                  {});
+  state.stage(step_counts.bodies + birth,
+              {beside(from.x, distance * away.cos, child.radius, rules),
+               beside(from.y, distance * away.sin, child.radius, rules), child.radius,
+               rules.particles + slot},
+              {});
 }
 
-void bear(Exec const& exec, State const& state) {
+void create_children(Exec const& exec, State const& state) {
   int const teams = schedule::workers(std::clamp(state.rules.pool / 64, 1, 1024));
   Kokkos::parallel_for(
       "yoke::life::bear", by_argument(Teams(exec, teams, wiring_lanes)),
@@ -83,7 +83,7 @@ void bear(Exec const& exec, State const& state) {
             return inherited_link(random, state.brains.link(parent, neuron, input), child.neurons,
                                   rules);
           });
-          if (team.team_rank() == 0) deliver(state, birth, child);
+          if (team.team_rank() == 0) place_child(state, birth, child);
         }
       });
 }
@@ -93,7 +93,7 @@ void bear(Exec const& exec, State const& state) {
 void breed(Exec const& exec, State const& state) {
   state.queue.close(exec);
   match(exec, state);
-  bear(exec, state);
+  create_children(exec, state);
 }
 
 }  // namespace yoke::life

@@ -4,7 +4,7 @@
 namespace yoke::life {
 namespace {
 
-constexpr float top_speed = unit;  // Of anything, in a step.
+constexpr float top_speed = unit;  // No disc moves further along an axis in one step.
 
 struct Velocity {
   float x, y;
@@ -18,7 +18,7 @@ KOKKOS_INLINE_FUNCTION Velocity velocity_of(Momentum momentum, float mass) {
 
 KOKKOS_INLINE_FUNCTION int rounded(float real) { return static_cast<int>(rintf(real)); }
 
-// Kicks are even, and an odd one says that the food was eaten.
+// Impulses are always even, so the lowest bit of a kick's x can flag that the food was eaten.
 constexpr int bite = 1;
 
 KOKKOS_INLINE_FUNCTION void bounce(State const& state, int place, Disc const& disc, int other_place,
@@ -40,7 +40,7 @@ KOKKOS_INLINE_FUNCTION void bounce(State const& state, int place, Disc const& di
   Kokkos::atomic_add(&state.kicks(other_place).y, 2 * half.y);
 }
 
-// Of the creatures that touch it, the one whose centre is nearest eats; of equals, the lowest slot.
+// The nearest of the creatures that touch the food eats it. The lowest slot wins a tie.
 KOKKOS_INLINE_FUNCTION void try_to_eat(State const& state, int eater, int food_place,
                                        Disc const& food, Index squared_distance) {
   bool contested = false;
@@ -72,7 +72,7 @@ KOKKOS_INLINE_FUNCTION void meet(State const& state, int place, int other_place,
     try_to_eat(state, eater, is_ripe(disc) ? place : other_place, food, offset.squared());
 }
 
-// The medium takes a share of what exceeds the drift.
+// Drag removes a fixed share of the momentum of a particle that is faster than `drift`.
 KOKKOS_INLINE_FUNCTION Momentum dragged(Momentum momentum, float mass, Rules const& rules) {
   auto const x = static_cast<float>(momentum.x);
   auto const y = static_cast<float>(momentum.y);
@@ -82,7 +82,7 @@ KOKKOS_INLINE_FUNCTION Momentum dragged(Momentum momentum, float mass, Rules con
 }
 
 KOKKOS_INLINE_FUNCTION Momentum driven(Momentum momentum, float mass, Action const& act) {
-  constexpr float grip = 0.25F;  // The share of the wanted change that a step brings.
+  constexpr float grip = 0.25F;  // The share of the gap to the target velocity closed in a step.
   return {momentum.x + rounded(grip * (mass * act.velocity_x - static_cast<float>(momentum.x))),
           momentum.y + rounded(grip * (mass * act.velocity_y - static_cast<float>(momentum.y)))};
 }
@@ -102,8 +102,8 @@ KOKKOS_INLINE_FUNCTION void travel(int& coordinate, int& momentum, float velocit
   }
 }
 
-// Every food has its season once in `regrow` steps, in the order of the indices.
-KOKKOS_INLINE_FUNCTION void announce_season(StepCounts& step_counts, Rules const& rules) {
+// Selects the range of food that ripens next. Each food's turn comes once in `regrow` steps.
+KOKKOS_INLINE_FUNCTION void select_ripening(StepCounts& step_counts, Rules const& rules) {
   Index const turn = step_counts.step % rules.regrow;
   step_counts.first_ripened = static_cast<int>(turn * rules.food / rules.regrow);
   step_counts.ripened =
@@ -119,7 +119,8 @@ void collide(Exec const& exec, State const& state) {
       });
 }
 
-// A core's atomic waits for all before it, so there the discs enter their cells in a loop apart.
+// On a CPU an atomic waits for all earlier memory operations, so there the discs are counted into
+// their cells in a separate loop.
 void move(Exec const& exec, State const& state) {
   Kokkos::parallel_for(
       "yoke::life::move", by_argument(Range(exec, 0, state.capacity())),
@@ -132,7 +133,7 @@ void move(Exec const& exec, State const& state) {
         Momentum momentum = state.momenta(place);
         Momentum const kick = state.kicks(place);
         if (state.extinct())
-          return state.let_loose<schedule::enters_while_moving>(place, disc, momentum);
+          return state.stage<schedule::enters_while_moving>(place, disc, momentum);
 
         momentum = {momentum.x + (kick.x & ~bite), momentum.y + kick.y};
         if ((kick.x & bite) != 0) disc.index = body_of(disc);
@@ -153,13 +154,13 @@ void move(Exec const& exec, State const& state) {
         Velocity const velocity = velocity_of(momentum, mass);
         travel(disc.x, momentum.x, velocity.x, disc.radius, rules);
         travel(disc.y, momentum.y, velocity.y, disc.radius, rules);
-        state.let_loose<schedule::enters_while_moving>(place, disc, momentum);
+        state.stage<schedule::enters_while_moving>(place, disc, momentum);
       });
   if (schedule::enters_while_moving) return;
   Kokkos::parallel_for(
       "yoke::life::enter", Range(exec, 0, state.step_counts(0).bodies), KOKKOS_LAMBDA(Index place) {
         if (state.ranks(place) == 0)
-          state.ranks(place) = state.cells.enter(state.loose(place).x, state.loose(place).y);
+          state.ranks(place) = state.cells.enter(state.staged(place).x, state.staged(place).y);
       });
 }
 
@@ -173,10 +174,10 @@ void scatter_into_cells(Exec const& exec, State const& state, bool ends_step) {
           if (ends_step && !state.extinct()) ++step_counts.step;
           step_counts.logged += step_counts.births;
           step_counts.bodies = state.cells.size();
-          announce_season(step_counts, state.rules);
+          select_ripening(step_counts, state.rules);
         }
         if (entry >= step_counts.entries) return;
-        Disc const disc = state.loose(entry);
+        Disc const disc = state.staged(entry);
         Momentum const momentum = state.kicks(entry);
         int const rank = state.ranks(entry);
         if (rank >= 0) {
@@ -186,7 +187,7 @@ void scatter_into_cells(Exec const& exec, State const& state, bool ends_step) {
           if (disc.index >= state.rules.particles)
             state.acts(disc.index - state.rules.particles).place = place;
         }
-        // Last: on a GPU, a store stalls while a load from the same address is under way.
+        // This comes last: on a GPU, a store stalls while a load from its address is in flight.
         state.kicks(entry) = {};
       });
 }

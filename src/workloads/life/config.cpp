@@ -99,11 +99,11 @@ void check_sizes(io::Deck& deck, Model const& model) {
                            model.least_size(), model.particles, model.pool));
 }
 
-// Puts the values that stand behind each 0 into the resolved deck.
+// Makes the resolved deck show the derived value of each automatic (0) key.
 void show_derived(io::Deck& deck, Model const& model) {
   auto const show = [&](char const* key, auto Model::*setting) {
     deck.restate(key, fmt::format("{}", model.*setting));
-    // A resume need not remark on a stored value that the other keys give anyway.
+    // A resume should not report a stored value that follows from the other keys anyway.
     Model unset = model;
     unset.*setting = 0;
     if (unset.resolved().*setting == model.*setting) deck.drop_stored(key);

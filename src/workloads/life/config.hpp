@@ -5,17 +5,17 @@
 namespace yoke::life {
 
 struct Config {
-  Model model;  // Resolved.
+  Model model;  // Its automatic fields have been resolved.
   int steps = 10'000;
   int history_every = 100;
-  int frames = 120;  // In each of the report's two clips.
+  int frames = 120;  // Frames in each of the report's two clips.
   int arena_steps = 500;
   int islands = 1;
   int migration_every = 500;
   int migrants = 8;
 };
 
-// Declares the keys of a model, and leaves it resolved.
+// Reads the deck's keys into the model, resolves its automatic fields and checks its sizes.
 void declare(io::Deck& deck, Model& model);
 
 Config read_config(io::Deck& deck, std::uint64_t seed);

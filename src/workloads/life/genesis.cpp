@@ -71,7 +71,7 @@ State::State(Exec const& exec, Model const& model)
       creatures(labelled(exec, "yoke::life::creatures"), rules.pool),
       brains(exec, rules.pool, rules.most_neurons, rules.fan_in),
       acts(labelled(exec, "yoke::life::acts"), rules.pool),
-      loose(in_huge_pages<Disc>(exec, "yoke::life::loose", capacity())),
+      staged(in_huge_pages<Disc>(exec, "yoke::life::loose", capacity())),
       kicks(in_huge_pages<Momentum>(exec, "yoke::life::kicks", capacity())),
       ranks(labelled(exec, "yoke::life::ranks"), capacity()),
       queue(exec, "yoke::life::queue", 2 * rules.pool),
@@ -81,7 +81,7 @@ State::State(Exec const& exec, Model const& model)
   Kokkos::deep_copy(exec, cells.common_radius(), rules.food_radius);
 }
 
-void found(Exec const& exec, State const& state, DeviceVector<Body> const& bodies) {
+void init_population(Exec const& exec, State const& state, DeviceVector<Body> const& bodies) {
   Rules const rules = state.rules;
   Kokkos::parallel_for(
       "yoke::life::scatter", Range(exec, 0, rules.particles + rules.founders),

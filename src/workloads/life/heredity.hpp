@@ -2,13 +2,13 @@
 
 #include "state.hpp"
 
-// How founders are drawn, and how the young differ from their parents.
+// Draws the initial creatures' brains, and mutates children.
 namespace yoke::life {
 
 using neural::Brains;
 using neural::Link;
 
-// From half of the largest.
+// Clamps a radius to [largest / 2, largest].
 KOKKOS_INLINE_FUNCTION int radius_within(int largest, float radius) {
   auto const most = static_cast<float>(largest);
   return static_cast<int>(math::clamp(radius, most / 2, most));
@@ -19,12 +19,12 @@ KOKKOS_INLINE_FUNCTION std::int16_t stored_weight(float weight) {
   return static_cast<std::int16_t>(units);
 }
 
-// Uniform, with a variance of 1.
-KOKKOS_INLINE_FUNCTION float scatter(RandomSequence& random) {
+// Draws from a uniform distribution with mean 0 and variance 1.
+KOKKOS_INLINE_FUNCTION float noise(RandomSequence& random) {
   return random.uniform(-1.7320508F, 1.7320508F);
 }
 
-// A quarter are no link, and half of the others read a sense, however large the brain.
+// Draws a link. A quarter are empty, and half of the rest read a sense, whatever the brain's size.
 KOKKOS_INLINE_FUNCTION Link fresh_link(RandomSequence& random, int neurons, float spread = 1) {
   constexpr int senses = 29;
   std::uint32_t const choice = random.word();
@@ -32,7 +32,7 @@ KOKKOS_INLINE_FUNCTION Link fresh_link(RandomSequence& random, int neurons, floa
   bool const inner = (choice & 4U) != 0;
   std::uint32_t const source =
       (inner ? Brains::inputs : 0) + random.below(inner ? neurons : senses);
-  return {static_cast<std::uint16_t>(source), stored_weight(spread * scatter(random))};
+  return {static_cast<std::uint16_t>(source), stored_weight(spread * noise(random))};
 }
 
 KOKKOS_INLINE_FUNCTION Link inherited_link(RandomSequence& random, Link link, int neurons,
@@ -42,10 +42,10 @@ KOKKOS_INLINE_FUNCTION Link inherited_link(RandomSequence& random, Link link, in
   if (unit_interval(random.word()) < rules.rewiring) return fresh_link(random, neurons);
   if (link.weight == 0) return link;
   float const weight = static_cast<float>(link.weight) / (1 << Link::weight_bits);
-  return {link.source, stored_weight(weight + rules.mutation_size * scatter(random))};
+  return {link.source, stored_weight(weight + rules.mutation_size * noise(random))};
 }
 
-// Everything but the energy and the links.
+// Returns a mutated child. The caller sets its energy and its link count.
 KOKKOS_INLINE_FUNCTION Creature child_of(Creature const& parent, int slot, int step,
                                          Rules const& rules) {
   RandomSequence random(rules.random(Purpose::inherited_trait, step, slot));
@@ -55,7 +55,7 @@ KOKKOS_INLINE_FUNCTION Creature child_of(Creature const& parent, int slot, int s
   child.born = child.bred = step;
   child.neurons = parent.neurons;
   child.radius = parent.radius;
-  float const chance = 10 * rules.mutation;  // A trait is worth many links.
+  float const chance = 10 * rules.mutation;  // A trait mutates ten times as often as a link.
   if (unit_interval(random.word()) < chance) {
     int const change = 1 + parent.neurons / 64;
     int const wanted = parent.neurons + ((random.word() & 1U) != 0 ? change : -change);
@@ -68,12 +68,13 @@ KOKKOS_INLINE_FUNCTION Creature child_of(Creature const& parent, int slot, int s
   return child;
 }
 
-// The draws of one of a brain's links, which have room for 256 blocks.
+// Returns one link's random sequence. Each link has 256 blocks of the generator to itself.
 KOKKOS_INLINE_FUNCTION RandomSequence link_draws(RandomId const& id, int neuron, int input) {
   return RandomSequence(id, (neuron * Brains::max_fan_in + input) << 8U);
 }
 
-// Gives the slot's brain link_of(neuron, input), and values of 0. Returns how many are links.
+// Sets the slot's links to link_of(neuron, input) and its neuron values to 0. Returns the number of
+// links with a nonzero weight.
 template <class LinkOf>
 KOKKOS_INLINE_FUNCTION int wire(Team const& team, State const& state, int slot, int neurons,
                                 LinkOf const& link_of) {

@@ -13,16 +13,13 @@ std::int64_t energy_of(Census const& census, Model const& model) {
   return census[Count::held] + census[Count::ripe] * model.food_energy;
 }
 
-template <class History>
-auto measures_of(History& chronicle) {
-  auto& [collisions, senses, networks, lives] = chronicle.seconds;
-  return std::array{&chronicle.stepping_seconds,
-                    &collisions,
-                    &senses,
-                    &networks,
-                    &lives,
-                    &chronicle.traffic.to_host,
-                    &chronicle.traffic.to_device};
+// Points to the timings and byte counts, in the order in which a checkpoint stores them.
+template <class Self>
+auto measures_of(Self& self) {
+  auto& [collisions, senses, networks, lives] = self.seconds;
+  auto& [to_host, to_device] = self.traffic;
+  return std::array{
+      &self.stepping_seconds, &collisions, &senses, &networks, &lives, &to_host, &to_device};
 }
 
 }  // namespace

@@ -7,22 +7,22 @@
 
 namespace yoke::life {
 
-// What the host remembers of a run.
+// The host's record of a run: the history table, lineage, frames and timings.
 struct History {
   History(Model const& model, Census const& start);
 
-  // For the census, at this step.
+  // Appends a row for the current `census`.
   void add_row(Model const& model, int step);
 
-  // After a load. A run's last step has a row whatever the schedule, and the deck may have moved
-  // it.
+  // Call after load(): drops any row at `step`, and adds it again if `needed`. A run's last step
+  // always has a row, and a resume may have changed which step is last.
   void renew_last_row(Model const& model, int step, bool needed);
 
   [[nodiscard]] bool extinct(Model const& model) const {
     return model.creatures > 0 && census[Count::population] == 0;
   }
 
-  // What the creatures and the ripe food hold, less what the books say that they should.
+  // Returns the energy in creatures and ripe food, minus what the counts predict. It should be 0.
   [[nodiscard]] std::int64_t energy_error(Model const& model) const;
 
   void save(io::Hdf5Writer& checkpoint) const;

@@ -13,7 +13,7 @@ namespace {
 constexpr std::array<char const*, 4> part_names = {"bodies", "creatures", "links", "values"};
 
 // The first clip starts at step 0, and the second ends with the run.
-bool is_filmed(Config const& config, int step) {
+bool has_frame(Config const& config, int step) {
   auto const in_clip = [&](int distance) {
     return distance % steps_in_frame == 0 && distance < steps_in_frame * config.frames;
   };
@@ -37,7 +37,7 @@ void Island::advance_towards(int last) {
                               static_cast<int>(std::clamp(pace_, 1.0, 1e4))});
   std::vector<int> frames;
   for (int ahead = first == 0 ? 0 : 1; ahead <= steps; ++ahead) {
-    if (is_filmed(config_, first + ahead)) frames.push_back(ahead);
+    if (has_frame(config_, first + ahead)) frames.push_back(ahead);
   }
 
   Trace trace = world_->advance(steps, frames);
@@ -56,7 +56,7 @@ void Island::advance_towards(int last) {
   history_.traffic.to_host += world_->traffic().to_host - sent.to_host;
   history_.traffic.to_device += world_->traffic().to_device - sent.to_device;
   history_.stepping_seconds += clock.seconds();
-  pace_ = steps * patient_seconds / clock.seconds();
+  pace_ = steps * advance_seconds / clock.seconds();
 }
 
 Island::Saver Island::snapshot() const {
@@ -82,9 +82,9 @@ void Island::load(io::Hdf5Reader const& checkpoint) {
                     checkpoint.read(part_names.at(static_cast<int>(part)), values, count);
                   });
   history_.renew_last_row(config_.model, world_->step(), needs_row());
-  // The last clip ends with the run, and the deck may have moved that.
+  // The last clip ends with the run, whose length a resume may have changed.
   for (auto frame = history_.frames.begin(); frame != history_.frames.end();)
-    frame = is_filmed(config_, frame->first) ? std::next(frame) : history_.frames.erase(frame);
+    frame = has_frame(config_, frame->first) ? std::next(frame) : history_.frames.erase(frame);
 }
 
 run::Findings Island::finish(io::Hdf5Writer& arrays) {

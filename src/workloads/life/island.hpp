@@ -4,9 +4,9 @@
 
 namespace yoke::life {
 
-constexpr double patient_seconds = 0.2;  // Until a signal is seen.
+constexpr double advance_seconds = 0.2;  // Target length of an advance(); signals wait that long.
 
-// One world with its chronicle: a whole run, or a part of an archipelago.
+// One world and its History: either a whole run, or one island of a ring.
 class Island final : public run::Workload {
  public:
   explicit Island(Config const& config)
@@ -41,7 +41,10 @@ class Island final : public run::Workload {
   Config config_;
   std::unique_ptr<World> world_;
   History history_;
-  double pace_ = 1;  // Steps for the next advance.
+  double pace_ = 1;  // How many steps should fit in advance_seconds.
 };
+
+// Makes a ring of islands, each of which sends brains to the next. A rank owns a contiguous range.
+std::unique_ptr<run::Workload> make_archipelago(Config const& config, run::Ranks const& ranks);
 
 }  // namespace yoke::life

@@ -4,8 +4,8 @@
 
 namespace yoke::life {
 
-// Who descends from whom. Creatures are numbered in the order of birth, founders first. Lines that
-// lead to no slot's present or last occupant are forgotten, so it stays small.
+// The family tree. Creatures are numbered in order of birth, founders (the initial creatures)
+// first. To keep it small, branches that lead to no slot's current or last occupant are pruned.
 class Lineage {
  public:
   struct Member {
@@ -18,16 +18,16 @@ class Lineage {
 
   [[nodiscard]] std::int64_t occupant(int slot) const { return occupants_[slot]; }
 
-  // These occupants and all their ancestors, by rising id.
+  // Returns these slot occupants and all their ancestors, sorted by id.
   [[nodiscard]] std::vector<Member> ancestry(std::vector<std::int64_t> const& ids) const;
 
   void save(io::Hdf5Writer& checkpoint) const;
   void load(io::Hdf5Reader const& checkpoint);
 
  private:
-  std::vector<Member> members_;  // By rising id. The last is always an occupant.
+  std::vector<Member> members_;  // Sorted by id. The last always occupies a slot.
   std::vector<std::int64_t> occupants_;
-  std::size_t kept_ = 0;  // At the last pruning.
+  std::size_t kept_ = 0;  // The number of members after the last pruning.
 };
 
 }  // namespace yoke::life

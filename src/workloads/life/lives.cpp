@@ -7,7 +7,7 @@ using neural::Brains;
 
 constexpr int turn_neuron = 0;
 constexpr int thrust_neuron = 1;
-constexpr std::uint32_t sharpest_turn = 1U << 28U;  // A sixteenth of a circle, in a step.
+constexpr std::uint32_t sharpest_turn = 1U << 28U;  // 1/16 of a circle in one step.
 constexpr Index most_energy = 2'000'000'000;
 
 // Returns the thrust, from 0 to 2 * Brains::one.
@@ -35,8 +35,8 @@ KOKKOS_INLINE_FUNCTION Index cost_of_step(Rules const& rules, Creature const& cr
                                   static_cast<float>(rules.brain_cost) * brain));
 }
 
-KOKKOS_INLINE_FUNCTION void keep_books(State const& state, int slot, Creature& creature, int meals,
-                                       int thrust) {
+KOKKOS_INLINE_FUNCTION void update_energy(State const& state, int slot, Creature& creature,
+                                          int meals, int thrust) {
   Rules const& rules = state.rules;
   Index const had = creature.energy + Index{meals} * rules.food_energy;
   Index left = had - cost_of_step(rules, creature, thrust);
@@ -73,7 +73,7 @@ void live(Exec const& exec, State const& state) {
         if (meals > 0) state.counters.add(slot, Count::meals, meals);
         state.counters.add(slot, Count::lived, 1);
         int const thrust = steer(state, slot, creature);
-        if (!state.rules.trial) keep_books(state, slot, creature, meals, thrust);
+        if (!state.rules.trial) update_energy(state, slot, creature, meals, thrust);
         state.creatures(slot) = creature;
       });
 }

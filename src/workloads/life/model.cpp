@@ -6,7 +6,7 @@
 namespace yoke::life {
 namespace {
 
-// The mean, for radii that are uniform from half of the largest.
+// Returns the mean area of discs whose radii are uniform in [largest / 2, largest].
 double disc_area(double largest_radius) { return M_PI * 7 / 12 * largest_radius * largest_radius; }
 
 int pool_of(Model const& model) {

@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
-#include "archipelago.hpp"
-#include "arena.hpp"
 #include "island.hpp"
+#include "results.hpp"
 
 namespace yoke::life {
 namespace {
 
-// With the snapshot.
+// Estimates one world's device memory, including its snapshot.
 double device_bytes(Model const& model) {
   constexpr double body = 84;
   int const link_room = (model.fan_in + 3) / 4 * 4;
@@ -20,11 +19,11 @@ double device_bytes(Model const& model) {
 run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   Config const config = read_config(deck, seed);
   Model const& model = config.model;
-  // The history, the frames and the lineage, each with a checkpoint's copy, and the rings.
+  // This covers the history, frames and lineage, a checkpoint's copy of each, and the ring buffers.
   double const host =
       400.0 * config.steps / config.history_every + 1e5 * config.frames + 400.0 * model.pool + 1e7;
   double const worlds = config.islands * device_bytes(model);
-  // An island's arrays go to the file through memory, which HDF5 and its sender each copy.
+  // An island's arrays reach the file as an in-memory image, which HDF5 and the sender each copy.
   double const images = config.islands > 1 ? 2 * device_bytes(model) : 0;
   run::Plan plan = {config.islands * host + images,
                     worlds + device_bytes(arena_for(model)),

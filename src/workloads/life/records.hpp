@@ -5,7 +5,7 @@
 
 namespace yoke::life {
 
-// Between records and the numbers that they consist of.
+// Copies bytes between an array of structs and an array of the numbers that they consist of.
 template <class To, class From>
 std::vector<To> recast(From const* values, std::size_t count) {
   std::vector<To> result(count * sizeof(From) / sizeof(To));

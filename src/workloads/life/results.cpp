@@ -4,10 +4,7 @@
 
 #include <algorithm>
 
-#include "arena.hpp"
-#include "arrays.hpp"
 #include "core/region.hpp"
-#include "records.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 
 namespace yoke::life {
@@ -19,12 +16,29 @@ char const* const script =
 #include "scene.js.inc"
     ;
 
-// Adds the snapshot to the digest, and returns its creatures.
-void add_snapshot(World& world, Digest& digest) {
-  for (Part const part : {Part::bodies, Part::creatures, Part::links, Part::values}) {
-    world.read_snapshot(part,
-                        [&](int const* values, std::size_t count) { digest.add(values, count); });
+constexpr std::array all_parts = {Part::bodies, Part::creatures, Part::links, Part::values};
+
+// Encodes each sprite as seven 6-bit characters, to keep the page small. scene.js decodes them.
+std::string packed(std::vector<Sprite> const& sprites) {
+  std::string text;
+  auto const add = [&](unsigned bits) { text += static_cast<char>('?' + (bits & 63U)); };
+  for (Sprite const& sprite : sprites) {
+    for (unsigned const value :
+         {sprite.x / 16U, sprite.y / 16U, std::min(sprite.radius / 4U, 4095U)}) {
+      add(value >> 6U);
+      add(value);
+    }
+    add(sprite.kind * 16U + (sprite.heading + 8U) / 16 % 16);
   }
+  return text;
+}
+
+// Returns the frames for the report's player.
+Json scene(Config const& config, History const& history) {
+  Json frames = Json::array();
+  for (auto const& [step, sprites] : history.frames)
+    frames.push_back({{"step", step}, {"sprites", packed(sprites)}});
+  return {{"side", frame_side(config.model)}, {"stride", steps_in_frame}, {"frames", frames}};
 }
 
 void add_gain(run::Findings& findings, double gain) {
@@ -33,9 +47,9 @@ void add_gain(run::Findings& findings, double gain) {
       fmt::format(" In the arena, late brains find {:.2f} times the food of the first.", gain);
 }
 
-// The founders against an even sample of the living.
-void hold_trial(Config const& config, World& world, std::vector<int> const& living,
-                run::Findings& findings, Digest& digest) {
+// Compares the founders' brains with an evenly spaced sample of the living creatures' brains.
+void run_arena(Config const& config, World& world, std::vector<int> const& living,
+               run::Findings& findings, Digest& digest) {
   Region const region("yoke::life::arena");
   Model const arena = arena_for(config.model);
   std::vector<Genome> late(std::min<std::size_t>(arena.creatures, living.size()));
@@ -49,7 +63,7 @@ void hold_trial(Config const& config, World& world, std::vector<int> const& livi
   if (meals[0] > 0) add_gain(findings, meals[1] / meals[0]);
 }
 
-// Those that add up over islands.
+// Returns the results that apply both to one world and to the sum over islands.
 Json totals_of(Model const& model, History const& history, int step) {
   Census const& census = history.census;
   double const steps = step;
@@ -78,8 +92,7 @@ Json totals_of(Model const& model, History const& history, int step) {
 Json measures_of(History const& history, World& world) {
   double const steps = world.step();
   double snapshot_words = 0;
-  for (Part const part : {Part::bodies, Part::creatures, Part::links, Part::values})
-    snapshot_words += static_cast<double>(world.size_of(part));
+  for (Part const part : all_parts) snapshot_words += static_cast<double>(world.size_of(part));
   return {{"overlaps", world.overlaps()},
           {"bytes_to_host_per_step", history.traffic.to_host / steps},
           {"bytes_to_device_per_step", history.traffic.to_device / steps},
@@ -120,20 +133,19 @@ run::Findings total_results(Config const& config, History const& history, int st
 
 run::Findings write_results(Config const& config, History const& history, World& world,
                             io::Hdf5Writer& arrays) {
-  Model const& model = config.model;
-  Census const& census = history.census;
   run::Findings findings = total_results(config, history, world.step());
   findings.results.update(measures_of(history, world));
 
   Digest digest;
   digest.add(history.table.values);
   world.take_snapshot();
-  add_snapshot(world, digest);
+  auto const hash = [&](int const* values, std::size_t count) { digest.add(values, count); };
+  for (Part const part : all_parts) world.read_snapshot(part, hash);
   std::vector<Creature> const slots = read_slots(world);
-  write_arrays(model, world, slots, history.lineage, arrays, digest);
+  write_arrays(config.model, world, slots, history.lineage, arrays, digest);
   Stopwatch const clock;
-  if (config.arena_steps > 0 && census[Count::population] > 0)
-    hold_trial(config, world, living_slots(slots), findings, digest);
+  if (config.arena_steps > 0 && history.census[Count::population] > 0)
+    run_arena(config, world, living_slots(slots), findings, digest);
   findings.digest = digest.hex();
 
   findings.phases = {{"collisions", history.seconds.collisions},

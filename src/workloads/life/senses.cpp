@@ -75,7 +75,7 @@ KOKKOS_INLINE_FUNCTION void see_walls(Rules const& rules, Disc const& own, Eyes 
 
 void sense(Exec const& exec, State const& state) {
   constexpr int lanes = schedule::sensing_lanes;
-  // The living gather in the first slots.
+  // The work is uneven, because living creatures cluster in the first slots.
   Kokkos::parallel_for(
       "yoke::life::sense", by_argument(uneven(exec, Index{state.rules.pool} * lanes, 32)),
       KOKKOS_LAMBDA(Index task) {
@@ -87,7 +87,7 @@ void sense(Exec const& exec, State const& state) {
         Eyes const eyes(state, slot);
         Disc const own = state.cells[state.acts(slot).place];
         auto const look = [&](int, Disc const& disc, Offset offset) {
-          // Seeds, which are most, cannot be seen.
+          // Seeds (unripe food) are invisible. Most discs are seeds, so this test comes first.
           if (static_cast<unsigned>(disc.index) < static_cast<unsigned>(rules.food)) return;
           if (disc.index == own.index || !offset.shorter_than(rules.sight)) return;
           int const solid = disc.index < rules.particles ? obstacle_inputs : creature_inputs;

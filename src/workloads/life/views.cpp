@@ -1,4 +1,4 @@
-#include "views.hpp"
+#include "state.hpp"
 
 namespace yoke::life {
 namespace {
@@ -37,7 +37,7 @@ void draw(Exec const& exec, State const& state, int side, DeviceVector<Sprite> c
       });
 }
 
-void count_present(Exec const& exec, State const& state) {
+void count_current(Exec const& exec, State const& state) {
   Index const lanes = schedule::workers(1 << 15);
   Index const share = math::divide_up(Index{state.capacity()}, lanes);
   Kokkos::parallel_for(
@@ -133,8 +133,7 @@ void import_bodies(Exec const& exec, State const& state, DeviceVector<Body> cons
         state.ranks(i) = -1;
         if (body.radius == 0) return;
         int const index = static_cast<int>(i) | (body.ripe != 0 ? ripe_bit : 0);
-        state.let_loose(i, {body.x, body.y, body.radius, index},
-                        {body.momentum_x, body.momentum_y});
+        state.stage(i, {body.x, body.y, body.radius, index}, {body.momentum_x, body.momentum_y});
       });
   scatter_into_cells(exec, state, false);
 }

@@ -3,9 +3,9 @@
 
 #include "config.hpp"
 #include "core/region.hpp"
+#include "state.hpp"
 #include "transfer/graph.hpp"
 #include "transfer/ring.hpp"
-#include "views.hpp"
 
 namespace yoke::life {
 namespace {
@@ -53,7 +53,7 @@ class DeviceWorld final : public World {
     for (std::size_t part = 1; part < parts_.size(); ++part)
       snapshot_[part] =
           DeviceVector<int>(labelled(exec(), "yoke::life::snapshot"), parts_[part].size());
-    found(exec(), state_, bodies_);
+    init_population(exec(), state_, bodies_);
     import_bodies(exec(), state_, bodies_, 0);
     end_batch();
   }
@@ -62,16 +62,16 @@ class DeviceWorld final : public World {
     Trace trace;
     int const first = step();
     auto frame = frames.begin();
-    auto const film = [&](int done) {
+    auto const capture = [&](int done) {
       if (frame == frames.end() || *frame != done) return;
       take_frame(first + *frame++, trace);
     };
-    film(0);
+    capture(0);
     for (int done = 0; done < steps && !extinct();) {
       begin_batch(exec(), state_);
       for (int const end = std::min(steps, done + most_steps_in_batch); done < end;) {
         step_.launch();
-        film(++done);
+        capture(++done);
       }
       end_batch();
       trace.births.insert(trace.births.end(), state_.log.data(),
@@ -88,7 +88,7 @@ class DeviceWorld final : public World {
   }
 
   Census census() override {
-    count_present(exec(), state_);
+    count_current(exec(), state_);
     end_batch();
     return census_;
   }
@@ -135,7 +135,7 @@ class DeviceWorld final : public World {
     export_bodies(exec(), state_, bodies_);
     for (std::size_t part = 1; part < parts_.size(); ++part)
       Kokkos::deep_copy(exec(), snapshot_[part], parts_[part]);
-    exec().fence();  // The reader has no stream to wait on.
+    exec().fence();  // The thread that reads the snapshot has no stream to wait on.
   }
 
   void read_snapshot(Part part, Sink const& sink) override {
@@ -175,7 +175,7 @@ class DeviceWorld final : public World {
 
   [[nodiscard]] double particle_bytes() const override {
     return (state_.cells.bytes() +
-            bytes_of(state_.momenta, state_.loose, state_.kicks, state_.ranks, bodies_)) /
+            bytes_of(state_.momenta, state_.staged, state_.kicks, state_.ranks, bodies_)) /
            state_.capacity();
   }
 
@@ -231,7 +231,8 @@ class DeviceWorld final : public World {
   Census census_;
   Traffic traffic_;
 
-  // The bodies are in a Part's order only in the snapshot, so that is their part too.
+  // The live bodies are sorted by cell, and only the snapshot has them in index order. So `bodies_`
+  // serves as both parts_[0] and snapshot_[0].
   DeviceVector<Body> bodies_;
   std::array<DeviceVector<int>, 4> parts_;
   std::array<DeviceVector<int>, 4> snapshot_;

@@ -14,7 +14,7 @@
 #include "tables.hpp"
 #include "transfer/device.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
-#include "yoke/core/error.hpp"
+#include "yoke/run/columns.hpp"
 
 namespace yoke::network {
 namespace {
@@ -27,7 +27,7 @@ constexpr int default_steps = 1000;
 constexpr std::int64_t max_steps = 1'000'000'000'000;
 constexpr io::Limits<double> any_float = {-FLT_MAX, FLT_MAX};
 
-// The keys that mean something only once the files are read.
+// Values of the keys that can be interpreted only once the files have been read.
 struct Sources {
   std::vector<io::Path> file, inputs;
   WiringOptions wiring;
@@ -36,17 +36,12 @@ struct Sources {
   std::vector<std::string> outputs;
 };
 
-template <std::size_t count>
-std::vector<std::string> listed(std::array<char const*, count> const& names) {
-  return {names.begin(), names.end()};
-}
-
-// A resume compares the weights that these give.
+// Reads the keys that say how to interpret a wiring file. A resume compares the resulting weights.
 void read_file_keys(io::Deck& deck, WiringOptions& options) {
   options.columns = deck.mapping(
       "network.columns",
       "An edge list's columns, by heading or number, where they are not found; \"\" is none.",
-      listed(edge_roles));
+      {edge_roles.begin(), edge_roles.end()});
   for (auto const& column : options.columns) {
     if (std::count(edge_roles.begin(), edge_roles.end(), column.first) == 0)
       deck.refuse("network.columns",
@@ -58,11 +53,10 @@ void read_file_keys(io::Deck& deck, WiringOptions& options) {
     if (!sign || !(std::abs(*sign) <= FLT_MAX)) deck.refuse("network.signs", "a table of numbers");
     options.signs[name] = *sign;
   }
-  options.undirected =
-      deck.flag("network.undirected", false,
-                "A file's connection goes both ways, unless its reverse is listed.");
-  options.weight_factor =
-      deck.real("network.weight_factor", 1, any_float, "Multiplies a file's weights.");
+  deck.bind("network.undirected", options.undirected,
+            "A file's connection goes both ways, unless its reverse is listed.");
+  deck.bind("network.weight_factor", options.weight_factor, any_float,
+            "Multiplies a file's weights.");
 }
 
 void mark_unused_keys(io::Deck& deck, bool has_file, bool local) {
@@ -84,8 +78,8 @@ void read_wiring_keys(io::Deck& deck, neural::RandomWiring& generated, Sources& 
   deck.bind_choice("network.format", sources.wiring.format,
                    {"auto", "matrix_market", "edges", "lists"}, "The file's kind.");
   read_file_keys(deck, sources.wiring);
-  sources.wiring.neurons = deck.integer("network.neurons", 0, {0, neural::max_neurons},
-                                        "In each network; 0: the file's, or else 100,000.");
+  deck.bind("network.neurons", sources.wiring.neurons, {0, neural::max_neurons},
+            "In each network; 0: the file's, or else 100,000.");
   generated.neurons = sources.wiring.neurons > 0 ? sources.wiring.neurons : default_neurons;
   generated.networks = deck.integer("network.networks", 1, {1, neural::max_neurons},
                                     "Generated networks, each with its own wiring.");
@@ -104,16 +98,15 @@ void read_wiring_keys(io::Deck& deck, neural::RandomWiring& generated, Sources& 
 void read_step_keys(io::Deck& deck, Config& config, Sources& sources) {
   SparseSettings& settings = config.settings;
   declare(deck, settings);
-  config.check_steps = deck.integer(
-      "network.check_steps", -1, {-1, max_steps},
-      "The steps over which integers are compared with floats; -1: as many as are cheap.",
-      OnResume::free);
+  deck.bind("network.check_steps", config.check_steps, {-1, max_steps},
+            "The steps over which integers are compared with floats; -1: as many as are cheap.",
+            OnResume::free);
   if (settings.values == neural::Values::float32) {
     for (char const* const key : {"network.fraction_bits", "network.check_steps"})
       deck.mark_unused(key, R"(network.values is "float")");
   }
-  config.steps = deck.integer("network.steps", 0, {0, max_steps},
-                              "0: up to the last row of inputs, or else 1,000.", OnResume::free);
+  deck.bind("network.steps", config.steps, {0, max_steps},
+            "0: up to the last row of inputs, or else 1,000.", OnResume::free);
   sources.start = deck.setting("network.start", {"random"}, any_float,
                                "The values before the first step. random is from -1 to 1.");
   sources.bias = deck.setting("network.bias", {}, any_float, "Added at every step.");
@@ -122,12 +115,11 @@ void read_step_keys(io::Deck& deck, Config& config, Sources& sources) {
                  "A CSV with a column for each fed neuron and a row a step, or one a member.");
   sources.outputs =
       deck.words("network.outputs", "The neurons to record at every step, or \"all\".");
-  config.history_every = deck.integer("network.history_every", 0, {0, max_steps},
-                                      "Steps between rows of history; 0: eight for each doubling.");
-  config.write_state = deck.flag("network.write_state", true,
-                                 "Write state.csv; results.h5 has it anyway.", OnResume::free);
-  config.write_wiring =
-      deck.flag("network.write_wiring", false, "Write wiring.mtx.", OnResume::free);
+  deck.bind("network.history_every", config.history_every, {0, max_steps},
+            "Steps between rows of history; 0: eight for each doubling.");
+  deck.bind("network.write_state", config.write_state, "Write state.csv; results.h5 has it anyway.",
+            OnResume::free);
+  deck.bind("network.write_wiring", config.write_wiring, "Write wiring.mtx.", OnResume::free);
 }
 
 void check_generated(io::Deck const& deck, neural::RandomWiring& generated,
@@ -235,17 +227,22 @@ std::size_t Config::feed_rows_by(std::int64_t count) const {
   return std::lower_bound(feed_starts.begin(), feed_starts.end(), count) - feed_starts.begin();
 }
 
-std::vector<float> Config::feed_from(std::int64_t step, int count) const {
+std::vector<float> Config::feed_from(std::int64_t step, int count, run::Share members) const {
   std::size_t const width = feed_width();
-  if (feed_starts.empty())
-    return {feed.data() + feed_rows_by(step) * width,
-            feed.data() + feed_rows_by(step + count) * width};
-  std::vector<float> values(count * width);
-  for (int i = 0; i < count; ++i) {
-    if (std::size_t const rows = feed_rows_by(step + i + 1); rows > 0)
-      std::copy_n(&feed[(rows - 1) * width], width, &values[i * width]);
+  std::vector<float> values;
+  if (feed_starts.empty()) {
+    values.assign(feed.data() + feed_rows_by(step) * width,
+                  feed.data() + feed_rows_by(step + count) * width);
+  } else {
+    values.resize(count * width);
+    for (int i = 0; i < count; ++i) {
+      if (std::size_t const rows = feed_rows_by(step + i + 1); rows > 0)
+        std::copy_n(&feed[(rows - 1) * width], width, &values[i * width]);
+    }
   }
-  return values;
+  if (settings.shared_feed) return values;
+  auto const inputs = static_cast<std::int64_t>(values.size()) / settings.batch;
+  return run::columns_of(values.data(), inputs, settings.batch, members);
 }
 
 double Config::connections() const {
@@ -283,7 +280,7 @@ std::shared_ptr<Config const> read_config(io::Deck& deck, std::uint64_t seed) {
   load_feeds(sources.inputs, config);
   settings.outputs = find_outputs(deck, sources.outputs, config.names);
   if (config.check_steps < 0) {
-    constexpr double cheap_work = 2e9;  // Connections: about a second of a few cores.
+    constexpr double cheap_work = 2e9;  // In connections; about a second on a few cores.
     constexpr double launch_work = 1e4;
     config.check_steps = std::max<std::int64_t>(
         static_cast<std::int64_t>(cheap_work / (config.connections() + launch_work)), 16);

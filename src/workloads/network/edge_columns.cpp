@@ -22,7 +22,7 @@ std::string letters_and_digits(std::string text) {
   return text;
 }
 
-// The first of `patterns` that a heading matches decides.
+// Returns the column whose heading matches a pattern. Earlier patterns take priority.
 std::optional<std::size_t> column_of(Cells const& cells, Patterns const& patterns) {
   constexpr std::size_t longest_heading = 60;
   for (std::regex const& pattern : patterns) {
@@ -67,9 +67,10 @@ std::optional<std::size_t> column_for(std::string const& role, Cells const& head
   return number - 1;
 }
 
-// 2 for a row that names both ends, and 1 for words over the numbers of the last row.
+// Scores a row as a header: 2 if it names the source and target columns, 1 if it has words where
+// the last row has numbers, and otherwise 0.
 int header_score(Cells const& cells, Cells const& last, WiringOptions const& options) {
-  // neuron1,neuron2,3 is an edge.
+  // A row with a number is no header: neuron1,neuron2,3 is an edge.
   if (std::any_of(cells.begin(), cells.end(), io::looks_numeric)) return 0;
   auto const is_named = [&](char const* role) {
     auto const chosen = options.columns.find(role);
@@ -85,7 +86,7 @@ int header_score(Cells const& cells, Cells const& last, WiringOptions const& opt
              : 0;
 }
 
-// Titles have words where the last row has numbers.
+// Tells an edge from a title line, which has words where the last row has numbers.
 bool is_edge(Cells const& cells, Cells const& last) {
   auto const word_for_number = [&](std::size_t i) {
     return i < last.size() && io::looks_numeric(last[i]) && !io::looks_numeric(cells[i]);
@@ -116,7 +117,8 @@ bool is_electrical(std::string const& type) {
 EdgeColumns::EdgeColumns(io::CsvReader& table, std::string origin, WiringOptions const& options)
     : origin_(std::move(origin)), options_(options) {
   Cells const& last = table.last_cells();
-  // Below an edge, a row of words is a fault and no header, and neither are names like "pre".
+  // A row of words below an edge is a faulty edge, not a header. A row below a full header is no
+  // header either, even if its neurons have names like "pre".
   bool below_edge = false;
   auto const score = [&](Cells const& cells) {
     int const own = header_score(cells, last, options);
@@ -149,7 +151,7 @@ EdgeColumns::EdgeColumns(io::CsvReader& table, std::string origin, WiringOptions
   } else {
     width = table.header().size();
     assign(table.header(), table);
-    account_for_the_rest(table);
+    check_unused_columns(table);
   }
   table.return_to(start);
 }
@@ -164,7 +166,7 @@ void EdgeColumns::assign(Cells const& header, io::CsvReader const& table) {
     table.refuse(fmt::format("network.columns gives {} as the {}, and the table has no such column",
                              io::excerpt(chosen->second), edge_roles.at(i)));
   }
-  // What the user has chosen for one role plays no other.
+  // A column that the user has chosen for one role is not also detected for another.
   for (std::size_t i = 0; i < found.size(); ++i) {
     for (std::size_t j = 0; j < found.size(); ++j) {
       if (i == j || !found.at(i) || found.at(i) != found.at(j) ||
@@ -192,7 +194,7 @@ void EdgeColumns::assign(Cells const& header, io::CsvReader const& table) {
   }
 }
 
-void EdgeColumns::account_for_the_rest(io::CsvReader& table) {
+void EdgeColumns::check_unused_columns(io::CsvReader& table) {
   Cells const& header = table.header();
   auto const unused = [&](std::size_t column, char const* consequence) {
     warnings.push_back(fmt::format("{}: the column {} is not used: {}.", origin_,
@@ -247,8 +249,7 @@ double EdgeColumns::weight(io::CsvReader const& table, double largest) const {
   return named ? *named * std::abs(size) : size;
 }
 
-// S, Sp, R, Rp, EJ and NMJ are the codes of WormAtlas's table, where R is an S as its receiver has
-// it.
+// S, Sp, R, Rp, EJ and NMJ are WormAtlas's codes. R is an S synapse listed from the receiving side.
 EdgeColumns::Direction EdgeColumns::direction(io::CsvReader const& table) {
   if (!type_) return Direction::forward;
   std::string const type = io::lower_case(cell_or_empty(table, *type_));
@@ -256,7 +257,7 @@ EdgeColumns::Direction EdgeColumns::direction(io::CsvReader const& table) {
   if (type == "r" || type == "rp" || type == "receive") return Direction::backward;
   bool const known = type.empty() || type.rfind("chem", 0) == 0 || type == "s" || type == "sp" ||
                      type == "send" || type == "nmj" || (type.size() > 1 && sign_named(type));
-  if (!known && !std::exchange(told_of_type_, true)) {
+  if (!known && !std::exchange(warned_of_type_, true)) {
     warnings.push_back(fmt::format(
         "{}:{}: the type {} is not known, and is taken for a chemical synapse, which goes one way.",
         origin_, table.line(), io::excerpt(table.cells()[*type_])));

@@ -17,10 +17,10 @@ class EdgeColumns {
  public:
   enum class Direction { forward, both_ways, backward };
 
-  // Finds the table, and leaves it before its first edge.
+  // Finds the header and the columns, and leaves `table` just before its first edge.
   EdgeColumns(io::CsvReader& table, std::string origin, WiringOptions const& options);
 
-  // These two are of the table's current row. The weight has its sign.
+  // Return the signed weight and the direction of the edge in the table's current row.
   [[nodiscard]] double weight(io::CsvReader const& table, double largest) const;
   [[nodiscard]] Direction direction(io::CsvReader const& table);
 
@@ -29,13 +29,13 @@ class EdgeColumns {
 
  private:
   void assign(io::Cells const& header, io::CsvReader const& table);
-  void account_for_the_rest(io::CsvReader& table);
+  void check_unused_columns(io::CsvReader& table);
   [[nodiscard]] double transmitter_sign(io::CsvReader const& table) const;
 
   std::string origin_;
   WiringOptions const& options_;
   std::optional<std::size_t> weight_, sign_, transmitter_, type_;
-  bool told_of_type_ = false;
+  bool warned_of_type_ = false;
 };
 
 }  // namespace yoke::network

@@ -36,11 +36,7 @@ class EdgeReader {
       names = read_all();
     }
     follow_directions();
-    if (auto const complaint =
-            limits_.too_large(names.count(), static_cast<double>(entries_.size()));
-        !complaint.empty()) {
-      table_.refuse(complaint);
-    }
+    require_memory(names.count(), static_cast<double>(entries_.size()));
     warnings_.insert(warnings_.begin(), columns_.warnings.begin(), columns_.warnings.end());
     return {io::compress(names.count(), entries_), std::move(names), warnings_};
   }
@@ -51,13 +47,18 @@ class EdgeReader {
     std::string name;
   };
 
+  void require_memory(double rows, double entries) const {
+    std::string const complaint = limits_.too_large(rows, entries);
+    if (!complaint.empty()) table_.refuse(complaint);
+  }
+
   Names read_all() {
     auto names = read_numbered();
     return names ? *std::move(names) : read_named();
   }
 
-  // Such a row may also be an edge that has been commented out. Then it is a known neuron's, or a
-  // number's, and no other row has a name with a "#".
+  // Decides whether rows like #a,b,1 are edges. They are comments if what follows each "#" is a
+  // known neuron or (among numbered neurons) a number, and no other name starts with "#".
   bool names_start_with_hash(Names const& names) {
     std::vector<bool> is_hash_row(entries_.size());
     for (HashRow const& row : hash_rows_) is_hash_row[row.entry] = true;
@@ -113,18 +114,15 @@ class EdgeReader {
       if (table_.is_hash_row()) hash_rows_.push_back({entries_.size(), table_.line(), cells[0]});
       entries_.push_back({*target, *source, columns_.weight(table_, limits_.largest_value)});
       directions_.push_back(columns_.direction(table_));
-      if (entries_.size() % (1U << 20U) != 0) continue;
-      if (auto const complaint = limits_.too_large(0, 2.0 * static_cast<double>(entries_.size()));
-          !complaint.empty()) {
-        table_.refuse(complaint);
-      }
+      if (entries_.size() % (1U << 20U) == 0)
+        require_memory(0, 2.0 * static_cast<double>(entries_.size()));
     }
     if (entries_.empty())
       table_.refuse("no edges: each is a row of source, target and perhaps weight");
     return true;
   }
 
-  // A number that is negative, broken or NaN is neither.
+  // Refuses a negative, fractional or NaN number, which is neither a name nor an index.
   void require_name_or_index(std::string const& cell) const {
     if (cell.find_first_not_of("0123456789") == std::string::npos ||
         io::parse_whole_number(cell) >= 0)
@@ -137,7 +135,8 @@ class EdgeReader {
     }
   }
 
-  // Numbers far beyond the count of edges are a database's keys, and are read as names.
+  // Reads the neurons as indices. Returns nothing if they must be read as names, which includes
+  // numbers far beyond the edge count, such as database ids.
   std::optional<Names> read_numbered() {
     std::int64_t lowest = io::SparseMatrix::max_rows;
     std::int64_t highest = 0;
@@ -166,8 +165,8 @@ class EdgeReader {
   Names read_named() {
     NameCollector collector;
     read_entries([&](std::string const& cell) {
-      if (cell[0] <= '9' || cell.size() == 3)
-        require_name_or_index(cell);  // As numbers and NaN are.
+      // Only these cells can be a number or "NaN", so the others skip the slow check.
+      if (cell[0] <= '9' || cell.size() == 3) require_name_or_index(cell);
       collector.add(cell);
       return std::optional(0);
     });
@@ -189,7 +188,7 @@ class EdgeReader {
   EdgeColumns columns_;
   io::CsvReader::Place start_;
   std::vector<io::MatrixEntry> entries_;
-  std::vector<Direction> directions_;  // For each entry.
+  std::vector<Direction> directions_;  // One for each entry.
   std::vector<HashRow> hash_rows_;
   std::vector<std::string> warnings_;
 };

@@ -1,11 +1,8 @@
-#include "float_check.hpp"
-
 #include <algorithm>
 #include <cmath>
 
-#include "start.hpp"
+#include "results.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
-#include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
 #include "yoke/run/columns.hpp"
 
@@ -22,17 +19,13 @@ std::vector<float> checked_state(Config const& config, neural::Values values) {
   settings.shared_feed = true;
   settings.outputs.clear();
   auto const network = start_network(config, settings, first_member);
-  int const members = config.settings.shared_feed ? 1 : config.settings.batch;
   constexpr double work_between_signals = 1e8;
   auto const pace = static_cast<std::int64_t>(
       std::clamp(work_between_signals / (config.connections() + 1), 1.0, 1024.0));
   for (std::int64_t step = 0; step < config.check_steps; step += pace) {
     throw_if_stopped();
     auto const count = static_cast<int>(std::min(pace, config.check_steps - step));
-    std::vector<float> const feed = config.feed_from(step, count);
-    network->advance(count,
-                     run::columns_of(feed.data(), static_cast<std::int64_t>(feed.size()) / members,
-                                     members, first_member));
+    network->advance(count, config.feed_from(step, count, first_member));
   }
   return network->values();
 }

@@ -9,10 +9,10 @@ namespace yoke::network {
 
 void NameCollector::add(std::string const& name) {
   batch_.append(name.c_str(), name.size() + 1);
-  if (batch_.size() > 1 << 20) hand_over();
+  if (batch_.size() > 1 << 20) submit_batch();
 }
 
-void NameCollector::hand_over() {
+void NameCollector::submit_batch() {
   if (numbering_.valid()) numbering_.get();
   numbering_ = std::async(std::launch::async, [this, batch = batch_] { number(batch); });
   batch_.clear();
@@ -68,7 +68,7 @@ void NameCollector::look_up(std::vector<Hashed> const& group) {
 }
 
 NameCollector::Collected NameCollector::finish() {
-  hand_over();
+  submit_batch();
   numbering_.get();
   std::vector<std::pair<std::string, int>> order;
   order.reserve(names_.size());

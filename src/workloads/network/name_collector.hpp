@@ -6,7 +6,7 @@
 
 namespace yoke::network {
 
-// Numbers the names of a long file, in any letter case, on a thread beside the reader's.
+// Numbers the neuron names of a long file, ignoring letter case, on a background thread.
 class NameCollector {
  public:
   void add(std::string const& name);
@@ -14,11 +14,10 @@ class NameCollector {
   struct Collected {
     Names names;
     std::vector<int> neurons;                                      // One for each add().
-    std::optional<std::pair<std::string, std::string>> spellings;  // Two, of one name.
+    std::optional<std::pair<std::string, std::string>> spellings;  // Two spellings of one name.
   };
 
-  // The last call. Neurons are in the order of their names, so the order of the file changes
-  // nothing.
+  // Call once, last. Neurons are numbered in name order, so the file's row order does not matter.
   Collected finish();
 
  private:
@@ -29,13 +28,13 @@ class NameCollector {
     int name = vacant;
   };
 
-  // A name, and its hash in lower case.
+  // A name, and the hash of its lower-case form.
   using Hashed = std::pair<std::string_view, std::uint32_t>;
 
-  void hand_over();
+  void submit_batch();
   void number(std::string_view batch);
 
-  // Together, so that their cache misses overlap.
+  // Looks up and inserts a group of names at once, so that their cache misses overlap.
   void look_up(std::vector<Hashed> const& group);
   Slot& slot_of(std::uint32_t hash, std::string_view name);
 
@@ -44,8 +43,8 @@ class NameCollector {
   std::vector<int> neurons_;
   std::optional<std::pair<std::string, std::string>> spellings_;
 
-  alignas(128) std::string batch_;  // Each name ends in a NUL. In a cache line of the reader's own.
-  std::future<void> numbering_;     // Last: it uses the others.
+  alignas(128) std::string batch_;  // NUL-terminated names, aligned to avoid false sharing.
+  std::future<void> numbering_;     // Declared last, so it is joined before the others die.
 };
 
 }  // namespace yoke::network

@@ -38,7 +38,7 @@ std::optional<int> Names::find(std::string_view name) const {
     if (!number || *number < first_number_ || *number - first_number_ >= count_) return {};
     return static_cast<int>(*number - first_number_);
   }
-  // The second is as csv_cell() writes what a spreadsheet would take for a formula.
+  // Also try without a leading ', which csv_cell() adds to a name that looks like a formula.
   for (auto const text : {name, name.substr(name.substr(0, 1) == "'" ? 1 : 0)}) {
     std::string const key = sort_key(text);
     auto const found = std::partition_point(

@@ -8,15 +8,15 @@
 
 namespace yoke::network {
 
-// Neurons as the user's wiring calls them: by a run of numbers, or by names in any letter case.
+// Maps neuron indices to what the wiring calls them: consecutive numbers or case-insensitive names.
 class Names {
  public:
   Names(int count, int first_number) : count_(count), first_number_(first_number) {}
 
-  // They must be in the order of their keys.
+  // The names must be sorted by sort_key().
   explicit Names(std::vector<std::string> names);
 
-  // Shorter numbers first, and then names as in a dictionary.
+  // Returns a key that sorts numbers first, shorter before longer, and then names alphabetically.
   static std::string sort_key(std::string_view name);
 
   [[nodiscard]] int count() const { return count_; }
@@ -27,7 +27,7 @@ class Names {
   [[nodiscard]] std::string csv_cell(int neuron) const;
   [[nodiscard]] std::optional<int> find(std::string_view name) const;
 
-  // The complaint about a name that find() does not know.
+  // Returns the error message for a name that find() does not know.
   [[nodiscard]] std::string unknown(std::string_view name) const;
 
  private:

@@ -17,7 +17,7 @@ char const* const script =
 #include "scene.js.inc"
     ;
 
-// Writes a long file in blocks.
+// Buffers the lines of a long text file, and writes them in 64 KiB blocks.
 class Lines {
  public:
   Lines(std::ostream& file, Config const& config)
@@ -28,7 +28,7 @@ class Lines {
     fmt::format_to(fmt::appender(text_), format, values...);
   }
 
-  // An integer's value has all its digits, so that its scale gives the integer back.
+  // An integer run's value is printed as a double, so that scaling it gives the exact integer.
   void add_value(float value) {
     whole_ ? add(FMT_COMPILE(",{}"), double{value}) : add(FMT_COMPILE(",{}"), value);
   }
@@ -192,7 +192,7 @@ void add_check(run::Findings& findings, FloatCheck const& check) {
   }
 }
 
-// The first member's, thinned to what a plot can show.
+// Returns the first member's outputs, subsampled to what a plot can show.
 Json output_scene(Config const& config, std::vector<float> const& outputs) {
   constexpr std::int64_t most_steps = 800;
   constexpr std::size_t most_outputs = 100;

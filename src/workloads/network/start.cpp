@@ -1,5 +1,4 @@
-#include "start.hpp"
-
+#include "config.hpp"
 #include "yoke/run/columns.hpp"
 
 namespace yoke::network {

@@ -36,7 +36,8 @@ std::vector<float> values_in_order(io::CsvReader& table, std::optional<std::size
   return values;
 }
 
-// A table that holds both ends of 0..n-1, or of 1..n, says itself how it counts.
+// Detects whether the table counts from 0 or 1, if it holds both ends of 0..n-1 or of 1..n.
+// Otherwise the wiring's numbering applies.
 Names as_counted_in(io::CsvReader& table, std::size_t column, Names const& names) {
   bool at_end[2][2] = {};  // (first number, first or last neuron)
   do {
@@ -84,8 +85,8 @@ bool counts_steps(std::string const& cell) {
 
 void find_feed_header(io::CsvReader& table, Names const& names) {
   auto const is_neuron = [&](std::string const& cell) { return names.find(cell).has_value(); };
-  // Numbered neurons make a header like any row, so the first such row is taken. Failing that, the
-  // words just above the numbers are meant as one.
+  // With numbered neurons the header looks like data, so the first row that names a neuron is
+  // taken. Failing that, the header is the row of words just above the numbers.
   bool found = false;
   auto const score = [&](io::Cells const& cells) {
     if (found) return 0;
@@ -101,7 +102,7 @@ void find_feed_header(io::CsvReader& table, Names const& names) {
     table.refuse("no header that names the input neurons");
 }
 
-// Times are passed over if they are evenly spaced, since nothing says how long a step is.
+// A time column is ignored, since a step has no duration, so its times must be evenly spaced.
 void require_even_times(io::CsvReader const& table, std::vector<double>& times) {
   auto const time = io::parse_cell(table.cells()[0]);
   if (!time) return;
@@ -166,7 +167,7 @@ Feed read_feed(std::string text, std::string const& origin, Names const& names) 
   Feed feed;
   std::set<int> seen;
   for (std::size_t column = first; column < header.size(); ++column) {
-    // 1.0 is an input, in a file that has no header.
+    // A cell like 1.0 is not neuron 1 but an input value, in a file that lacks its header.
     bool const is_input = names.numbered() && header[column].find('.') != std::string::npos;
     auto const neuron = is_input ? std::nullopt : names.find(header[column]);
     if (!neuron)

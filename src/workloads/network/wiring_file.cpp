@@ -14,10 +14,10 @@ namespace {
 
 constexpr int end_of_list = -1;
 
-// Returns false if there is no line of numbers near the top.
+// Skips title lines. Returns false if there is no line of numbers near the top.
 bool skip_titles(io::WordReader& words) {
   for (int titles = 0; titles < 100 && words.next_line(); ++titles) {
-    // A list with a mistyped start is no title: passing over it would renumber the neurons.
+    // A line ending in -1 is a list even if its start is mistyped; skipping it renumbers neurons.
     std::string_view const line = io::trim(words.rest_of_line(), " \t,;");
     if (line.find_first_of("0123456789") < 2 || line.substr(line.find_last_of(" \t,;") + 1) == "-1")
       return true;
@@ -25,8 +25,8 @@ bool skip_titles(io::WordReader& words) {
   return false;
 }
 
-// Lists are whole numbers with a -1 among them. So is an edge list with that weight, whose lines
-// all have three.
+// Lists of inputs are integers with -1 among them. So is an edge list with weights of -1, but all
+// of its lines have three numbers.
 Format guess_format(std::string_view text, std::string const& origin) {
   if (io::is_matrix_market(text) ||
       io::lower_case(std::filesystem::path(origin).extension().string()) == ".mtx") {

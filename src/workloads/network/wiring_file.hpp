@@ -5,8 +5,8 @@
 #include "names.hpp"
 #include "yoke/io/matrix.hpp"
 
-// The files that wire a network. Row i of the matrix holds the inputs of neuron i. Every complaint
-// is an InputError that names the origin and the line.
+// Readers of wiring files. Row i of the matrix holds the inputs of neuron i. They throw an
+// InputError that names the origin and the line.
 namespace yoke::network {
 
 enum class Format { automatic, matrix_market, edges, lists };
@@ -20,8 +20,8 @@ struct WiringFile {
 // `yoke init network` explains the fields.
 struct WiringOptions {
   Format format = Format::automatic;
-  int neurons = 0;                                  // 0: the file says.
-  std::map<std::string, std::string> columns = {};  // By role.
+  int neurons = 0;                                  // 0 takes the count from the file.
+  std::map<std::string, std::string> columns = {};  // Heading or number, by edge_roles entry.
   std::map<std::string, double> signs = {};         // By transmitter, in lower case.
   bool undirected = false;
   double weight_factor = 1;
@@ -33,8 +33,8 @@ WiringFile read_wiring(std::string text, std::string const& origin, WiringOption
 WiringFile read_edge_list(std::string text, std::string const& origin, WiringOptions const& options,
                           io::MatrixLimits const& limits);
 
-// Adds the reverse of each of `candidates`, unless `listed` has that already: files differ in
-// whether they list both ways.
+// Appends the reverse of each candidate to `into`, unless `listed` already has it: some files list
+// both directions, and some only one.
 void add_reverses(std::vector<io::MatrixEntry> const& candidates,
                   std::vector<io::MatrixEntry> const& listed, std::vector<io::MatrixEntry>& into);
 

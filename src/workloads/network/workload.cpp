@@ -4,7 +4,6 @@
 
 #include "core/region.hpp"
 #include "results.hpp"
-#include "start.hpp"
 #include "transfer/device.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"
@@ -15,8 +14,8 @@
 namespace yoke::network {
 namespace {
 
-// The first step after `step` that has a row of history. It does not depend on the run's length, so
-// an extended run has the rows of a straight one.
+// Returns the first step after `step` that has a history row. It does not depend on the run's
+// length, so an extended run has the same rows as an uninterrupted one.
 std::int64_t next_sample(std::int64_t step, std::int64_t every) {
   if (every == 0) {
     for (every = 1; 16 * every <= step;) every *= 2;
@@ -65,14 +64,14 @@ class Run final : public run::Workload {
     pace_ = ranks_.min(pace_);
     std::vector<int> const samples = next_samples();
     int const steps = samples.empty() ? paced_steps() : samples.back();
-    std::vector<float> const feed = feed_of(steps);
+    std::vector<float> const feed = config_->feed_from(step_, steps, members_);
 
     Stopwatch const clock;
     neural::Trace const trace = network_->advance(steps, feed, samples);
     double const seconds = clock.seconds();
     outcome_.stepping_seconds += seconds;
-    constexpr double patient_seconds = 0.2;  // Until a signal is seen.
-    pace_ = steps * patient_seconds / seconds;
+    constexpr double advance_seconds = 0.2;  // Target length of a call; signals wait that long.
+    pace_ = steps * advance_seconds / seconds;
 
     outcome_.outputs.insert(outcome_.outputs.end(), trace.outputs.begin(), trace.outputs.end());
     add_rows(samples, trace);
@@ -84,15 +83,15 @@ class Run final : public run::Workload {
     checkpoint.note("files", files_digest());
     checkpoint.note("stepping_seconds", outcome_.stepping_seconds);
     checkpoint.write_values("history", history_.values);
-    checkpoint.write_values("state", of_all(network_->values()));
-    if (ranks_.size() == 1)
-      return checkpoint.write_values("outputs", outcome_.outputs);  // No copy.
-    checkpoint.write_values("outputs", of_all(outcome_.outputs));
+    checkpoint.write_values("state", gather(network_->values()));
+    // A single rank skips gather(), which would copy the outputs.
+    if (ranks_.size() == 1) return checkpoint.write_values("outputs", outcome_.outputs);
+    checkpoint.write_values("outputs", gather(outcome_.outputs));
   }
 
   void assist_save() const override {
-    std::ignore = of_all(network_->values());
-    std::ignore = of_all(outcome_.outputs);
+    std::ignore = gather(network_->values());
+    std::ignore = gather(outcome_.outputs);
   }
 
   void load(io::Hdf5Reader const& checkpoint) override {
@@ -109,7 +108,7 @@ class Run final : public run::Workload {
     network_->set_values(checkpoint.read_columns<float>("state", own));
     outcome_.outputs = checkpoint.read_columns<float>("outputs", own);
     history_.values = checkpoint.read<double>("history");
-    // The last step has a row whatever the schedule, and the deck may have moved it.
+    // The last step always has a row, and a resume may have changed which step is last.
     bool const has_row = history_.rows() > 0 && history_.at(history_.rows() - 1, step_column) ==
                                                     static_cast<double>(step_);
     bool const needs_row = done() || next_sample(step_ - 1, config_->history_every) == step_;
@@ -119,9 +118,9 @@ class Run final : public run::Workload {
   }
 
   run::Findings finish(io::Hdf5Writer& arrays) override {
-    outcome_.state = of_all(network_->values());
-    outcome_.outputs = of_all(std::move(outcome_.outputs));
-    network_.reset();  // The check needs its memory.
+    outcome_.state = gather(network_->values());
+    outcome_.outputs = gather(std::move(outcome_.outputs));
+    network_.reset();  // The float check needs the network's memory.
     if (config_->check_steps > 0) outcome_.check = check_against_float(*config_, outcome_.state);
     return write_results(*config_, outcome_, history_, arrays);
   }
@@ -129,17 +128,9 @@ class Run final : public run::Workload {
   void assist_finish() override { assist_save(); }
 
  private:
-  // For the leader.
-  [[nodiscard]] std::vector<float> of_all(std::vector<float> mine) const {
+  // Joins all ranks' batch members on the leader. Every rank must call it.
+  [[nodiscard]] std::vector<float> gather(std::vector<float> mine) const {
     return run::join_columns(ranks_, run::Ranks::To::leader, std::move(mine), members_);
-  }
-
-  [[nodiscard]] std::vector<float> feed_of(int steps) const {
-    std::vector<float> feed = config_->feed_from(step_, steps);
-    if (config_->settings.shared_feed) return feed;
-    int const batch = config_->settings.batch;
-    return run::columns_of(feed.data(), static_cast<std::int64_t>(feed.size()) / batch, batch,
-                           members_);
   }
 
   [[nodiscard]] double work_of_step() const {
@@ -151,7 +142,7 @@ class Run final : public run::Workload {
     return static_cast<int>(std::clamp(pace_, 1.0, std::min(left, 1e6)));
   }
 
-  // Within the paced steps, and counted from this one.
+  // Returns the offsets, up to paced_steps(), of the coming steps that need a history row.
   [[nodiscard]] std::vector<int> next_samples() const {
     std::vector<int> samples;
     for (std::int64_t step = step_; step < config_->steps && samples.size() < 1000;) {
@@ -170,7 +161,7 @@ class Run final : public run::Workload {
     }
   }
 
-  // Of all that files have given so far: the inputs may gain rows between a stop and a resume.
+  // Hashes the file data used so far. Later input rows are left out, since a resume may add some.
   [[nodiscard]] std::string files_digest() const {
     Digest digest;
     if (auto const& wiring = config_->wiring) {
@@ -195,7 +186,7 @@ class Run final : public run::Workload {
   io::Table history_{
       {{"step"}, {"mean"}, {"mean_magnitude"}, {"largest"}, {"positive"}, {"saturated"}}, {}};
   std::int64_t step_ = 0;
-  double pace_ = 1;  // Steps for the next advance.
+  double pace_ = 1;  // How many steps should fit in the next advance().
 };
 
 }  // namespace
@@ -209,8 +200,7 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   auto const steps = static_cast<double>(config->steps);
   double const history =
       config->history_every == 0 ? 0 : 200 * steps / static_cast<double>(config->history_every);
-  // Values are on the host as floats, one set at a time. A file's wiring may be copied to renumber
-  // it.
+  // The host holds one set of values at a time, as floats. Renumbering may copy a file's wiring.
   double const members = neurons * (4 + settings.value_bytes()) * settings.batch +
                          4 * steps * static_cast<double>(config->output_width());
   double const host = 5 * neurons + members + history +
