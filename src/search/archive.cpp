@@ -13,10 +13,10 @@ constexpr int nobody = std::numeric_limits<int>::max();
 struct Elites {
   DeviceMatrix<float> genomes;  // (cell, gene)
   DeviceVector<double> fitness;
-  DeviceVector<int> order;  // Of the cells, best first and vacant last.
+  DeviceVector<int> order;  // Cell indices, best first and vacant last.
 };
 
-// The best newcomer to a cell takes it, if it is better than the holder.
+// The best individual that falls in a cell replaces the cell's elite if it is fitter.
 void admit(Exec const& exec, Elites const& elites, DeviceMatrix<float const> const& genomes,
            DeviceVector<double const> const& fitness, DeviceVector<int const> const& order,
            DeviceVector<int const> const& cells, DeviceVector<int> const& best_place) {
@@ -40,7 +40,8 @@ void admit(Exec const& exec, Elites const& elites, DeviceMatrix<float const> con
       });
 }
 
-// While all cells are vacant, the first `founders` of them breed.
+// Draws two parents for each child from the filled cells, or from the first `initial_count` cells
+// while all are vacant.
 void choose_parents(Exec const& exec, Elites const& elites, DeviceMatrix<int> const& parents,
                     int initial_count, std::uint64_t seed, int generation) {
   Kokkos::parallel_for(
@@ -62,8 +63,8 @@ void choose_parents(Exec const& exec, Elites const& elites, DeviceMatrix<int> co
       });
 }
 
-// Noise, and a step along the line between two elites (Vassiliades and Mouret 2018). The first
-// `copies` rows are the best elites themselves, and the last row is the very best.
+// A child is an elite plus noise and a step along the line to a second elite (Vassiliades and
+// Mouret 2018). The first `copies` rows are the best elites unchanged; the last row is the best.
 void breed(Exec const& exec, Elites const& elites, DeviceMatrix<int const> const& parents,
            DeviceVector<float const> const& spread, DeviceMatrix<float> const& children, int copies,
            ArchiveSettings const& settings, std::uint64_t seed, int generation) {

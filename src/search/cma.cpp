@@ -10,9 +10,9 @@ namespace {
 enum Row { mean_row, variance_row, step_path_row, shape_path_row, state_rows };
 enum Scalar { sigma_at, last_sigma_at, path_bias_at, path_open_at, scalar_count };
 
-constexpr int sum_chunk = 256;  // Genes.
+constexpr int sum_chunk = 256;  // Genes in each partial sum.
 
-// The better half's, by rank.
+// Returns the weights of the better half of the population, by rank. They sum to 1.
 std::vector<float> recombination_weights(int population) {
   std::vector<float> weights(population / 2);
   float const half = static_cast<float>(weights.size()) + 0.5F;
@@ -23,7 +23,7 @@ std::vector<float> recombination_weights(int population) {
   return weights;
 }
 
-// Those of Hansen's tutorial. A diagonal learns (n + 2) / 3 times as fast as a full covariance.
+// The learning rates of Hansen's tutorial. A diagonal covariance learns (n + 2) / 3 times as fast.
 struct Rates {
   Rates(double n, std::vector<float> const& weights) : genes(n) {
     double squares = 0;
@@ -50,7 +50,7 @@ struct Distribution {
   DeviceVector<float> spread;
 };
 
-// The last row becomes the mean.
+// Samples the population. The extra last row gets the mean itself.
 void draw_genomes(Exec const& exec, Distribution const& from, DeviceMatrix<float> const& genomes,
                   std::uint64_t seed, int generation) {
   int const population = genomes.extent_int(0) - 1;
@@ -75,8 +75,8 @@ void draw_genomes(Exec const& exec, Distribution const& from, DeviceMatrix<float
       });
 }
 
-// The weighted means of the better half's noise and of its square. The noise is drawn again: taken
-// from the genomes, it would be lost to rounding once the steps are small.
+// Finds the weighted means of the better half's noise and of its square. The noise is regenerated,
+// because recovering it from the genomes would lose it to rounding once the steps are small.
 void recombine(Exec const& exec, DeviceVector<int const> const& order,
                DeviceVector<float const> const& weights, DeviceMatrix<float> const& moments,
                std::uint64_t seed, int generation) {
@@ -101,7 +101,7 @@ void recombine(Exec const& exec, DeviceVector<int const> const& order,
       });
 }
 
-// Genes with no spread take no part.
+// Cumulative step-size adaptation. Genes whose spread is 0 take no part.
 void adapt_step(Exec const& exec, Distribution const& of, DeviceMatrix<float const> const& moments,
                 DeviceVector<double> const& partials, Rates const& rates) {
   Kokkos::parallel_for(

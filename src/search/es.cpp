@@ -37,7 +37,7 @@ void score_pairs(Exec const& exec, DeviceVector<double const> const& fitness,
       KOKKOS_LAMBDA(Index pair) { score(pair) = fmax(fitness(2 * pair), fitness(2 * pair + 1)); });
 }
 
-// The weight of each of the best pairs' difference of genomes. One thread keeps the sums in order.
+// Weighs the genome difference of each of the best pairs. One thread keeps the sums in fixed order.
 void weigh_pairs(Exec const& exec, DeviceVector<double const> const& fitness,
                  DeviceVector<int const> const& order, DeviceVector<float> const& weight,
                  double gain) {
@@ -102,7 +102,7 @@ class EvolutionStrategy final : public Search {
   void update(DeviceVector<double const> const& fitness, int generation) override {
     score_pairs(exec_, fitness, score_);
     rank(exec_, score_, order_);
-    // A pair differs by twice its noise. The noise anneals, and so the step does.
+    // A pair differs by twice its noise. The noise is annealed, which anneals the step too.
     weigh_pairs(exec_, fitness, order_, weight_, settings_.step / (2.0 * settings_.sigma));
     move_mean(exec_, genomes_, order_, weight_);
     sample(generation);

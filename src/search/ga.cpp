@@ -11,7 +11,7 @@ struct Generation {
   int number;
 };
 
-// An elite, and a child of one parent, name that parent twice.
+// An elite, or a child without crossover, gets the same parent twice.
 void choose_parents(Exec const& exec, DeviceVector<int const> const& order,
                     DeviceMatrix<int> const& parents /* (child, 2) */, GaSettings const& settings,
                     Generation generation) {
@@ -136,7 +136,7 @@ class GeneticAlgorithm final : public Search {
         children_(labelled(exec, "yoke::search::children"), problem.population, spread_.size()),
         order_(labelled(exec, "yoke::search::order"), problem.population),
         parents_(labelled(exec, "yoke::search::parents"), problem.population, 2) {
-    // With one ancestor, a hidden unit means the same in both parents of a child.
+    // A common ancestor gives each hidden unit the same role in both parents, as crossover needs.
     fill_with_ancestor(exec, genomes_, problem);
     GaSettings first = settings;
     first.elites =

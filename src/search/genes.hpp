@@ -3,11 +3,11 @@
 #include "yoke/core/random.hpp"
 #include "yoke/search/search.hpp"
 
-// What the searches share. Genes come in fours, as random numbers do.
+// Helpers shared by the searches. Kernels take genes in fours, as the generator gives four at once.
 namespace yoke::search {
 
-// Runs work(row, first, end) over tiles of each row's `length` items: one item to a GPU's thread,
-// and to a core enough for a vectorised loop.
+// Runs work(row, first, end) over tiles of each row's `length` items. A tile is one item on a GPU,
+// and long enough for a vectorised loop on a CPU core.
 template <class Work>
 void for_tiles(char const* label, Exec const& exec, Index rows, int length, Work const& work) {
   constexpr int tile = device_is_host ? 256 : 1;
@@ -24,25 +24,25 @@ KOKKOS_INLINE_FUNCTION RandomId identity(std::uint64_t seed, Purpose purpose, in
   return {seed, purpose, static_cast<std::uint32_t>(generation), static_cast<std::uint32_t>(item)};
 }
 
-// A link's own random numbers.
+// Returns a random sequence that belongs to one link of one child.
 KOKKOS_INLINE_FUNCTION RandomSequence link_stream(std::uint64_t seed, int generation, int child,
                                                   int link) {
-  constexpr int blocks_of_link = 64;  // More than a sequence can reject.
+  constexpr int blocks_of_link = 64;  // More than rejection sampling can use up.
   return RandomSequence(identity(seed, Purpose::rewiring, generation, child),
                         link * blocks_of_link);
 }
 
-// `values` on the device, padded like a genome.
+// Copies `values` to the device, padded like a genome.
 DeviceVector<float> padded(Exec const& exec, std::string const& label, std::vector<float> values);
 
-// Sets every row to the common ancestor, or to the founders in turn.
+// Sets every row to the common ancestor, or cycles through the initial population if there is one.
 void fill_with_ancestor(Exec const& exec, DeviceMatrix<float> const& genomes,
                         Problem const& problem);
 
-// Falls from 1 as 1 / (1 + generation / half_life).
+// Returns the decay factor 1 / (1 + generation / half_life), or 1 if half_life is 0.
 float annealing(int generation, double half_life);
 
-// That share of `count`, rounded, and at least one.
+// Returns fraction * count, rounded and kept between 1 and count.
 int share(double fraction, int count);
 
 }  // namespace yoke::search

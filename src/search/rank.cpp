@@ -12,8 +12,8 @@ KOKKOS_INLINE_FUNCTION bool beats(double a, int a_index, double b, int b_index) 
 
 }  // namespace
 
-// A bitonic sort in one team. Every comparison puts the better first, so the places past the end,
-// which would hold the worst, never move and need not exist.
+// A bitonic sort in one team. Every comparison puts the better element first, so the padding up to
+// a power of two, which would rank worst, never moves and need not be stored.
 void rank(Exec const& exec, DeviceVector<double const> const& fitness,
           DeviceVector<int> const& order) {
   int const count = fitness.extent_int(0);

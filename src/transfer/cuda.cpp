@@ -16,7 +16,7 @@ void expect_success(cudaError_t status, char const* what) {
     throw std::runtime_error(std::string(what) + ": " + cudaGetErrorString(status));
 }
 
-// Each thread has its own choice, and starts with the first GPU whichever the rank has.
+// The current device is per thread, and a new thread starts on GPU 0 whichever one the rank uses.
 void choose(int device) { expect_success(cudaSetDevice(device), "cannot use the GPU"); }
 
 cudaDeviceProp properties_of(int device) {
@@ -25,7 +25,7 @@ cudaDeviceProp properties_of(int device) {
   return properties;
 }
 
-// Kokkos need not have started.
+// Works before Kokkos is initialised.
 cudaDeviceProp current_properties() {
   int device = 0;
   expect_success(cudaGetDevice(&device), "cannot query the GPU");
@@ -63,7 +63,7 @@ std::shared_ptr<CUgraph_st> record(cudaStream_t stream, std::function<void()> co
   return {graph, cudaGraphDestroy};
 }
 
-// Makes every edge programmatic, where the kernels were compiled to await each other.
+// Makes every edge a programmatic dependent launch, if the kernels were compiled to support that.
 void let_overlap([[maybe_unused]] cudaGraph_t graph) {
 #if CUDART_VERSION >= 12030
   if (compiled_capability < 90) return;

@@ -5,28 +5,28 @@
 
 #include "occupancy.hpp"
 
-// What the machine offers. Under OpenMP the device is the host.
+// Queries about the machine. Under OpenMP the device is the host.
 namespace yoke::transfer {
 
-// The reason, where starting Kokkos would abort for want of a device that suits the build.
+// Returns the reason if initialising Kokkos would abort because no device suits the build.
 std::optional<std::string> missing_device();
 
 std::string device_name();
 std::string host_name();
 
-// Those of the GPU, or the host's threads.
+// Returns the number of the GPU's multiprocessors, or of the host's threads.
 int multiprocessors();
 
-// A host thread runs one team of one.
+// On the host, a multiprocessor is a thread, which runs one team of one thread.
 MultiprocessorLimits multiprocessor_limits();
 
 // Bytes that this process could still allocate. The host's figure respects control groups and
 // resource limits.
 double free_device_bytes();
 double free_host_bytes();
-double free_node_bytes();  // For all of a job's processes there.
+double free_node_bytes();  // Shared by all of the job's processes on this node.
 
-// Equal in processes that use the same GPU, whatever number each knows it by.
+// Returns an ID that is equal in processes that use the same GPU, whatever its device number.
 std::string device_identity();
 
 bool device_shares_host_memory();

@@ -16,7 +16,7 @@ namespace {
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-// What follows `start` on the first line of a system file that begins with it.
+// Returns the rest of the file's first line that begins with `start`, or an empty string.
 std::string after(std::filesystem::path const& file, std::string const& start) {
   std::ifstream lines(file);
   for (std::string line; std::getline(lines, line);) {
@@ -29,7 +29,7 @@ double number_after(std::filesystem::path const& file, std::string const& start)
   return std::strtod(after(file, start).c_str(), nullptr);
 }
 
-// What a version of control groups calls things.
+// The file and key names of one version of Linux control groups (cgroups).
 struct GroupFiles {
   char const *controller, *limit, *usage, *statistic_prefix;
 };
@@ -37,7 +37,7 @@ constexpr GroupFiles version_1 = {"memory", "memory.limit_in_bytes", "memory.usa
                                   "total_"};
 constexpr GroupFiles version_2 = {"", "memory.max", "memory.current", ""};
 
-// The usage includes cached files, which give way.
+// The reported usage includes the page cache, which the kernel can reclaim, so that counts as free.
 double free_in_group(std::filesystem::path const& group, GroupFiles const& files) {
   double const limit = number_after(group / files.limit, "");
   if (limit <= 0) return unlimited;

@@ -4,7 +4,7 @@
 
 namespace yoke::transfer {
 
-// free_node_bytes(), by the /proc and /sys under this root.
+// Like free_node_bytes(), but reads /proc and /sys under `root`, so that tests can fake them.
 double free_node_bytes(std::filesystem::path const& root);
 
 }  // namespace yoke::transfer

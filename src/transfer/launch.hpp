@@ -11,9 +11,9 @@ constexpr int compiled_capability = std::min({__CUDA_ARCH_LIST__}) / 10;
 constexpr int compiled_capability = oldest_capability;
 #endif
 
-// Launches a kernel that is fastest with `wanted` teams on each multiprocessor. Where the card
-// holds that many, the kernel's registers are limited to fit them. Elsewhere Kokkos would refuse
-// that bound, so it gets one that all cards meet. The results are the same.
+// Launches a kernel that is fastest with `wanted` teams on each multiprocessor. If the card holds
+// that many, launch bounds limit the registers to fit them. Otherwise Kokkos would refuse that
+// bound, so the kernel gets one that every card meets. The results are the same.
 template <int threads, int wanted, class Kernel>
 void launch_with_occupancy(char const* label, Exec const& exec, int teams, int scratch_bytes,
                            Kernel const& kernel) {

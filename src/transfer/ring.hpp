@@ -9,27 +9,27 @@ namespace yoke::transfer {
 
 class Stream;
 
-// Pinned slots through which device memory reaches the host, on a stream of their own, while
-// kernels go on. It calls no Kokkos once it is made, so any thread may use it, one at a time.
+// A ring of pinned buffers for device-to-host copies, which run on their own stream and overlap
+// with kernels. Only the constructor calls Kokkos, so any thread may use it, one at a time.
 class Ring {
  public:
-  // The bytes last until it returns.
+  // `bytes` is valid only until the sink returns.
   using Sink = std::function<void(void const* bytes, std::size_t count)>;
 
   Ring(std::size_t slot_bytes, int slots);
 
-  // The slot for the next push(). If all are taken, the oldest piece is delivered first: its source
-  // may then be written again.
+  // Returns the slot of the next push(). If all are taken, the oldest copy is first delivered to
+  // its sink, after which its source may be overwritten.
   int make_room();
 
-  // Starts to copy a slot's worth or less, once the work so far on `after` has finished.
+  // Starts to copy at most one slot's bytes, once the work queued on `after` has finished.
   void push(Stream const& after, void const* source, std::size_t bytes, Sink sink);
 
-  // Delivers every piece, in order.
+  // Waits for every pending copy and calls its sink, in order.
   void drain();
 
-  // Delivers memory that no kernel is writing, in pieces of whole records. Later pieces travel
-  // while the sink works.
+  // Copies memory that no kernel is writing to the sink, in pieces of whole records, and returns
+  // when done. Later pieces are copied while the sink works.
   void carry(void const* source, std::size_t records, std::size_t record_bytes, Sink const& sink);
 
  private:

@@ -14,28 +14,31 @@
 
 namespace yoke::transfer {
 
-// Three stages that overlap: kernels fill a slot, a copy stream takes it to pinned memory, and a
-// thread hands that to a sink. Where the device is the host, there is no copy.
+// Streams results off the device in three overlapping stages: kernels fill a slot, a copy stream
+// moves it to pinned memory, and a thread passes that to a sink. A host backend skips the copy.
 class Pipeline {
  public:
-  // Runs on the pipeline's thread, so it must call no Kokkos. The bytes last until it returns.
+  // Runs on the pipeline's thread, so it must not call Kokkos. `bytes` is valid until it returns.
   using Sink = std::function<void(void const* bytes)>;
 
+  // Allocates the slots and starts the thread. Throws std::invalid_argument if `slots` is below 1.
   Pipeline(Stream stream, std::size_t slot_bytes, int slots);
-  ~Pipeline();  // Drops what has not been delivered.
+  ~Pipeline();  // Discards slots that have not been delivered.
   Pipeline(Pipeline const&) = delete;
   Pipeline& operator=(Pipeline const&) = delete;
 
-  // Device memory for the stream's next kernels to fill. It waits while all slots are taken. Once
-  // a sink has thrown, this and drain() throw that, and no other sink is called.
+  // Returns a slot of device memory for the stream's next kernels to fill, and blocks while none is
+  // free. Once a sink has thrown, this and drain() rethrow, and no other sink is called.
   void* acquire();
 
-  // Sends the first bytes of that slot, once the stream's work so far has finished.
+  // Sends the first `bytes` of the acquired slot to the sink, once the stream's work so far has
+  // finished. Throws std::length_error if they exceed the slot.
   void submit(std::size_t bytes, Sink sink);
 
-  // Returns when every sink has.
+  // Blocks until the sink of every submitted slot has returned.
   void drain();
 
+  // Returns the timings of the slots delivered so far.
   [[nodiscard]] StageTimes times();
 
  private:
@@ -53,9 +56,9 @@ class Pipeline {
   Stream stream_, copies_;
   std::vector<Slot> slots_;
   Event origin_;
-  Stopwatch clock_;  // Since the origin.
+  Stopwatch clock_;  // Host time since origin_.
 
-  std::mutex mutex_;  // Over the rest.
+  std::mutex mutex_;  // Guards the members below.
   std::condition_variable changed_;
   std::size_t submitted_ = 0;
   std::size_t delivered_ = 0;

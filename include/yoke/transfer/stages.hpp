@@ -11,14 +11,14 @@ struct Span {
   double start, seconds;
 };
 
-// One slot's way through the stages.
+// When one slot was in each stage, in seconds since the pipeline was made.
 using Passage = std::array<Span, stage_names.size()>;
 
 struct StageTimes {
   static constexpr std::size_t most_passages = 24;
 
-  std::array<double, stage_names.size()> seconds = {};  // That each was busy.
-  std::vector<Passage> passages;                        // The first.
+  std::array<double, stage_names.size()> seconds = {};  // The total busy time of each stage.
+  std::vector<Passage> passages;                        // Only the first most_passages slots.
 };
 
 }  // namespace yoke::transfer

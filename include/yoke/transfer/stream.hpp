@@ -6,14 +6,16 @@
 
 namespace yoke::transfer {
 
-// A queue of device work that runs beside other streams. Under OpenMP, work runs when it is issued.
+// A CUDA stream: a queue of device work that runs concurrently with other streams. Under OpenMP,
+// work runs when it is issued.
 class Stream {
  public:
-  Stream();
+  Stream();  // Kokkos must be initialised. Throws if the device cannot create a stream.
 
+  // Returns the execution space instance that queues work on this stream.
   [[nodiscard]] Exec const& exec() const { return exec_; }
 
-  // Whether all work so far has finished. Throws if the device has failed. Does not wait.
+  // Returns whether all queued work has finished, without waiting. Throws if the device has failed.
   [[nodiscard]] bool idle() const;
 
  private:

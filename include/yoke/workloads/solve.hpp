@@ -12,120 +12,131 @@
 // Iterative solvers that decide on the device when to stop, and stream their iterates to the host.
 namespace yoke::solve {
 
-// A x = b.
+// The linear system A x = b.
 struct System {
   static constexpr int max_grid = 31'000;
   static constexpr std::int64_t max_entries = 2'000'000'000;
-  static constexpr double max_value = 1e70;  // So that no sum of squared products overflows.
+  static constexpr double max_value = 1e70;  // Keeps sums of squared products from overflowing.
 
-  int grid = 0;  // Unless 0, A is the five-point stencil (4, -1) on a square of this side.
+  int grid = 0;  // If positive, A is the five-point stencil (4, -1) on a square of this side.
   io::SparseMatrix matrix;
   std::vector<double> rhs;
   double constant = 1;  // Every value of b, if `rhs` is empty.
 
+  // Return A's row count, its entry count, and one value of `matrix` (0 if it is not stored).
   [[nodiscard]] int rows() const { return grid > 0 ? grid * grid : matrix.rows(); }
   [[nodiscard]] std::int64_t entries() const {
     return grid > 0 ? std::int64_t{5} * rows() - 4 * std::int64_t{grid} : matrix.starts.back();
   }
-  [[nodiscard]] double at(int row, int column) const;  // Of `matrix`.
+  [[nodiscard]] double at(int row, int column) const;
 };
 
+// The iterative methods. name_of() returns the name that a deck uses for one.
 enum class Method { cg, bicgstab, jacobi, gmres };
 constexpr std::array<char const*, 4> method_names = {"cg", "bicgstab", "jacobi", "gmres"};
 inline char const* name_of(Method method) { return method_names.at(static_cast<int>(method)); }
 
-// Who multiplies by a matrix: yoke's kernels, which sum as they go, or Kokkos Kernels.
+// Selects the matrix-vector product: yoke's kernels, fused with the reductions, or Kokkos Kernels.
 enum class Product { automatic, fused, library };
 
-// What leaves the device at every `every`-th iteration.
+// Describes the frame that is copied from the device at every `every`-th iteration.
 struct Saving {
   static constexpr std::array<char const*, 5> statistic_names = {"minimum", "maximum", "mean",
                                                                  "deviation", "median"};
 
-  int every = 0;  // 0: nothing.
+  int every = 0;  // 0 saves no frames.
   bool single_precision = false;
-  int stride = 1;           // Along both axes of a grid.
-  bool statistics = false;  // Those named and then the quantiles, as doubles, in place of x.
+  int stride = 1;           // Rows between saved values; on a grid, along both axes.
+  bool statistics = false;  // Saves statistic_names and the quantiles, as doubles, in place of x.
   std::vector<double> quantiles;
 
+  // Return the number of values in one frame, and its bytes (0 if no frames are saved).
   [[nodiscard]] int width(System const& system) const;
   [[nodiscard]] std::size_t frame_bytes(System const& system) const;
 };
 
 struct Settings {
   Method method = Method::cg;
-  bool precondition = false;  // By the diagonal.
-  double tolerance = 1e-8;    // Of |b - A x| / |b|, and of the same with the rows scaled.
+  bool precondition = false;  // Uses the diagonal (Jacobi) preconditioner.
+  double tolerance = 1e-8;    // Bounds |b - A x| / |b|, both plain and with the rows scaled.
   Product product = Product::automatic;
   Saving saving;
-  int ring = 4;         // Slots.
+  int ring = 4;         // Transfers that may be in flight at once.
   bool overlap = true;  // Without it, the host waits for every iteration and its frame.
 
-  // Judges the residual with each row divided by its largest entry too. `bicgstab` and `gmres` work
-  // on those rows. Without it, a few huge rows can hide that all the others are unsolved.
+  // Also tests the residual with each row divided by its largest entry; `bicgstab` and `gmres` then
+  // solve that scaled system. Without it, a few huge rows can hide that the others are unsolved.
   bool scaling = true;
-  int restart = 0;         // Steps in a cycle of `gmres`; 0: by the system's size.
+  int restart = 0;         // Steps in a cycle of `gmres`; 0 chooses by the system's size.
   bool fall_back = false;  // If the method fails, `gmres` starts again from x = 0.
 
+  // Returns the length of a `gmres` cycle on this system, which is at most its rows.
   [[nodiscard]] int restart_for(System const& system) const;
 };
 
-// The settings with `method`, `precondition` and `fall_back` chosen as a deck's "auto" does.
+// Returns `settings` with `method`, `precondition` and `fall_back` chosen as a deck's "auto" would.
 Settings suited_to(System const& system, Settings settings = {});
 
-// Until a solver has ended, the only reason for which it can stop is `limit`.
+// Why a solver stopped. One that could still go on reports `limit`.
 enum class Reason { limit, converged, diverged, breakdown, stagnated, rounding, singular };
 constexpr std::array<char const*, 7> reason_names = {
     "limit", "converged", "diverged", "breakdown", "stagnated", "rounding", "singular"};
 
 struct FrameSink {
-  // There will be up to so many frames in all. If it throws, the solver is as it was.
+  // Announces an upper bound on the total of frames so far. If it throws, the solver is unchanged.
   std::function<void(std::size_t frames)> expect;
 
-  // The next frames, one after another. It runs on another thread, and must call no Kokkos.
+  // Receives the next frames, back to back. It runs on another thread and must not call Kokkos.
   std::function<void(void const* bytes, std::size_t frames)> take;
 };
 
-// It starts from x = 0. What it tells is as of the work that has arrived, which is all of it only
-// after flush(). The calls from true_residual() on need that.
+// An asynchronous solver that starts from x = 0. Its queries reflect only the iterations whose
+// results have reached the host, which is all of them only after flush().
 class Solver {
  public:
   virtual ~Solver() = default;
 
-  // Queues a few iterations, none past `limit`, and waits only while the ring is full. With nothing
-  // left to queue, it settles.
+  // advance() queues a few iterations, none past `limit`, and blocks only while the ring is full.
+  // With nothing left to queue it calls flush(), which waits for all queued work and frames. Both
+  // rethrow what the FrameSink throws.
   virtual void advance(int limit) = 0;
   virtual void flush() = 0;
 
+  // These report the progress so far, and do not wait.
   [[nodiscard]] virtual int iterations() const = 0;
   [[nodiscard]] virtual Reason reason() const = 0;
   [[nodiscard]] virtual Product product() const = 0;   // Never `automatic`.
   [[nodiscard]] virtual Method method() const = 0;     // `gmres`, once it has fallen back.
-  [[nodiscard]] virtual bool progressing() const = 0;  // Whether its estimate has fallen lately.
+  [[nodiscard]] virtual bool progressing() const = 0;  // Whether its estimate fell lately.
   virtual transfer::StageTimes times() = 0;
 
-  // The method's own estimates, one for each iteration since the last call.
+  // Returns the method's residual estimates, one for each iteration since the last call.
   virtual std::vector<double> take_residuals() = 0;
 
+  // These need a flush() first. They return the true relative residuals and x, and write or read a
+  // checkpoint. load() throws std::invalid_argument if the saved `gmres` cycle does not fit.
   virtual double true_residual() = 0;
   virtual double scaled_residual() = 0;
   virtual std::vector<double> solution() = 0;
   virtual void save(io::Hdf5Writer& checkpoint) = 0;
   virtual void load(io::Hdf5Reader const& checkpoint) = 0;
 
+  // Iterates until the solver ends or reaches `limit` iterations in all, and then flushes.
   void run(int limit) {
     while (reason() == Reason::limit && iterations() < limit) advance(limit);
     flush();
   }
 };
 
-// `cg` needs a symmetric matrix. `jacobi` and the preconditioner need a diagonal without a zero.
+// Makes a solver. `cg` needs a symmetric matrix; `jacobi` and the preconditioner need a diagonal
+// without a zero. Throws if the system is empty or too large, or a setting is out of range.
 std::unique_ptr<Solver> make_solver(System const& system, Settings const& settings,
                                     FrameSink sink = {});
 
-// The same system with its matrix written out.
+// Returns the system with a grid's stencil stored as an explicit sparse matrix.
 System assembled(System system);
 
+// Reads the `solve` keys and their files, and returns the plan of a run. Throws InputError.
 run::Plan plan(io::Deck& deck, std::uint64_t seed);
 
 }  // namespace yoke::solve

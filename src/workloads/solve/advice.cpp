@@ -1,11 +1,10 @@
-#include "advice.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "io/text.hpp"
+#include "results.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -24,7 +23,7 @@ std::string past_rounding(double residual) {
                      again_with(fmt::format("--set solve.tolerance={:.0e}", reachable)));
 }
 
-// The keys that keep the run from what the defaults would try.
+// Returns the --set options that undo the user's departures from the automatic choices.
 std::string back_to_defaults(Config const& config) {
   Settings const& used = config.settings;
   Settings const usual = suited_to(*config.system, used);
@@ -39,7 +38,7 @@ std::string back_to_defaults(Config const& config) {
 }
 
 std::string longer_cycles(Config const& config) {
-  constexpr int affordable_rows = 10'000;  // The time grows with their cube.
+  constexpr int affordable_rows = 10'000;  // Full GMRES takes time cubic in the rows.
   int const rows = config.system->rows();
   int const length = config.settings.restart_for(*config.system);
   if (length == rows) {

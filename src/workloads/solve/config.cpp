@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "settings.hpp"
 #include "transfer/device.hpp"
-#include "yoke/core/error.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -16,7 +14,7 @@ using io::OnResume;
 
 constexpr int default_grid = 128;
 
-// What the deck has not left to the matrix.
+// The deck's explicit choices. An empty one is "auto", and follows from the matrix.
 struct Chosen {
   std::optional<Method> method;
   std::optional<bool> precondition;
@@ -36,7 +34,7 @@ Chosen read_method(io::Deck& deck, Config& config) {
                       "auto is jacobi where the diagonal is strong and uneven.");
       preconditioner > 0)
     chosen.precondition = preconditioner == 2;
-  // A stored deck that lacks the key is of a run that judged the plain residual alone.
+  // If a resumed run's stored deck lacks the key, that run tested only the plain residual.
   io::Deck const* const stored = deck.stored();
   settings.scaling =
       deck.flag("solve.scaling", stored == nullptr || stored->has("solve.scaling"),
@@ -61,19 +59,15 @@ void choose_method(System const& system, Chosen const& chosen, Settings& setting
   settings.precondition = chosen.precondition.value_or(settings.precondition);
 }
 
-void require_symmetry(System const& system, std::string const& origin) {
-  auto const entry = first_asymmetry(system);
-  if (!entry) return;
-  throw InputError(fmt::format(
-      "{0} is not symmetric, as cg needs: entry ({1}, {2}) is {3}, and ({2}, {1}) is {4}. Use "
-      "--set solve.method=auto, which takes bicgstab or gmres",
-      origin, entry->row + 1, entry->column + 1, entry->value,
-      system.at(entry->column, entry->row)));
-}
-
 void check_matrix(System const& system, Chosen const& chosen, Settings const& settings,
                   std::string const& origin) {
-  if (chosen.method == Method::cg) require_symmetry(system, origin);
+  if (auto const entry = chosen.method == Method::cg ? first_asymmetry(system) : std::nullopt) {
+    throw InputError(fmt::format(
+        "{0} is not symmetric, as cg needs: entry ({1}, {2}) is {3}, and ({2}, {1}) is {4}. Use "
+        "--set solve.method=auto, which takes bicgstab or gmres",
+        origin, entry->row + 1, entry->column + 1, entry->value,
+        system.at(entry->column, entry->row)));
+  }
   if (settings.method != Method::jacobi && !settings.precondition) return;
   if (auto const row = first_zero_on_diagonal(system)) {
     throw InputError(fmt::format(

@@ -14,10 +14,15 @@ struct Config {
   [[nodiscard]] bool unsolvable() const { return singularity && !singularity->conflict.empty(); }
 };
 
-// Reads the files too, and refuses a system that the method cannot take.
+constexpr int most_iterations = 2'000'000'000;
+
+// Declares the deck keys of all settings but the method, the preconditioner and the scaling.
+void declare(io::Deck& deck, Settings& settings);
+
+// Reads the deck and its files. Throws InputError if the method cannot take the system.
 Config read_config(io::Deck& deck);
 
-// Matrix Market with one column, values in order, or the columns `row` and `value`.
+// Parses b from a Matrix Market vector, a list of values, or the columns `row` and `value`.
 std::vector<double> read_rhs(std::string text, std::string const& origin, int rows);
 
 }  // namespace yoke::solve

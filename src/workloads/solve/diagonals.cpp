@@ -29,7 +29,7 @@ std::optional<Diagonals> Diagonals::of(io::SparseMatrix const& matrix) {
   std::int64_t const rows = matrix.rows();
   bool const smaller =
       8 * static_cast<std::int64_t>(offsets.size()) * rows <= 12 * matrix.starts.back() + 4 * rows;
-  if (!smaller || found.reach > rows / 8) return {};  // Every vector gets `reach` zeros after it.
+  if (!smaller || found.reach > rows / 8) return {};  // Vectors are padded by `reach`.
   return found;
 }
 

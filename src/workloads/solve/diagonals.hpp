@@ -6,14 +6,14 @@
 
 namespace yoke::solve {
 
-// Where the entries of a matrix from a structured grid lie. Stored so, it needs no indices.
+// The diagonals that hold a structured-grid matrix's entries. This (DIA) format needs no indices.
 struct Diagonals {
   static constexpr int most = 9;
 
-  // Nothing if they are too many, too empty or too far out to be worth it.
+  // Returns nothing if the diagonals are too many, too sparse or too far out for the format to pay.
   static std::optional<Diagonals> of(io::SparseMatrix const& matrix);
 
-  // (diagonal, row), with rows of `pitch` values. They must be 0 to begin with.
+  // Fills `values`, which must start as zeros, as (diagonal, row) with `pitch` values per diagonal.
   template <class Value>
   void write(io::SparseMatrix const& matrix, std::int64_t pitch, Value* values) const {
     for (int row = 0; row < matrix.rows(); ++row) {
@@ -25,9 +25,9 @@ struct Diagonals {
     }
   }
 
-  std::vector<int> offsets;  // Rising, and then zeros for empty ones up to 5, 7 or 9.
-  int reach = 0;             // The largest magnitude among them.
-  bool fit_floats = true;    // Without losing a bit.
+  std::vector<int> offsets;  // Ascending, then padded with zeros (empty diagonals) to 5, 7 or 9.
+  int reach = 0;             // The largest absolute offset.
+  bool fit_floats = true;    // Whether every value is exact as a float.
 };
 
 }  // namespace yoke::solve

@@ -1,12 +1,11 @@
 #include "framer.hpp"
 
-#include "quantiles.hpp"
 #include "schedule.hpp"
 
 namespace yoke::solve {
 namespace {
 
-// A matrix's rows are one line of a grid.
+// Which values of x go in a frame. Without a grid, x is treated as a grid of one line.
 struct Sampling {
   int width, line, pitch, stride;
 };
@@ -49,7 +48,7 @@ void find_moments(Exec const& exec, Passes const& passes, double const* x, doubl
 Framer make_framer(Exec const& exec, System const& system, Saving const& saving,
                    Passes const& passes, double const* x) {
   if (saving.statistics) {
-    std::vector<double> shares = {0, 1, 0, 0, 0.5};  // The moments overwrite two.
+    std::vector<double> shares = {0, 1, 0, 0, 0.5};  // The mean and deviation replace two of these.
     shares.insert(shares.end(), saving.quantiles.begin(), saving.quantiles.end());
     return [=, quantiles = Quantiles(exec, system.rows(), shares)](void* frame) {
       quantiles.select(exec, x, static_cast<double*>(frame));

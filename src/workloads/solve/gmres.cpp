@@ -13,7 +13,7 @@ constexpr int block_size = Passes::most_sums;
 // Relative to the entries of W A C, which are about 1.
 constexpr double negligible = 1e-15;
 
-// The basis vectors that one pass takes. Past `count`, it repeats the last with a coefficient of 0.
+// The basis vectors that one pass reads. Those past `count` repeat the last, with coefficient 0.
 struct Block {
   Block(State const& state, int from, int end) : first(from), count(end - from) {
     for (int k = 0; k < block_size; ++k) vectors[k] = state.vector(std::min(first + k, end - 1));
@@ -23,7 +23,8 @@ struct Block {
   double const* vectors[block_size] = {};
 };
 
-Index pitch_for(int rows) { return round_up(rows, 512) + 72; }  // They then share no cache set.
+// The padding keeps the basis vectors out of the same cache sets.
+Index pitch_for(int rows) { return round_up(rows, 512) + 72; }
 Index triangle_size(Index length) { return length * (length + 1) / 2; }
 Index list_size(Index length) { return length + 1 + block_size; }
 
@@ -62,7 +63,7 @@ void subtract(Exec const& exec, Passes const& passes, Gate gate, State const& st
       NoFinish());
 }
 
-// Makes the step's column triangular. `below` is its entry under the diagonal.
+// Applies Givens rotations to the step's Hessenberg column, whose subdiagonal entry is `below`.
 YOKE_INLINE void rotate(State const& state, int step, double below, Control& control) {
   double* const column = state.column(step);
   double diagonal = column[0];
@@ -71,7 +72,8 @@ YOKE_INLINE void rotate(State const& state, int step, double below, Control& con
     column[k] = state.cosines[k] * diagonal + state.sines[k] * next;
     diagonal = state.cosines[k] * next - state.sines[k] * diagonal;
   }
-  // A singular matrix can leave no pivot. A tiny one sends x along the null vector, which shows it.
+  // A singular matrix can give a zero pivot. A tiny one instead sends x along the null vector,
+  // where Iteration::diagnose() detects it.
   bool const exhausted = below <= negligible;
   if (exhausted && fabs(diagonal) < negligible) diagonal = negligible;
   double const pivot = column[step] = sqrt(diagonal * diagonal + below * below);

@@ -5,11 +5,11 @@
 
 namespace yoke::solve {
 
-// Restarted GMRES (Saad and Schultz, 1986) on W A C, where W and C are diagonal. The basis is made
-// orthogonal by classical Gram-Schmidt, applied twice. No call waits.
+// Restarted GMRES (Saad and Schultz, 1986) on W A C, where W and C are diagonal scalings. The basis
+// is orthogonalised by classical Gram-Schmidt, applied twice. Its methods only queue kernels.
 class Gmres {
  public:
-  // What it borrows. The first four have the zeros around them that a product needs.
+  // Vectors that the caller owns. The first four have the zero padding that a product needs.
   struct Borrowed {
     double* x;
     double* origin;  // x at the last restart.
@@ -24,15 +24,15 @@ class Gmres {
   // Starts a cycle from x and its residual.
   void begin() const;
 
-  // Steps count from 0 in each cycle. They leave x alone.
+  // Queues one Arnoldi step, which leaves x unchanged. Steps count from 0 in each cycle.
   void queue_step(DeviceOperator const& matrix, int step) const;
 
-  // Brings x up to the steps that the device has taken, of which there are at most `steps`.
+  // Updates x with the steps that the device has really taken, of which there are at most `steps`.
   void update_solution(int steps) const;
 
   [[nodiscard]] int length() const { return state_.length; }
 
-  // What the kernels take.
+  // The pointers and sizes that the kernels capture.
   struct State {
     [[nodiscard]] YOKE_INLINE double* vector(int k) const { return basis + k * pitch; }
     [[nodiscard]] YOKE_INLINE double* column(Index k) const { return triangle + k * (k + 1) / 2; }
@@ -41,11 +41,11 @@ class Gmres {
     int length;
     Index pitch;
     double* basis;            // (vector, row)
-    double const* columns;    // C
+    double const* columns;    // The diagonal of C.
     double* triangle;         // The Hessenberg matrix after its rotations, by packed columns.
-    double *cosines, *sines;  // Of those rotations.
+    double *cosines, *sines;  // The Givens rotations.
     double* rotated;          // The least-squares problem's right-hand side.
-    double* coefficients;     // Of the basis vectors that are subtracted next.
+    double* coefficients;     // The multiples of the basis vectors to subtract next.
   };
 
  private:

@@ -43,7 +43,7 @@ template <class Value>
 void DeviceOperator::store(Exec const& exec, io::SparseMatrix const& matrix,
                            Diagonals const& diagonals, DeviceVector<Value>& values) {
   auto const count = static_cast<int>(diagonals.offsets.size());
-  Index const pitch = round_up(matrix.rows(), 1024) + 96;  // So that they share no cache set.
+  Index const pitch = round_up(matrix.rows(), 1024) + 96;  // Padded against cache-set conflicts.
   values = DeviceVector<Value>(labelled(exec, "yoke::solve::diagonals"), count * pitch);
   fill_from_host(exec, values, [&](Value* all) { diagonals.write(matrix, pitch, all); });
   auto const use = [&](auto product) {

@@ -9,10 +9,10 @@
 
 namespace yoke::solve {
 
-// Each of these gives a row of A times a vector. All but the last add in the order of the columns.
-// `together` is how many rows a GPU's thread takes at once.
+// Each functor below returns one row of A times a vector. All but StoredProduct add in column
+// order, and so give the same bits. `together` is how many rows a GPU thread takes at once.
 
-// The vector has a grid's side of zeros before and after it.
+// The vector must have `side` zeros before and after it.
 struct StencilProduct {
   static constexpr int together = 4;
   enum Neighbours : std::uint8_t { left = 1, right = 2 };
@@ -30,7 +30,7 @@ struct StencilProduct {
 };
 
 struct RowProduct {
-  static constexpr int together = 1;  // Loops do not overlap, so more threads are better.
+  static constexpr int together = 1;  // Rows' loops cannot overlap, so more threads are better.
 
   YOKE_INLINE double operator()(Index row) const {
     double sum = 0;
@@ -45,7 +45,7 @@ struct RowProduct {
   double const* values;
 };
 
-// The vector has zeros before and after it, as far as the offsets reach.
+// The vector must have zeros before and after it, as far as the offsets reach.
 template <class Value, int count>
 struct DiagonalProduct {
   static constexpr int together = 4;
@@ -59,7 +59,7 @@ struct DiagonalProduct {
   double const* in;
   Value const* values;
   Index pitch;
-  int offsets[count];  // A fixed number lets a core take rows in vectors.
+  int offsets[count];  // A compile-time count lets the CPU vectorise across rows.
 };
 
 struct StoredProduct {
@@ -67,7 +67,7 @@ struct StoredProduct {
 
   YOKE_INLINE double operator()(Index row) const { return in[row]; }
 
-  double const* in;  // The product itself.
+  double const* in;  // A product that has already been computed.
 };
 
 struct CompressedRows {
@@ -90,10 +90,11 @@ class DeviceOperator {
 
   [[nodiscard]] Product product() const { return library_ ? Product::library : Product::fused; }
 
-  // The zeros that a vector needs before and after it.
+  // Returns how many zeros a vector needs before and after it.
   [[nodiscard]] int reach() const { return reach_; }
 
-  // For the next pass. It may queue a kernel that fills `spare`, whatever the status.
+  // Returns the functor that gives A times `in` in the next pass. With the library product, it
+  // first queues a kernel that fills `spare`, whatever the Control's status.
   Times times(Exec const& exec, double const* in, double* spare) const;
 
  private:
@@ -101,7 +102,7 @@ class DeviceOperator {
   void store(Exec const& exec, io::SparseMatrix const& matrix, Diagonals const& diagonals,
              DeviceVector<Value>& values);
 
-  Times times_;  // Without its vector. It points into some of the following.
+  Times times_;  // Its `in` is unset. It points into some of the views below.
   int reach_ = 0;
   DeviceVector<std::uint8_t> neighbours_;
   DeviceVector<float> narrow_diagonals_;

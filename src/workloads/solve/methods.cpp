@@ -38,7 +38,7 @@ double inverse_of_diagonal(System const& system, int row) {
   return 1 / (system.grid > 0 ? 4 : system.at(row, row));
 }
 
-// GMRES multiplies by these first, and by A and the rows' weights after.
+// Returns C, the column scaling or right preconditioner in GMRES's operator W A C.
 std::vector<double> gmres_columns(System const& system, Settings const& settings,
                                   std::vector<double> const& weights) {
   if (!settings.precondition) return column_weights(system, weights, settings.scaling);
@@ -48,7 +48,8 @@ std::vector<double> gmres_columns(System const& system, Settings const& settings
   return columns;
 }
 
-// A singular system's b may fit it only to the tolerance, and iterating past that diverges.
+// Tightens the tolerance by the hidden contrast, unless the system is singular: b may then be
+// consistent only to the tolerance, and iterating past that diverges.
 double aim_for(System const& system, double tolerance, std::vector<double> const& weights) {
   constexpr double all_digits = 1e-15;
   double const contrast = hidden_contrast(system, weights);
@@ -57,14 +58,15 @@ double aim_for(System const& system, double tolerance, std::vector<double> const
   return std::max(tolerance / contrast, all_digits);
 }
 
-// A product by Kokkos Kernels would cost GMRES its same bits, for a small part of its time.
+// Under `automatic`, GMRES avoids Kokkos Kernels, whose product is not bitwise reproducible and
+// could speed up only a small part of a step.
 Product product_for(Settings const& settings) {
   bool const fused = settings.product == Product::automatic && settings.method == Method::gmres;
   return fused ? Product::fused : settings.product;
 }
 
-// Then the condition number is at least about 1e13. CG minimises an energy and not the residual, so
-// its null vectors show in x A x, and only to half the digits in A x.
+// Whether A x cancels to 13 digits, which implies a condition number of about 1e13 or more. CG
+// minimises an energy, so its null vectors show in x A x, and only to half the digits in A x.
 bool is_null_vector(ProductSize const& product, bool by_energy) {
   constexpr double lost = 1e-13;
   constexpr double half_lost = 1e-6;
@@ -79,9 +81,8 @@ void forget_progress(Control& control) {
   control.lowest_plain = control.lowest_scaled = {DBL_MAX, control.restarts};
 }
 
-// The fields that a checkpoint holds.
 template <class Visit>
-void for_lasting_fields(Control& control, Visit const& visit) {
+void for_saved_fields(Control& control, Visit const& visit) {
   visit("iteration", control.iteration);
   visit("restarted", control.restarted);
   visit("rho", control.scalars.rho);
@@ -139,7 +140,7 @@ Iteration::Iteration(Exec const& exec, System const& system, Settings const& set
   set(start);
 }
 
-// CG may gain nothing for as many iterations as there are rows, and still end well.
+// CG may make no progress for as many iterations as there are rows, and still converge.
 int Iteration::patience() const {
   return 1000 + 2 * std::min(passes_.rows, method_ == Method::cg ? 100'000'000 : 4500);
 }
@@ -161,7 +162,7 @@ void Iteration::lay_out_vectors(System const& system, Settings const& settings, 
   if (stabilised) needed.insert(needed.end(), {&at.shadow, &at.t});
   if (stabilised && settings.precondition) needed.insert(needed.end(), {&at.y, &at.z});
 
-  // A product may read the zeros between them. The stagger keeps them out of one set of a cache.
+  // A product may read the zeros between the vectors. The stagger avoids cache-set conflicts.
   constexpr int page = 512;
   constexpr int stagger = 96;
   Index const halo = round_up(matrix_.reach(), page);
@@ -184,7 +185,7 @@ void Iteration::queue_one(int step) const {
   auto const end_with = [&](auto v) {
     with_both(at, [&](auto scale, auto weigh) { end_cg(exec_, passes_, at, scale, weigh, v); });
   };
-  // Past the caches, it is quicker to apply a stencil twice than to store its product.
+  // When the vectors exceed the caches, applying the stencil twice is faster than storing A p.
   if (auto const* const stencil = std::get_if<StencilProduct>(&product);
       stencil != nullptr && method_ == Method::cg && passes_.rounds > 1) {
     project<false>(exec_, passes_, *stencil, at.v, onto);
@@ -207,7 +208,7 @@ void Iteration::update_solution(int steps) const {
 Control Iteration::respond() {
   Control now = control();
   if (now.status != Status::diverged && now.status != Status::stagnated) now = restart();
-  if (now.status == Status::stalled) now = restart();  // It could not even begin.
+  if (now.status == Status::stalled) now = restart();  // The method could not begin.
   if (now.status == Status::running) return now;
   now = diagnose(now);
   bool const method_failed = now.status == Status::diverged || now.status == Status::breakdown ||
@@ -229,7 +230,7 @@ Control Iteration::restart() const {
   return control();
 }
 
-// Tells the faults of the system from those of the method, by how far the terms of A x cancel.
+// Separates a singular system or rounding from a failed method, by how far the terms of A x cancel.
 Control Iteration::diagnose(Control now) const {
   constexpr double noise = 100 * DBL_EPSILON;
   Vectors const& at = vectors_;
@@ -271,22 +272,22 @@ DeviceVector<double> Iteration::view(double* vector) const {
   return DeviceVector<double>(vector, passes_.rows);
 }
 
-std::vector<std::pair<char const*, double*>> Iteration::lasting_vectors() const {
+std::vector<std::pair<char const*, double*>> Iteration::saved_vectors() const {
   Vectors const& at = vectors_;
   if (gmres_) return {{"x", at.x}, {"origin", at.p}};
-  std::vector<std::pair<char const*, double*>> lasting = {{"x", at.x}, {"r", at.r}};
-  if (at.p != nullptr) lasting.emplace_back("p", at.p);
-  if (at.shadow != nullptr) lasting.emplace_back("shadow", at.shadow);
-  if (at.y != at.p) lasting.emplace_back("y", at.y);
-  return lasting;
+  std::vector<std::pair<char const*, double*>> saved = {{"x", at.x}, {"r", at.r}};
+  if (at.p != nullptr) saved.emplace_back("p", at.p);
+  if (at.shadow != nullptr) saved.emplace_back("shadow", at.shadow);
+  if (at.y != at.p) saved.emplace_back("y", at.y);
+  return saved;
 }
 
 void Iteration::save(io::Hdf5Writer& checkpoint) const {
   Control now = control();
-  for_lasting_fields(now, [&](char const* name, auto value) { checkpoint.note(name, value); });
+  for_saved_fields(now, [&](char const* name, auto value) { checkpoint.note(name, value); });
   checkpoint.note("status", static_cast<int>(now.status));
   checkpoint.note("method", std::string(name_of(method_)));
-  for (auto const& [name, vector] : lasting_vectors()) {
+  for (auto const& [name, vector] : saved_vectors()) {
     auto const values = on_host(exec_, view(vector));
     checkpoint.write({name, {{"row", values.size()}}}, values.data(), values.size());
   }
@@ -295,8 +296,8 @@ void Iteration::save(io::Hdf5Writer& checkpoint) const {
 Control Iteration::load(io::Hdf5Reader const& checkpoint) {
   Control now = control();
   now.iteration = static_cast<int>(checkpoint.number("iteration"));
-  forget_progress(now);  // In case the checkpoint holds none.
-  for_lasting_fields(now, [&](char const* name, auto& value) {
+  forget_progress(now);  // The checkpoint may lack these fields.
+  for_saved_fields(now, [&](char const* name, auto& value) {
     if (checkpoint.has_note(name))
       value = static_cast<std::decay_t<decltype(value)>>(checkpoint.number(name));
   });
@@ -305,16 +306,16 @@ Control Iteration::load(io::Hdf5Reader const& checkpoint) {
     use_gmres();
     now.patience = 0;
   }
-  for (auto const& lasting : lasting_vectors()) {
-    fill_from_host(exec_, view(lasting.second),
-                   [&](double* values) { checkpoint.read(lasting.first, values, passes_.rows); });
+  for (auto const& saved : saved_vectors()) {
+    fill_from_host(exec_, view(saved.second),
+                   [&](double* values) { checkpoint.read(saved.first, values, passes_.rows); });
   }
   if (gmres_ && now.status == Status::running) replay_cycle(now);
   set(now);
   return now;
 }
 
-// A checkpoint leaves the basis out, since the cycle's steps give the same bits again.
+// Rebuilds the GMRES basis, which a checkpoint omits: repeating the steps gives the same bits.
 void Iteration::replay_cycle(Control now) const {
   Vectors const& at = vectors_;
   int const steps = now.iteration - now.restarted;

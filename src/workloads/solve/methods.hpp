@@ -7,29 +7,29 @@
 
 namespace yoke::solve {
 
-// In the notation of the textbooks. Those that a method does without are null.
+// The work vectors, under their textbook names. Those that the method does not use are null.
 struct Vectors {
   double *b, *x, *r, *p;
-  double* v;        // A p; also spare between iterations.
-  double* inverse;  // Of the diagonal.
-  double* weights;  // Of the rows, if they are uneven.
+  double* v;        // A p; also scratch space between iterations.
+  double* inverse;  // The reciprocals of A's diagonal.
+  double* weights;  // The row scaling, if the rows differ in magnitude.
   double *shadow, *t;
-  double *y, *z;  // p and r after the preconditioner, or else themselves.
+  double *y, *z;  // Preconditioned p and r, or aliases of p and r.
 };
 
-// A method's state on the device, and its kernels. Only the calls that return a value wait.
+// A method's device state and kernels. Only the calls that return a value wait for the device.
 class Iteration {
  public:
   Iteration(Exec const& exec, System const& system, Settings const& settings);
 
-  // `step` counts from the last restart, of which there must be one after cycle() steps.
+  // Queues one iteration. `step` counts from the last restart, which is due after cycle() steps.
   void queue_one(int step) const;
   [[nodiscard]] int cycle() const { return gmres_ ? gmres_->length() : INT_MAX; }
 
-  // Makes x current after so many steps. Only `gmres` leaves it behind.
+  // Brings x up to date after `steps` steps of a cycle. Only `gmres` lets x lag.
   void update_solution(int steps) const;
 
-  // Starts the run, or answers a latch. The status is then `running`, or the run has ended.
+  // Starts the run, or handles a latched status. Afterwards it is `running`, or the run has ended.
   [[nodiscard]] Control respond();
 
   [[nodiscard]] Norms true_residual() const;
@@ -53,7 +53,7 @@ class Iteration {
   void replay_cycle(Control now) const;
   void set(Control const& now) const { to_device(exec_, control_, {now}); }
   [[nodiscard]] DeviceVector<double> view(double* vector) const;
-  [[nodiscard]] std::vector<std::pair<char const*, double*>> lasting_vectors() const;
+  [[nodiscard]] std::vector<std::pair<char const*, double*>> saved_vectors() const;
   [[nodiscard]] Control control() const { return to_host(exec_, control_)[0]; }
 
   Exec exec_;
@@ -64,10 +64,10 @@ class Iteration {
   DeviceVector<int> finished_;
   bool turned_ = false;
   Passes passes_;
-  DeviceVector<double> memory_;  // Of all vectors.
+  DeviceVector<double> memory_;  // One allocation holds all the vectors.
   Vectors vectors_ = {};
   int restart_length_;
-  std::vector<double> column_weights_;  // While `gmres` is yet to start.
+  std::vector<double> column_weights_;  // Not empty only while `gmres` may yet start.
   std::optional<Gmres> gmres_;
 };
 

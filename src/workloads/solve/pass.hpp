@@ -7,10 +7,10 @@
 #include "yoke/core/detail/intrinsics.hpp"
 #include "yoke/core/math.hpp"
 
-// One kernel that visits every row, sums some terms, and acts on the sums.
+// A pass is one kernel that visits every row, sums some terms, and acts on the sums.
 //
-// The order of addition depends only on the number of rows. A chunk deals its terms to 256 lanes,
-// which are then folded in halves. The chunks' sums are dealt and folded in the same way.
+// The order of addition depends only on the number of rows. Each chunk of rows adds its terms
+// round-robin into 256 lanes, then reduces those as a tree. The chunks' sums are reduced likewise.
 namespace yoke::solve {
 
 constexpr int lanes = 256;
@@ -24,18 +24,18 @@ struct Sums {
 
 enum class Gate { while_running, always };
 
-// What every pass over one system needs. It owns nothing, and so is cheap to launch with.
+// The arguments shared by every pass over one system. It owns nothing, so it is cheap to capture.
 struct Passes {
   static constexpr int most_sums = 8;
 
-  // Enough chunks to fill a GPU, before they grow.
+  // A chunk has `rounds` rows per lane. It grows only once there are enough chunks to fill a GPU.
   static int rounds_for(int rows) { return std::clamp(rows >> 18, 1, 8); }
   static int chunks_for(int rows) { return math::divide_up(rows, lanes * rounds_for(rows)); }
 
   int rows, rounds, chunks;
   Control* control;
   double* partials;  // (sum, chunk)
-  int* finished;     // Chunks.
+  int* finished;     // Counts the chunks that have stored their partial sums.
   bool* turned;      // On the host: whether the last pass that was queued runs backwards.
 
   template <int count>
@@ -57,7 +57,7 @@ YOKE_INLINE double folded(double* values) {
 
 #ifdef KOKKOS_ENABLE_CUDA
 
-// A row's new values. They are held back, so that the next rows' loads need not wait for them.
+// Holds a row's stores back until commit(), so that the next rows' loads need not wait for them.
 class DeferredWrites {
  public:
   YOKE_INLINE void operator()(double* vector, double value) {
@@ -128,7 +128,7 @@ struct Pass {
     for (int j = 0; j < rows; ++j) writes[j].commit(first + j * lanes);
   }
 
-  // The first lane gets the team's sums. Each thread of its warp starts with every 32nd lane.
+  // Reduces the team's sums into lane 0. Each thread of the first warp first adds every 32nd lane.
   static __device__ Sums<count> fold(Team const& team, Sums<count> sums) {
     __shared__ double dealt[count][lanes];
     int const lane = team.team_rank();
@@ -144,12 +144,12 @@ struct Pass {
     return sums;
   }
 
-  // Hands in the chunk's sums.
+  // Stores the chunk's partial sums, and returns whether this team was the last to do so.
   __device__ bool is_last(Team const& team, int chunk, Sums<count> const& sums) const {
     bool last = false;
     if (team.team_rank() == 0) {
       for (int i = 0; i < count; ++i) passes.partials[i * passes.chunks + chunk] = sums[i];
-      __threadfence();  // Whoever sees the count sees the partials.
+      __threadfence();  // A team that sees the new count must also see the partials.
       last = atomicAdd(passes.finished, 1) == passes.chunks - 1;
       if (last) __threadfence();
     }
@@ -170,7 +170,7 @@ struct Pass {
     return sums;
   }
 
-  // Each pass starts with the rows that the last has left in the cache.
+  // Passes alternate direction, so each starts on the rows that the previous one left in the cache.
   void launch(Exec const& exec, char const* label) {
     backwards = *passes.turned = !*passes.turned;
     transfer::launch_with_occupancy<lanes, (together > 1 ? 4 : 8)>(label, exec, passes.chunks, 0,
@@ -194,7 +194,7 @@ struct Pass {
   Finish finish;
 
   __attribute__((flatten)) void operator()(Index chunk) const {
-    Each const visit = each;  // Copies, which no store of a row can change.
+    Each const visit = each;  // Local copies, which the stores to rows cannot alias.
     Scalars const scalars = passes.control->scalars;
     double dealt[std::max(count, 1)][lanes];
     std::fill_n(dealt[0], count * lanes, 0.0);
@@ -217,7 +217,7 @@ struct Pass {
       if (count > 0) passes.control->owed = 0;
       return;
     }
-    constexpr int few_chunks = 16;  // Threads would take longer to meet.
+    constexpr int few_chunks = 16;  // Up to this, a parallel region costs more than it saves.
     if (passes.chunks > few_chunks) {
       Kokkos::parallel_for(label, Range(exec, 0, passes.chunks), *this);
     } else {
@@ -236,9 +236,9 @@ struct Pass {
 
 #endif
 
-// each(row, scalars, write) gives a row's terms. It stores by write(vector, value), and must not
-// read what it has stored. A GPU's thread takes `together` rows at once. finish(sums, control) then
-// runs once, on the device. It does not wait, and a transfer::Graph may let it overlap.
+// Queues a pass without waiting. each(row, scalars, write) returns a row's terms; it stores through
+// write(vector, value), and must not read what it has stored. A GPU thread takes `together` rows at
+// once. finish(sums, control) then runs once, on the device. A transfer::Graph may overlap passes.
 template <int count, int together = 4, class Each, class Finish>
 void sum_pass(Exec const& exec, char const* label, Passes const& passes, Gate gate,
               Each const& each, Finish const& finish) {

@@ -29,7 +29,7 @@ void measure(Exec const& exec, Passes const& passes, double const* x, double con
       });
 }
 
-// Multiplies each value by a factor of mean 0 and variance 1, after which no terms cancel.
+// Multiplies each value by a pseudo-random factor of mean 0 and variance 1, to stop cancellation.
 void scramble(Exec const& exec, Passes const& passes, double const* x, double* out) {
   sum_pass<0>(
       exec, "yoke::solve::scramble", passes, Gate::always,

@@ -3,10 +3,10 @@
 #include "matrix.hpp"
 #include "pass.hpp"
 
-// Products with the matrix, as passes of their own.
+// Matrix-vector products that run as separate passes, not fused into a method's kernels.
 namespace yoke::solve {
 
-// Null weights are ones.
+// Null `weights` stand for all ones.
 YOKE_INLINE double weighted(double const* weights, Index row, double value) {
   return weights != nullptr ? weights[row] * value : value;
 }
@@ -14,18 +14,18 @@ YOKE_INLINE double weighted(double const* weights, Index row, double value) {
 void store_product(Exec const& exec, Passes const& passes, Gate gate,
                    DeviceOperator::Times const& times, double const* weights, double* out);
 
-// Where the terms of A x are far larger than their sum, they cancel.
+// Measures cancellation in A x, which shows as `terms` being far larger than `sum`.
 struct ProductSize {
   struct Size {
-    Norms norms;    // Of A x, relative to b.
+    Norms norms;    // The norms of A x, relative to b's.
     double energy;  // x A x
   };
 
   Size sum;
-  Size terms;  // An estimate of what it would be if none cancelled.
+  Size terms;  // An estimate of `sum` if no terms cancelled.
 };
 
-// It waits, and overwrites the Control's `measured` and `scalars`, and the two spare vectors.
+// Waits for the device. Overwrites the Control's `measured` and `scalars`, and both spare vectors.
 ProductSize size_of_product(Exec const& exec, Passes const& passes, DeviceOperator const& matrix,
                             double const* x, double const* weights, double* spare,
                             double* other_spare);

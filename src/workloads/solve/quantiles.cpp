@@ -1,11 +1,7 @@
-#include "quantiles.hpp"
-
 #include <algorithm>
 #include <set>
 
-#include "transfer/device.hpp"
-#include "yoke/core/detail/intrinsics.hpp"
-#include "yoke/core/math.hpp"
+#include "framer.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -14,11 +10,11 @@ using Target = Quantiles::Target;
 
 constexpr int bytes = 8;
 constexpr int digits = 256;
-constexpr int group_size = 32;  // Targets, whose counts fit a team's scratch.
+constexpr int group_size = 32;  // The most targets whose histograms fit a team's scratch.
 constexpr int chunk_size = 1024;
 constexpr std::uint64_t sign = std::uint64_t{1} << 63U;
 
-// Keys rise as their values do.
+// Maps a double to an unsigned key that sorts in the same order.
 KOKKOS_INLINE_FUNCTION std::uint64_t key_of(double value) {
   auto const bits = math::bit_cast<std::uint64_t>(value);
   return (bits & sign) != 0 ? ~bits : bits | sign;
@@ -28,7 +24,7 @@ KOKKOS_INLINE_FUNCTION double value_of(std::uint64_t key) {
   return math::bit_cast<double>((key & sign) != 0 ? key & ~sign : ~key);
 }
 
-// Targets with one prefix share the counts of the first.
+// Targets with the same prefix share the histogram of the first of them.
 struct Group {
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int first_from(std::uint64_t prefix) const {
     int first = 0;

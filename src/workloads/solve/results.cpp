@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <ostream>
 
-#include "advice.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/math.hpp"
 

@@ -13,6 +13,12 @@ struct Record {
   double loop_seconds = 0;  // From the first iteration to the last frame on the disk.
 };
 
+// Returns the solver's reason, or `singular` if a singularity found beforehand explains the end.
+Reason reason_of(Config const& config, Solver const& solver);
+
+// Returns why the run failed and what to do about it, or an empty string if it converged.
+std::string failure_of(Config const& config, Solver& solver);
+
 run::Findings write_results(Config const& config, Record const& record, Solver& solver,
                             io::Hdf5Writer& arrays);
 

@@ -6,7 +6,6 @@
 #include "io/csv.hpp"
 #include "io/text.hpp"
 #include "transfer/device.hpp"
-#include "yoke/core/error.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -22,7 +21,7 @@ void require_length(std::size_t values, std::string const& origin, int rows) {
       origin, values, rows));
 }
 
-// A column, a row, or a grid's lines.
+// Reads the given column, or else every cell in order: a column, a row, or the lines of a grid.
 std::vector<double> in_order(io::CsvReader& table, std::optional<std::size_t> column) {
   std::vector<double> values;
   std::size_t const width = table.cells().size();
@@ -35,7 +34,7 @@ std::vector<double> in_order(io::CsvReader& table, std::optional<std::size_t> co
   return values;
 }
 
-// Rows count from 1, or from 0 if there is one.
+// Reads (row, value) pairs. Rows count from 1, or from 0 if a row 0 is listed.
 std::vector<double> by_row(io::CsvReader& table, std::size_t row_column, std::size_t value_column,
                            std::string const& origin, int rows) {
   std::vector<std::pair<double, double>> listed;

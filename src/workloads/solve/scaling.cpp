@@ -6,7 +6,8 @@
 namespace yoke::solve {
 namespace {
 
-// An empty row or column has no scale of its own, and takes the smallest of the others.
+// Gives each empty row or column the smallest magnitude of the others, since it has no scale of its
+// own. Returns whether all the magnitudes are within even_spread of each other.
 bool fill_and_test_evenness(std::vector<double>& magnitudes) {
   double const largest = *std::max_element(magnitudes.begin(), magnitudes.end());
   double smallest = largest > 0 ? largest : 1;

@@ -8,18 +8,18 @@ namespace yoke::solve {
 // Magnitudes within this factor of each other count as equal, which saves reading a vector.
 constexpr double even_spread = 10;
 
-// One over each row's largest magnitude. It is empty if the rows are even, as a grid's are.
+// Returns 1 over each row's largest magnitude, or nothing if those are within even_spread.
 std::vector<double> row_weights(System const& system);
 
-// Without weights, it is the plain norm. It is 1 where b is 0, which x = 0 then solves.
+// Returns the norm of b, weighted if there are weights. A zero b, which x = 0 solves, gives 1.
 double norm_of_rhs(System const& system, std::vector<double> const& weights);
 
-// The factor, from 1, by which both norms can understate the force on a stiff part of the system
-// that only weak rows hold in place. Scaling shrinks its rows, and a huge b hides them unscaled.
+// Returns the factor, at least 1, by which both norms can understate the residual of a stiff part
+// held in place only by weak rows. Scaling shrinks its rows, and a huge b hides them unscaled.
 double hidden_contrast(System const& system, std::vector<double> const& weights);
 
-// What brings the largest magnitude of each column to 1, once the rows have those weights. Unless
-// `each`, or if the columns are even, it is one factor for them all.
+// Returns factors that bring each column's largest magnitude to 1 after the rows are weighted. If
+// `each` is false, or the columns are within even_spread, all columns get the same factor.
 std::vector<double> column_weights(System const& system, std::vector<double> const& of_rows,
                                    bool each);
 

@@ -1,6 +1,6 @@
-#include "settings.hpp"
-
 #include <algorithm>
+
+#include "config.hpp"
 
 namespace yoke::solve {
 

@@ -2,19 +2,19 @@
 #include <optional>
 #include <utility>
 
-#include "buffer_layout.hpp"
+#include "config.hpp"
 #include "core/region.hpp"
 #include "framer.hpp"
 #include "methods.hpp"
-#include "settings.hpp"
 #include "transfer/graph.hpp"
 #include "yoke/transfer/pipeline.hpp"
 
 namespace yoke::solve {
 namespace {
 
-constexpr int longest_graph = 16;  // Iterations.
+constexpr int longest_graph = 16;  // The most iterations in one CUDA graph.
 
+// Copies the Control into the header of a pipeline slot.
 void seal(Exec const& exec, Control const* control, void* buffer) {
   Kokkos::parallel_for(
       "yoke::solve::seal", Range(exec, 0, sizeof(Control) / sizeof(double)),
@@ -24,13 +24,14 @@ void seal(Exec const& exec, Control const* control, void* buffer) {
       });
 }
 
-// The host queues as if the run went on. A parcel says how far it really got.
+// The host queues batches of iterations as if the run never stopped. The Control that comes back
+// with each batch says how far the device really got.
 class DeviceSolver final : public Solver {
  public:
   DeviceSolver(System const& system, Settings const& settings, FrameSink sink)
       : every_(settings.saving.every),
         overlap_(settings.overlap),
-        shape_(system, settings),
+        layout_(system, settings),
         sink_(std::move(sink)),
         iteration_(stream_.exec(), system, settings),
         framer_(make_framer(stream_.exec(), system, settings.saving, iteration_.passes(),
@@ -38,15 +39,15 @@ class DeviceSolver final : public Solver {
         known_(iteration_.respond()),
         ended_(known_.status != Status::running),
         arrived_(known_),
-        pipeline_(stream_, shape_.bytes(shape_.frames), overlap_ ? settings.ring : 1) {}
+        pipeline_(stream_, layout_.bytes(layout_.frames), overlap_ ? settings.ring : 1) {}
 
   void advance(int limit) override {
     int const room = std::min(limit - queued_, iteration_.cycle() - steps_queued());
     if (known_.status != Status::running || room <= 0) return flush();
     int const first = queued_;
-    int last = first + std::min(iterations_in_parcel(), room);
-    if (frames_by(last) - frames_by(first) >= shape_.frames)
-      last = (frames_by(first) + shape_.frames) * every_;
+    int last = first + std::min(iterations_per_batch(), room);
+    if (frames_by(last) - frames_by(first) >= layout_.frames)
+      last = (frames_by(first) + layout_.frames) * every_;
     if (sink_.expect) sink_.expect(frames_by(last));
 
     Region const region("yoke::solve::wait_for_ring");
@@ -56,13 +57,13 @@ class DeviceSolver final : public Solver {
     for (int frame = frames_by(first) + 1; frame <= frames_by(last); ++frame) {
       queue_up_to(frame * every_);
       iteration_.update_solution(steps_queued());
-      framer_(buffer + shape_.bytes(frames++));
+      framer_(buffer + layout_.bytes(frames++));
     }
     queue_up_to(last);
     seal(stream_.exec(), iteration_.passes().control, buffer);
     transfer::check_launches();
     region.next("yoke::solve::copy");
-    pipeline_.submit(shape_.bytes(frames),
+    pipeline_.submit(layout_.bytes(frames),
                      [this, first](void const* bytes) { unpack(first, bytes); });
     overlap_ ? take_arrivals() : flush();
   }
@@ -123,13 +124,13 @@ class DeviceSolver final : public Solver {
 
   [[nodiscard]] int steps_queued() const { return queued_ - known_.restarted; }
 
-  // A step of GMRES reads its whole basis, and a signal should not have to wait for hundreds.
-  [[nodiscard]] int iterations_in_parcel() const {
-    return std::min(shape_.iterations, method() == Method::gmres ? longest_graph : INT_MAX);
+  // A GMRES step reads the whole basis, so its batches are short to keep signals from waiting long.
+  [[nodiscard]] int iterations_per_batch() const {
+    return std::min(layout_.iterations, method() == Method::gmres ? longest_graph : INT_MAX);
   }
 
-  // Kokkos Kernels may call a vendor's library, which allocates and so cannot be recorded. Nor can
-  // GMRES, whose kernels differ from step to step.
+  // Launches the iterations as graphs where it can. Kokkos Kernels cannot be recorded, as a
+  // vendor's library may allocate. Nor can GMRES, whose kernels differ from step to step.
   void queue_up_to(int last) {
     while (queued_ < last) {
       int const count = std::min(last - queued_, longest_graph);
@@ -148,7 +149,7 @@ class DeviceSolver final : public Solver {
     }
   }
 
-  // On the pipeline's thread.
+  // Runs on the pipeline's thread.
   void unpack(int first, void const* buffer) {
     Control control = {};
     std::memcpy(&control, buffer, sizeof control);
@@ -170,7 +171,7 @@ class DeviceSolver final : public Solver {
 
   int every_;
   bool overlap_;
-  BufferLayout shape_;
+  BufferLayout layout_;
   FrameSink sink_;
   transfer::Stream stream_;
   Iteration iteration_;
@@ -180,12 +181,12 @@ class DeviceSolver final : public Solver {
   bool ended_;
   std::vector<double> residuals_;
 
-  std::mutex arriving_;  // Over these two.
+  std::mutex arriving_;  // Guards the next two members.
   Control arrived_;
   std::vector<double> arrived_residuals_;
 
-  std::array<std::optional<transfer::Graph>, longest_graph + 1> graphs_;  // By their length.
-  transfer::Pipeline pipeline_;  // Last: its thread uses the others.
+  std::array<std::optional<transfer::Graph>, longest_graph + 1> graphs_;  // By iteration count.
+  transfer::Pipeline pipeline_;  // Declared last, because its thread uses the other members.
 };
 
 }  // namespace

@@ -21,7 +21,7 @@ struct ByDiagonal {
   double const* inverse;
 };
 
-// How rows count in a residual's norm. Where they are even, one sum serves for both norms.
+// These weight the rows in a residual's norm. With unit weights, one sum serves for both norms.
 struct UnitWeights {
   static constexpr int sums = 1;
   YOKE_INLINE double operator()(Index /*row*/, double value) const { return value; }
@@ -34,7 +34,7 @@ struct Weighted {
   double const* weights;
 };
 
-// A residual's terms come first in a pass's sums.
+// Returns a row's squared residual, plain and scaled. These come first in a pass's sums.
 template <int count, class Weigh>
 YOKE_INLINE Sums<count> squares_of(Weigh const& weigh, Index row, double residual) {
   Sums<count> terms = {{residual * residual}};
@@ -53,7 +53,7 @@ YOKE_INLINE Norms norms_in(Sums<count> const& sums, Control const& control) {
   }
 }
 
-// v = A p, and the length of the step along p.
+// Computes v = A p and the step length alpha.
 template <bool keeps_v = true, class Times>
 void project(Exec const& exec, Passes const& passes, Times times, double* v, double const* onto) {
   sum_pass<1, Times::together>(
@@ -103,7 +103,8 @@ void begin_cg(Exec const& exec, Passes const& passes, Vectors const& at, Scale s
       KOKKOS_LAMBDA(Sums<1> const& sums, Control& control) { control.scalars.rho = sums[0]; });
 }
 
-// x moves in the pass that reads p anyway, which comes after the verdict.
+// x is updated in the direction pass, which reads p anyway. That pass follows the convergence test,
+// so `owed` lets it run even after the status has latched.
 template <class Scale, class Weigh, class Times>
 void end_cg(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale, Weigh weigh,
             Times v) {
@@ -136,7 +137,7 @@ void end_cg(Exec const& exec, Passes const& passes, Vectors const& at, Scale sca
       });
 }
 
-// Its inner products are weighted, which is the same as solving the system with its rows scaled.
+// BiCGStab's inner products are weighted, which equals solving the system with its rows scaled.
 template <class Scale, class Weigh>
 void begin_bicgstab(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale,
                     Weigh weigh) {
@@ -153,7 +154,7 @@ void begin_bicgstab(Exec const& exec, Passes const& passes, Vectors const& at, S
       KOKKOS_LAMBDA(Sums<1> const& sums, Control& control) { control.scalars.rho = sums[0]; });
 }
 
-// r becomes the textbooks' s.
+// Overwrites r with the intermediate residual that textbooks call s.
 template <class Scale>
 void take_half_step(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale) {
   plain_pass(

@@ -45,7 +45,7 @@ void keep_worse(Finding& known, Finding const& found) {
   if (found && (!known || (known->conflict.empty() && !found->conflict.empty()))) known = found;
 }
 
-// Of a row's or a column's entries.
+// The sum of a row's or a column's entries, and the sum of their magnitudes.
 struct Sum {
   void add(double entry) {
     value += entry;
@@ -57,8 +57,9 @@ struct Sum {
   double value = 0, magnitude = 0;
 };
 
-struct Margins {
-  explicit Margins(io::SparseMatrix const& matrix) : rows(matrix.rows()), columns(matrix.rows()) {
+struct RowColumnSums {
+  explicit RowColumnSums(io::SparseMatrix const& matrix)
+      : rows(matrix.rows()), columns(matrix.rows()) {
     for (int row = 0; row < matrix.rows(); ++row) {
       for_nonzeros(matrix, row, [&](int column, double value) {
         rows[row].add(value);
@@ -70,7 +71,7 @@ struct Margins {
   std::vector<Sum> rows, columns;
 };
 
-Finding empty_line(System const& system, Margins const& sums, RowTolerance const& allowed) {
+Finding empty_line(System const& system, RowColumnSums const& sums, RowTolerance const& allowed) {
   for (int row = 0; row < system.rows(); ++row) {
     if (!sums.rows[row].empty() || std::abs(rhs_at(system, row)) <= allowed.in(row)) continue;
     return Singularity{fmt::format("row {} is empty", row + 1),
@@ -116,7 +117,7 @@ Finding equal_rows(System const& system, RowTolerance const& allowed) {
   return found;
 }
 
-// The first row of each row's connected part, by union-find.
+// Returns the lowest row of each row's connected component, found by union-find.
 std::vector<int> first_rows_of_parts(io::SparseMatrix const& matrix) {
   std::vector<int> first(matrix.rows());
   std::iota(first.begin(), first.end(), 0);
@@ -135,8 +136,10 @@ std::vector<int> first_rows_of_parts(io::SparseMatrix const& matrix) {
   return first;
 }
 
-// As in a Laplacian with only Neumann boundaries, or a Markov chain's generator.
-Finding floating_part(System const& system, Margins const& sums, RowTolerance const& allowed) {
+// Finds a connected component whose rows or columns each sum to zero, as in a Laplacian with only
+// Neumann boundaries, or a Markov chain's generator.
+Finding floating_part(System const& system, RowColumnSums const& sums,
+                      RowTolerance const& allowed) {
   struct Part {
     int size = 0;
     bool rows_vanish = true, columns_vanish = true;
@@ -203,7 +206,7 @@ std::optional<io::MatrixEntry> first_asymmetry(System const& system) {
 std::optional<Singularity> find_singularity(System const& system, double tolerance) {
   if (system.grid > 0) return {};
   RowTolerance const allowed(system, std::max(tolerance, 1e-14));
-  Margins const sums(system.matrix);
+  RowColumnSums const sums(system.matrix);
   Finding found = empty_line(system, sums, allowed);
   keep_worse(found, floating_part(system, sums, allowed));
   keep_worse(found, equal_rows(system, allowed));

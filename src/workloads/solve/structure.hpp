@@ -5,12 +5,12 @@
 
 #include "yoke/workloads/solve.hpp"
 
-// What a stored matrix shows before any iteration. Rows count from 0, and from 1 in texts.
+// Checks on a stored matrix before any iteration. Rows count from 0, but from 1 in messages.
 namespace yoke::solve {
 
 std::optional<int> first_zero_on_diagonal(System const& system);
 
-// An entry that differs from its mirror image by more than assembly's rounding.
+// Returns the first entry that differs from its transpose by more than rounding in assembly could.
 std::optional<io::MatrixEntry> first_asymmetry(System const& system);
 
 struct Singularity {
@@ -19,7 +19,7 @@ struct Singularity {
 };
 
 // Looks for empty rows and columns, equal rows, and connected parts whose rows or columns sum to
-// zero. One with a conflict comes first. Other singular matrices show only in the iterations.
+// zero. A finding with a conflict is preferred. Other singular matrices show only while iterating.
 std::optional<Singularity> find_singularity(System const& system, double tolerance);
 
 }  // namespace yoke::solve

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "yoke/core/math.hpp"
 #include "yoke/workloads/solve.hpp"

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "advice.hpp"
-#include "buffer_layout.hpp"
+#include "control.hpp"
 #include "io/frame_store.hpp"
 #include "results.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"
-#include "yoke/core/error.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -107,7 +105,7 @@ class Run final : public run::Workload {
 
   FrameSink sink() {
     auto const expect = [this](std::size_t frames) {
-      // A checkpoint has up to five vectors. The history is in it, and in its own file.
+      // Leave disk space for a checkpoint's five vectors, and the history there and in its file.
       auto const values =
           5.0 * system().rows() + 3.0 * static_cast<double>(history().values.size());
       if (store_) store_->reserve(frames, values * sizeof(double) + 1e5);
@@ -134,10 +132,10 @@ class Run final : public run::Workload {
   Config config_;
   Record record_;
   double residual_ = 1;
-  std::array<double, 3> other_seconds_ = {};  // Of the stages, that the solver has not counted.
-  std::optional<Stopwatch> loop_;             // Since the first advance after settling.
+  std::array<double, 3> other_seconds_ = {};  // Stage times that the solver has not counted.
+  std::optional<Stopwatch> loop_;             // Runs from the first advance() after a flush().
   std::optional<io::FrameStore> store_;
-  std::unique_ptr<Solver> solver_;  // Last: its thread uses the others.
+  std::unique_ptr<Solver> solver_;  // Declared last, because its thread uses the other members.
 };
 
 }  // namespace
@@ -149,11 +147,8 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   Saving const& saving = settings.saving;
   double const vector = 8.0 * system.rows();
   bool const stabilised = settings.method == Method::bicgstab;
-  double const vectors = (stabilised ? 7 : 5) +
-                         (!settings.precondition ? 0
-                          : stabilised           ? 3
-                                                 : 1) +
-                         (system.grid == 0 ? 1 : 0);
+  int const preconditioner_vectors = settings.precondition ? (stabilised ? 3 : 1) : 0;
+  double const vectors = (stabilised ? 7 : 5) + preconditioner_vectors + (system.grid == 0 ? 1 : 0);
   bool const has_basis = settings.method == Method::gmres || settings.fall_back;
   double const steps = settings.restart_for(system);
   double const basis = has_basis ? (steps + 2) * (vector + 4 * steps) : 0;
@@ -162,7 +157,7 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   BufferLayout const buffer(system, settings);
   double const ring =
       (settings.overlap ? settings.ring : 1) * static_cast<double>(buffer.bytes(buffer.frames));
-  // Most runs end long before a generous limit. Vectors grow by doubling, and results are copies.
+  // Most runs end long before a generous limit. The 64 bytes allow for vector growth and copies.
   double const iterations = std::min(config.max_iterations, 1'000'000);
   double record = 64 * iterations / config.history_every;
   if (saving.statistics && saving.every > 0)
@@ -170,7 +165,7 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   double const host = (has_basis ? 2 : 1) * vector + record +
                       (stored && system.grid > 0 ? matrix : 0) +
                       (transfer::device_shares_host_memory() ? 0 : ring);
-  double const margins = system.grid > 0 ? 0 : vectors * vector / 8;  // For stored diagonals.
+  double const margins = system.grid > 0 ? 0 : vectors * vector / 8;  // Zero padding for DIA.
   run::Plan plan = {
       host, vectors * vector + margins + matrix + ring + basis,
       has_basis ? "solve.restart, solve.grid or solve.ring" : "solve.grid or solve.ring",

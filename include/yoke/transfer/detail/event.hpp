@@ -6,20 +6,20 @@ namespace yoke::transfer {
 
 class Stream;
 
-// A point in a stream's work. Any thread may wait for it.
+// A CUDA event: a point in a stream's work, for which any thread may wait.
 class Event {
  public:
   Event();
 
-  // Moves it to the end of the work so far.
+  // Places the event after the work queued on the stream so far.
   void record(Stream const& stream);
 
   void wait() const;
 
-  // Makes the stream's later work wait, and not the host.
+  // Makes the stream's later work wait for the event. The host does not wait.
   void hold(Stream const& stream) const;
 
-  // By the device's clock, to seven digits. Both must have been reached.
+  // Uses the device's clock, which has seven digits. Both events must have completed.
   [[nodiscard]] double seconds_since(Event const& earlier) const;
 
  private:
