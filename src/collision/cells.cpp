@@ -6,7 +6,7 @@
 namespace yoke::collision {
 namespace {
 
-constexpr int most_slices = 1 << 24;  // A float still counts them.
+constexpr int most_slices = 1 << 24;  // A float holds integers exactly up to here.
 
 template <class Real>
 Box<Real> checked(Box<Real> box, int capacity) {
@@ -23,8 +23,8 @@ int slices(double wanted, int capacity) {
   return static_cast<int>(std::clamp<double>(wanted, 1, std::clamp(capacity, 1, most_slices)));
 }
 
-// Cells are tall: a row's neighbours lie side by side in memory, and every further row costs a
-// search more than a few further discs do.
+// Cells are taller than wide: the cells of a row are contiguous in memory, so an extra row costs a
+// search more than a few extra discs do.
 template <class Real>
 int rows_for(Box<Real> box, int capacity) {
   constexpr double tallness = 4;

@@ -10,8 +10,8 @@
 
 namespace yoke::collision {
 
-// For a host. It sorts into bands of cells and then each band within a core's cache, with no
-// atomics, and it searches once.
+// The CPU version. It sorts discs into bands of consecutive cells, and then each band within one
+// core's cache, without atomics. count() keeps the pairs, so that list() need not search again.
 template <class Real>
 class CoreLister final : public Lister<Real> {
  public:
@@ -35,7 +35,7 @@ class CoreLister final : public Lister<Real> {
 
   Index count(Exec const& /*exec*/, Cells<Real> const& cells) override {
     each_share(cells.size(), [&](Share& share, int first, int end) {
-      // Crowded discs are counted before any memory is spent on them.
+      // Beyond this many, pairs are only counted, so that crowding cannot exhaust memory here.
       Index const most_kept = Index{4} * (end - first);
       Index count = 0;
       std::vector<Pair> kept = std::move(share.kept);
@@ -118,14 +118,14 @@ class CoreLister final : public Lister<Real> {
         Disc<Real> const disc = input.disc(index);
         Disc<Real>* const place = &own[share.next_in_band[own.cell(disc.x, disc.y) >> shift]++];
         *place = disc;
-        // A core's own prefetcher cannot follow so many streams.
+        // The hardware prefetcher cannot follow so many write streams.
         prefetch(reinterpret_cast<char const*>(place) + 64);
       }
     });
     return starts;
   }
 
-  // A cell's end is the next one's start, and counts up from its own start as its discs arrive.
+  // A counting sort. A cell's entry in `ends` counts up from its start to the next cell's start.
   static void sort_band(Cells<Real> const& cells, std::vector<Disc<Real>> const& discs,
                         std::vector<int>& keys, int first_cell, int end_cell, int first_place) {
     int* const ends = cells.bins().starts().data() + 1;

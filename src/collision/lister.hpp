@@ -29,7 +29,7 @@ struct Input {
     return {at.x, at.y, radii(index) < 0 ? 0 : radii(index), index};
   }
 
-  // From a sample: the largest radius that is at most twice the least.
+  // Estimates Cells::common_radius() as the largest sampled radius that is at most twice the least.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION Real common_radius() const {
     constexpr int samples = 16;
     Index const size = radii.extent_int(0);
@@ -46,16 +46,16 @@ struct Input {
   }
 };
 
-// The part of a Grid that differs between cores and a GPU.
+// The part of a Grid that differs between CPUs and GPUs.
 template <class Real>
 class Lister {
  public:
   virtual ~Lister() = default;
 
-  // Within a cell the indices rise.
+  // Sorts the discs into `cells`, by ascending index within each cell.
   virtual void sort(Exec const& exec, Cells<Real> const& cells, Input<Real> const& input) = 0;
 
-  // list() may follow count() once. The order is that of owned_overlaps(), place by place.
+  // After each count(), list() may fill `pairs` once, in the order of owned_overlaps() by place.
   virtual Index count(Exec const& exec, Cells<Real> const& cells) = 0;
   virtual void list(Exec const& exec, Cells<Real> const& cells) = 0;
 

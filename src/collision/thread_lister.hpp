@@ -4,7 +4,7 @@
 
 namespace yoke::collision {
 
-// For a GPU: a thread to each disc.
+// The GPU version, with one thread per disc.
 template <class Real>
 class ThreadLister final : public Lister<Real> {
  public:
@@ -36,7 +36,7 @@ class ThreadLister final : public Lister<Real> {
           Disc<Real> const disc = source(i);
           order(cells.place(disc.x, disc.y, ranks(i))) = i;
         });
-    // Within a cell the indices rise, whichever thread entered first.
+    // Each cell is ordered by index, so that the order of the atomics does not matter.
     Kokkos::parallel_for(
         "yoke::collision::gather", discs, KOKKOS_LAMBDA(Index entry) {
           Disc<Real> const disc = source(order(entry));
@@ -49,8 +49,8 @@ class ThreadLister final : public Lister<Real> {
         });
   }
 
-  // Roughly, so that the true sort's random accesses stay within the cache. Each chunk of indices
-  // has a bin in each band.
+  // Pre-sorts into bands of cells, so that the full sort's random accesses stay within the cache.
+  // Each chunk of indices has its own bin in each band.
   void sort_into_bands(Exec const& exec, Cells<Real> const& cells, Input<Real> const& input) const {
     int const cells_in_band = math::divide_up(cells.cell_count(), bands);
     int const chunks = math::divide_up(size_, chunk);
@@ -126,7 +126,7 @@ class ThreadLister final : public Lister<Real> {
 
   DeviceVector<int> spare_;  // Each disc's rank during a sort, and then its last partner.
   DeviceVector<int> order_;
-  DeviceVector<Disc<Real>> staged_;  // By band.
+  DeviceVector<Disc<Real>> staged_;  // The discs, sorted by band.
   Bins bands_;
   Bins found_;
   int size_ = 0;

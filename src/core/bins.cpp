@@ -9,7 +9,7 @@ namespace {
 
 using Quad = Packed<int, 4>;
 constexpr int team_size = 256;
-constexpr int quads = 2;  // For each thread and tile.
+constexpr int quads = 2;  // The vector loads of each thread in each tile.
 constexpr int tile = device_is_host ? 16 : team_size * quads * Quad::size;
 
 void close_on_cores(Exec const& exec, int* counts, int* starts, int* totals, int chunks,
@@ -78,7 +78,7 @@ void close_by_teams(Exec const& exec, int* counts, int* starts, int* totals, int
 
 Bins::Bins(Exec const& exec, std::string const& label, int bins) {
   Index const tiles = bins / tile + 1;
-  // Every chunk adds up all before it. Threads would spend longer meeting than on a few bins.
+  // Chunks are few, since each sums all earlier totals. Small host scans are faster on one thread.
   Index const most_chunks = !device_is_host ? 2048 : bins < 4096 ? 1 : host_threads();
   Index const tiles_in_chunk = math::divide_up(tiles, most_chunks);
   Index const chunks = math::divide_up(tiles, tiles_in_chunk);

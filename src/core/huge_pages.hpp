@@ -8,15 +8,15 @@
 
 namespace yoke {
 
-// Asks a host's cache for what will be read soon. A GPU has other threads to run meanwhile.
+// Prefetches on the host. It does nothing on a GPU, which hides latency with other threads.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] void const* address) {
 #ifndef __CUDA_ARCH__
   __builtin_prefetch(address);
 #endif
 }
 
-// A cleared vector that a host keeps in huge pages if it can. Random reads of a large array
-// otherwise wait for the page tables too.
+// Allocates a zeroed vector, in transparent huge pages on the host if possible. That saves TLB
+// misses in random reads of a large array.
 template <class T>
 DeviceVector<T> in_huge_pages(Exec const& exec, std::string const& label, std::size_t size) {
   DeviceVector<T> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);

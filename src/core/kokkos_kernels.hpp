@@ -5,14 +5,14 @@
 
 #include "yoke/core/kokkos.hpp"
 
-// What differs between the versions of Kokkos Kernels. It is slow to compile, and so apart.
+// Hides the differences between Kokkos Kernels versions. It is separate because it compiles slowly.
 namespace yoke {
 
 template <class Real>
 using LibraryMatrix =
     KokkosSparse::CrsMatrix<Real, int, Kokkos::Device<Exec, DeviceSpace>, void, int>;
 
-// out = matrix in. Before version 4.2 it runs on the default instance.
+// Computes out = matrix * in. Before version 4.2 it runs on the default instance, not on `exec`.
 template <class Real>
 void library_product([[maybe_unused]] Exec const& exec, LibraryMatrix<Real> const& matrix,
                      DeviceVector<Real const> const& in, DeviceVector<Real> const& out) {

@@ -7,7 +7,7 @@
 
 namespace yoke {
 
-// By the clock of the processor that calls it.
+// Reads the GPU's global timer in device code, and the steady clock on the host.
 YOKE_INLINE std::int64_t device_nanoseconds() {
 #ifdef __CUDA_ARCH__
   std::int64_t now = 0;
@@ -18,8 +18,8 @@ YOKE_INLINE std::int64_t device_nanoseconds() {
 #endif
 }
 
-// Shares out a stream's time among phases, by the device's own clock, so that the host need not
-// wait between kernels. It lives in device memory. Phase 0 is for the time between runs of work.
+// Accumulates a stream's time per phase, by the device's clock, so that the host need not
+// synchronise between kernels. It lives in device memory. Phase 0 is the time between runs of work.
 struct PhaseClock {
   static constexpr int phases = 8;
 
@@ -28,7 +28,7 @@ struct PhaseClock {
   int current;
 };
 
-// One early thread of a phase's first kernel calls this.
+// Switches the clock to `phase`. One early thread of the phase's first kernel calls it.
 struct PhaseStart {
   PhaseClock* clock = nullptr;
   int phase = 0;

@@ -2,7 +2,7 @@
 
 namespace yoke {
 
-// A named phase for Kokkos Tools, for as long as it lives. Only on the thread that started Kokkos.
+// A scoped Kokkos Tools profiling region. Use it only on the thread that started Kokkos.
 class Region {
  public:
   explicit Region(char const* name);
@@ -10,11 +10,11 @@ class Region {
   Region(Region const&) = delete;
   Region& operator=(Region const&) = delete;
 
-  // Ends this phase, and begins the next.
+  // Ends this region, and begins another.
   void next(char const* name) const;
 };
 
-// A tool fences at every kernel and expects one thread: it rules out graphs and resident kernels.
+// A Kokkos tool fences every kernel and expects one thread, so no graphs or persistent kernels run.
 bool profiler_attached();
 
 }  // namespace yoke

@@ -8,10 +8,9 @@
 
 namespace yoke {
 
+// Warnings are off: Kokkos would advise pinning threads, which then could not leave a busy core.
 void ensure_kokkos() {
   if (Kokkos::is_initialized()) return;
-    // Kokkos would advise pinning the threads, but pinned ones cannot move away from a busy
-    // process.
 #if KOKKOS_VERSION >= 30700
   Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
 #else

@@ -4,8 +4,8 @@
 
 namespace yoke {
 
-// Does nothing if the program has started Kokkos. Otherwise it starts it, to end when the process
-// exits, since Kokkos cannot start twice.
+// Initialises Kokkos unless the program already has. It is then finalised only when the process
+// exits, since Kokkos cannot be initialised twice.
 void ensure_kokkos();
 void end_kokkos();
 

@@ -14,8 +14,8 @@ int host_threads();
 // watch the caller's stop tokens.
 void on_host_threads(std::function<void(int, int)> const& work);
 
-// One wait for another thread or the device. It spins while the answer is likely to be near, and
-// then gives up the core, which the thread that it waits for may need.
+// Paces one busy-wait for another thread or the device. It spins at first, and then yields and
+// sleeps, since the thread that it waits for may need the core.
 class Backoff {
  public:
   void pause();

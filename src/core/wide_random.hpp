@@ -9,8 +9,8 @@
 
 #include "yoke/core/random.hpp"
 
-// Philox across a core's vector lanes. Compilers make a loop over random_words() five times slower:
-// they widen and narrow around each multiplication. Here a word stays in a 64-bit lane throughout.
+// Philox in SIMD lanes, with each word kept in a 64-bit lane throughout. An auto-vectorised loop
+// over random_words() is five times slower, as it widens and narrows around each multiplication.
 namespace yoke {
 namespace wide {
 

@@ -6,18 +6,19 @@
 #include "yoke/core/detail/bins.hpp"
 #include "yoke/core/detail/packed.hpp"
 
-// Discs in the order of a grid's cells, for kernels to sort and to search. Real is float, double or
-// int. An int's tests are exact, for coordinates within 2^30 of each other and radii up to 2^28.
+// A cell list: discs sorted by grid cell, for neighbour searches in kernels. A disc's "place" is
+// its position in that order. Real is float, double or int. With int, overlap tests are exact for
+// coordinates within 2^30 of each other and radii up to 2^28. Only the constructor throws.
 namespace yoke::collision {
 
 template <class Real>
 struct alignas(16) Disc {
   Real x, y, radius;
-  int index;  // The caller's.
+  int index;  // The disc's index in the caller's arrays.
 };
 
-// From (0, 0). In a periodic box every centre must lie inside, and the nearest image counts.
-// Otherwise discs outside are found too, only more slowly.
+// The domain, with a corner at (0, 0). If periodic, every centre must lie inside, and distances are
+// to the nearest image. Otherwise discs outside are found too, only more slowly.
 template <class Real>
 struct Box {
   Real width, height;
@@ -30,21 +31,22 @@ struct Offset {
 
   Real x, y;
 
+  // The squared length, and a strict comparison of the length that needs no square root.
   [[nodiscard]] YOKE_INLINE Square squared() const { return Square{x} * x + Square{y} * y; }
   [[nodiscard]] YOKE_INLINE bool shorter_than(Real length) const {
     return squared() < Square{length} * length;
   }
 };
 
-// Of rows or columns. `last` may be past a periodic edge.
+// An inclusive range of rows or columns. `last` may be past a periodic edge.
 struct Span {
   int first, last;
 
   [[nodiscard]] YOKE_INLINE int size() const { return last - first + 1; }
 };
 
-// What a search looks at: the places from `first_place` on, in the cells that a square touches. If
-// it wraps, the spans end at the box's edge.
+// The region of one search: the places from `first_place` on, in the cells that the square of
+// half-width `reach` around (x, y) touches. Even if it `wraps`, the spans stop at the box's edge.
 template <class Real>
 struct Window {
   Real x, y, reach;
@@ -59,25 +61,30 @@ struct Lane {
   int count = 1;
 };
 
-// A kernel calls enter() for every disc, the host calls close(), and a second kernel stores each
-// disc at its place(). The order within a cell is that of the calls to enter().
+// It is filled by a counting sort: a kernel calls enter() for every disc, the host calls close(),
+// and a second kernel stores each disc at its place(). A cell keeps the order of the enter() calls.
 template <class Real>
 class Cells {
  public:
-  // About one cell for each of `capacity` discs.
+  // Makes about one cell for each of `capacity` discs. Throws std::invalid_argument unless the
+  // box's sides are positive and finite (as int, up to 2^30) and `capacity` is from 0 to 1e9.
   Cells(Exec const& exec, Box<Real> box, int capacity);
 
-  // The disc's rank in its cell.
+  // Counts a disc in its cell, atomically, and returns its rank among that cell's discs.
   [[nodiscard]] YOKE_INLINE int enter(Real x, Real y) const {
     return Kokkos::atomic_fetch_add(&bins_.counts()(cell(x, y)), 1);
   }
 
+  // Turns the counts into each cell's first place, asynchronously on `exec`.
   void close(Exec const& exec) const { bins_.close(exec); }
 
+  // Returns where to store the disc that enter() gave this rank. Call it after close().
   [[nodiscard]] YOKE_INLINE int place(Real x, Real y, int rank) const {
     return start(cell(x, y)) + rank;
   }
 
+  // The sorted discs and the row-major grid. size() and start(), a cell's first place, read device
+  // memory and are valid after close().
   [[nodiscard]] YOKE_INLINE Disc<Real>& operator[](int place) const { return discs_(place); }
   [[nodiscard]] YOKE_INLINE Disc<Real>* data() const { return discs_.data(); }
   [[nodiscard]] YOKE_INLINE int size() const { return start(cell_count()); }
@@ -87,19 +94,20 @@ class Cells {
   [[nodiscard]] YOKE_INLINE int columns() const { return columns_; }
   [[nodiscard]] int capacity() const { return discs_.extent_int(0); }
 
-  // Calls visit(place, disc, its offset) once for every disc whose centre is within `reach` of
-  // (x, y), and for some others. Packed lanes may share one search.
+  // Calls visit(place, disc, offset to it) once for every disc whose centre is within `reach` of
+  // (x, y), and for some that are farther. Threads may share a search, each with its `lane`.
   template <class Visit>
   YOKE_INLINE void near(Real x, Real y, Real reach, Visit const& visit, Lane lane = {}) const {
     search(window(x, y, reach, false, 0), visit, lane);
   }
 
-  // The larger disc owns a pair, so a search is only as wide as its own disc. Those up to the
-  // common radius count as equal; of equals the earlier owns, so they need only look ahead. Any
-  // common radius gives the same pairs, and the best is the largest of the many.
+  // Returns the common radius, a view of one value. The larger disc owns a pair, so a search is
+  // only as wide as its own disc needs. Radii up to the common one count as equal, and of equals
+  // the earlier place owns, so these search only forwards. Every value gives the same pairs; the
+  // fastest is the largest of the typical radii.
   [[nodiscard]] YOKE_INLINE DeviceVector<Real> const& common_radius() const { return common_; }
 
-  // 1 or 0.
+  // Returns 1 if the first disc owns the pair, and otherwise 0.
   [[nodiscard]] YOKE_INLINE int owns(Real radius, int place, Real other_radius,
                                      int other_place) const {
     Real const own = counted(radius);
@@ -107,6 +115,7 @@ class Cells {
     return int{other < own} | (int{other == own} & int{place < other_place});
   }
 
+  // Returns a window that holds every overlap that the disc at `place` owns.
   [[nodiscard]] YOKE_INLINE Window<Real> window_of(int place) const {
     Disc<Real> const& own = discs_(place);
     bool const common = own.radius <= common_(0);
@@ -124,6 +133,7 @@ class Cells {
     search(window_of(own_place), test, lane);
   }
 
+  // The counting sort's arrays, the domain, and the device memory in use.
   [[nodiscard]] YOKE_INLINE Bins const& bins() const { return bins_; }
   [[nodiscard]] YOKE_INLINE Box<Real> const& box() const { return box_; }
   [[nodiscard]] double bytes() const { return bins_.bytes() + bytes_of(discs_); }
@@ -151,7 +161,7 @@ class Cells {
     Span const across =
         in.wraps ? wrapped(in.x, in.reach, box_.width, per_width_, columns_) : in.across;
     Span const up = in.wraps ? wrapped(in.y, in.reach, box_.height, per_height_, rows_) : in.up;
-    // A row that passes the box's edge is two runs of places.
+    // A row that crosses the periodic edge is searched as two runs of places.
     int const halves = across.last < columns_ ? 0 : 1;
     YOKE_ROLLED
     for (int run = 0; run < up.size() << halves; ++run) {
@@ -172,7 +182,7 @@ class Cells {
     }
   }
 
-  // It never falls as the coordinate rises, which is all that a search needs. NaN gives 0.
+  // Returns a coordinate's row or column. A search only needs this to be monotonic. NaN gives 0.
   static YOKE_INLINE int slice(Real coordinate, Scale per_length, int slices) {
     Scale const scaled = static_cast<Scale>(coordinate) * per_length;
     Scale const raised = scaled > 0 ? scaled : 0;
@@ -204,10 +214,11 @@ class Cells {
   Box<Real> box_;
   int rows_, columns_;
   Scale per_width_, per_height_;
-  Real slack_;  // A difference across an edge is rounded at the size of the box.
+  // Widens searches, since a difference across a periodic edge is rounded at the box's scale.
+  Real slack_;
   Bins bins_;
   DeviceVector<Disc<Real>> discs_;
-  DeviceVector<Real> common_;  // One.
+  DeviceVector<Real> common_;  // Holds one value.
 };
 
 }  // namespace yoke::collision

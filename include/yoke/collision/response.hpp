@@ -7,15 +7,15 @@
 namespace yoke::collision {
 
 struct Material {
-  float restitution = 1;  // The share of the closing speed that comes back.
-  float firmness = 0.1F;  // The least parting speed, for each unit of depth.
+  float restitution = 1;  // The ratio of the parting speed to the closing speed.
+  float firmness = 0.1F;  // The least parting speed per unit of overlap depth.
 };
 
-// Two discs that overlap. Differences are the second's less the first's.
+// Two overlapping discs. Position and velocity are the second's relative to the first's.
 struct Contact {
-  float x, y;                    // Of the centres. Where they coincide, give any short offset.
-  float velocity_x, velocity_y;  // Length a step.
-  float radii;                   // Their sum.
+  float x, y;                    // If the centres coincide, give any short offset.
+  float velocity_x, velocity_y;  // In units of length per step.
+  float radii;                   // The sum of the two radii.
   float first_mass, second_mass;
 };
 
@@ -23,8 +23,8 @@ struct Impulse {
   int x, y;
 };
 
-// What the second disc's momentum gains and the first's loses. Whole numbers conserve it exactly,
-// in any order of addition. Swapping the discs changes only the sign.
+// Returns the momentum that the second disc gains and the first loses. Integers conserve momentum
+// exactly, in any order of addition. Swapping the discs changes only the sign.
 YOKE_INLINE Impulse impulse(Contact const& contact, Material const& material) {
   float const distance = sqrtf(contact.x * contact.x + contact.y * contact.y);
   float const inverse = 1 / distance;

@@ -11,6 +11,7 @@ namespace yoke {
 // A 64-bit hash that takes eight bytes at a step. It detects accidents, not forgeries.
 class Digest {
  public:
+  // Hashes the bytes of the values. The result depends on the order of the calls.
   template <class T>
   void add(T const* values, std::size_t count) {
     static_assert(std::is_arithmetic_v<T>, "padding bytes would make the hash vary");
@@ -22,6 +23,7 @@ class Digest {
     add(values.data(), values.size());
   }
 
+  // The hash so far, as a number and as 16 hexadecimal digits.
   [[nodiscard]] std::uint64_t value() const { return state_; }
   [[nodiscard]] std::string hex() const;
 

@@ -30,7 +30,7 @@ class Halted : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Work was abandoned after a request to stop. Whoever throws this has changed no lasting state.
+// Work was abandoned after a request to stop. The thrower must have changed no lasting state.
 class Interrupted : public std::runtime_error {
  public:
   explicit Interrupted(int number = 0) : std::runtime_error("interrupted"), signal(number) {}

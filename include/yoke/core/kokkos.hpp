@@ -39,7 +39,8 @@ using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
 using Teams = Kokkos::TeamPolicy<Exec>;
 using Team = Teams::member_type;
 
-// Host threads take `chunk` tasks at a time as they come free. A `Range` gives each an equal run.
+// Returns a dynamically scheduled range: host threads take `chunk` tasks at a time as they come
+// free, whereas a `Range` gives each an equal share.
 inline auto uneven(Exec const& exec, Index tasks, int chunk = 1) {
   using Shared =
       Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>, Kokkos::Schedule<Kokkos::Dynamic>>;
@@ -51,37 +52,40 @@ KOKKOS_INLINE_FUNCTION constexpr int team_threads(int on_gpu) {
   return device_is_host ? 1 : on_gpu;
 }
 
-// Passes a functor of up to 4 kB as the kernel's argument. Past 512 bytes Kokkos would otherwise
-// copy it through one constant buffer, for which all streams queue.
+// Makes a policy pass a functor of up to 4 kB as a kernel argument. Above 512 bytes Kokkos would
+// otherwise copy it through a single constant-memory buffer, which serialises all streams.
 template <class Policy>
 auto by_argument(Policy const& policy) {
   return Kokkos::Experimental::require(policy,
                                        Kokkos::Experimental::WorkItemProperty::HintLightWeight);
 }
 
-// What Kokkos lets a team of any size have on a GPU.
+// The level 0 scratch memory that Kokkos allows a GPU team of any size.
 constexpr int team_scratch_bytes = 48 * 1024 - 8 * (1024 + 2) - 64;
 
+// Rounds a non-negative count up to a multiple.
 KOKKOS_INLINE_FUNCTION constexpr int round_up(int count, int multiple) {
   return (count + multiple - 1) / multiple * multiple;
 }
 
-// Names an allocation, which `exec` clears.
+// Returns the properties for a labelled view that is zeroed on `exec`.
 inline auto labelled(Exec const& exec, std::string const& label) {
   return Kokkos::view_alloc(exec, label);
 }
 
+// Returns one row of a matrix, as a subview.
 template <class View>
 auto row(View const& matrix, Index index) {
   return Kokkos::subview(matrix, index, Kokkos::ALL);
 }
 
+// Returns the total size of the views' elements, in bytes.
 template <class... Views>
 double bytes_of(Views const&... views) {
   return (0.0 + ... + static_cast<double>(views.size() * sizeof(typename Views::value_type)));
 }
 
-// The index of the last of the rising values that is not above `bound`, or else 0.
+// Returns the index of the last value not above `bound` in an ascending view, or 0 if none is.
 template <class View>
 KOKKOS_INLINE_FUNCTION int last_not_above(View const& values, typename View::value_type bound) {
   int low = 0;
@@ -92,7 +96,7 @@ KOKKOS_INLINE_FUNCTION int last_not_above(View const& values, typename View::val
   return low;
 }
 
-// The values of a contiguous view, once `exec` has finished.
+// Copies a contiguous view into a std::vector, and fences `exec`.
 template <class View>
 auto to_host(Exec const& exec, View const& view) {
   using T = typename View::non_const_value_type;
@@ -103,14 +107,14 @@ auto to_host(Exec const& exec, View const& view) {
   return values;
 }
 
-// The view itself where the host can read it, and otherwise a copy. `exec` has finished after it.
+// Fences `exec`, and returns the view itself if the host can read it, or else a host copy.
 template <class View>
 auto on_host(Exec const& exec, View const& view) {
   exec.fence();  // The caller reads the values next.
   return Kokkos::create_mirror_view_and_copy(HostSpace(), view);
 }
 
-// Lets `fill` write all of the view's values through a pointer that the host can follow.
+// Calls fill(host pointer), which must write every value, copies them to the view, and fences.
 template <class View, class Fill>
 void fill_from_host(Exec const& exec, View const& view, Fill const& fill) {
   auto const mirror = Kokkos::create_mirror_view(HostSpace(), view);
@@ -120,6 +124,7 @@ void fill_from_host(Exec const& exec, View const& view, Fill const& fill) {
   exec.fence();  // The mirror is freed next.
 }
 
+// Copies the values to a contiguous view, and fences. Throws std::length_error if the sizes differ.
 template <class View>
 void to_device(Exec const& exec, View const& view,
                std::vector<typename View::value_type> const& values) {
@@ -130,6 +135,7 @@ void to_device(Exec const& exec, View const& view,
   exec.fence();  // The caller may free the values next.
 }
 
+// Returns a new device view with a copy of the values, and fences `exec`.
 template <class T>
 DeviceVector<T> copied(Exec const& exec, std::string const& label, std::vector<T> const& values) {
   DeviceVector<T> view(labelled(exec, label), values.size());
@@ -137,7 +143,7 @@ DeviceVector<T> copied(Exec const& exec, std::string const& label, std::vector<T
   return view;
 }
 
-// The values themselves where the device can read them, and otherwise a copy.
+// Returns a view of the values themselves in a host build, so keep them alive; otherwise a copy.
 template <class T>
 DeviceVector<T const> borrowed(Exec const& exec, std::string const& label,
                                std::vector<T> const& values) {

@@ -10,6 +10,7 @@
 // They have no branches, so loops over them vectorise.
 namespace yoke::math {
 
+// Reinterprets the bits of a value, as C++20's std::bit_cast does.
 template <class To, class From>
 YOKE_INLINE To bit_cast(From from) {
   static_assert(sizeof(To) == sizeof(From));
@@ -18,11 +19,13 @@ YOKE_INLINE To bit_cast(From from) {
   return to;
 }
 
+// Divides a non-negative integer by a positive one, rounding up.
 template <class Count, class By>
 constexpr auto divide_up(Count count, By by) {
   return (count + by - 1) / by;
 }
 
+// Returns the number of set bits.
 YOKE_INLINE int count_bits(std::uint32_t word) {
 #ifdef __CUDA_ARCH__
   return __popc(word);
@@ -31,7 +34,7 @@ YOKE_INLINE int count_bits(std::uint32_t word) {
 #endif
 }
 
-// NaN gives `low`.
+// Limits x to [low, high]. NaN gives `low`.
 YOKE_INLINE float clamp(float x, float low, float high) {
   float const raised = x > low ? x : low;
   return raised < high ? raised : high;
@@ -41,13 +44,13 @@ YOKE_INLINE float clamp(float x, float low, float high) {
 constexpr float ln2_high = 0.693359375F;
 constexpr float ln2_low = -2.12194440e-4F;
 
-// Within 3 units in the last place. NaN gives -1.
+// Returns the hyperbolic tangent, within 3 units in the last place. NaN gives -1.
 YOKE_INLINE float tanh(float x) {
   // tanh x = m / (m + 2) with m = exp(2x) - 1 = 2^k (exp(r) - 1) + (2^k - 1).
   float const limited = clamp(x, -10.0F, 10.0F);
   float const y = 2.0F * fabsf(limited);
-  constexpr float rounder =
-      12582912.0F;  // 1.5 * 2^23: adding it leaves an integer in the low bits.
+  // Adding 1.5 * 2^23 rounds to an integer, which is left in the low bits.
+  constexpr float rounder = 12582912.0F;
   float const shifted = fmaf(y, 1.44269504F, rounder);
   float const k = shifted - rounder;
   float const r = fmaf(k, -ln2_low, fmaf(k, -ln2_high, y));
@@ -61,10 +64,10 @@ YOKE_INLINE float tanh(float x) {
   return copysignf(m / (m + 2.0F), limited);
 }
 
-// Within 1e-7.
+// Returns 1 / (1 + exp(-x)), within 1e-7.
 YOKE_INLINE float sigmoid(float x) { return fmaf(0.5F, tanh(0.5F * x), 0.5F); }
 
-// Within 2 units in the last place, for positive normal numbers.
+// Returns the natural logarithm of a positive normal number, within 2 units in the last place.
 YOKE_INLINE float log(float x) {
   // x = 2^k m with m in [sqrt(1/2), sqrt(2)); log m = 2 atanh(s).
   constexpr std::int32_t root_half = 0x3f3504f3;
@@ -83,7 +86,7 @@ struct Direction {
   float cos, sin;
 };
 
-// The unit vector at `turn` / 2^32 of a full circle, within 2e-7.
+// Returns the unit vector at `turn` / 2^32 of a full circle, within 2e-7.
 YOKE_INLINE Direction direction(std::uint32_t turn) {
   std::uint32_t const quadrant = (turn + 0x20000000U) >> 30U;
   float const x = static_cast<float>(bit_cast<std::int32_t>(turn - (quadrant << 30U))) *

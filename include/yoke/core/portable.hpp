@@ -7,7 +7,7 @@
 #define YOKE_INLINE inline __attribute__((always_inline))
 #endif
 
-// Before a loop that a GPU should have as written out, or as a loop.
+// Put before a loop, these force or forbid its unrolling in device code.
 #ifdef __CUDA_ARCH__
 #define YOKE_UNROLLED _Pragma("unroll")
 #define YOKE_ROLLED _Pragma("unroll 1")
@@ -16,7 +16,7 @@
 #define YOKE_ROLLED
 #endif
 
-// Before a loop whose iterations touch no memory in common, so that a host compiler vectorises it.
+// Put before a loop whose iterations share no memory, this lets GCC vectorise it.
 #if defined(__CUDACC__) || defined(__clang__)
 #define YOKE_INDEPENDENT
 #else

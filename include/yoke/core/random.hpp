@@ -12,7 +12,7 @@
 
 namespace yoke {
 
-// What numbers are for. Stored results depend on these values: only ever add to them.
+// What random numbers are used for. Stored results depend on these values, so only ever append.
 enum class Purpose : std::uint32_t {
   initial_genes = 1,
   perturbation = 2,
@@ -38,7 +38,7 @@ enum class Purpose : std::uint32_t {
   island = 22,
 };
 
-// Names 2^32 blocks of four random words. The name is all there is: no state, no thread.
+// Identifies a stream of 2^32 blocks of four random words, which depend on no state or thread.
 struct RandomId {
   std::uint64_t seed = 0;
   Purpose purpose = Purpose::initial_genes;
@@ -52,8 +52,8 @@ struct Four {
   YOKE_INLINE T operator[](int i) const { return value[i]; }
 };
 
-// Philox (Salmon, Moraes, Dror and Shaw, 2011). Its authors know of no flaw from 8 rounds on, and
-// take 10 where time allows.
+// Returns one block of a stream, from the counter-based generator Philox (Salmon, Moraes, Dror and
+// Shaw, 2011). Its authors know of no flaw from 8 rounds on, and recommend 10 where time allows.
 template <int rounds = 10>
 YOKE_INLINE Four<std::uint32_t> random_words(RandomId const& id, std::uint32_t block) {
   philox4x32_ctr_t const counter = {
@@ -64,8 +64,8 @@ YOKE_INLINE Four<std::uint32_t> random_words(RandomId const& id, std::uint32_t b
   return {{words.v[0], words.v[1], words.v[2], words.v[3]}};
 }
 
-// Philox's round keys, made once. From a kernel's arguments they cost neither instructions nor
-// registers, which is worth a quarter of a kernel that does little but draw.
+// Philox's round keys for a seed, precomputed. As kernel arguments they cost neither instructions
+// nor registers, which saves a quarter of a kernel that does little but draw numbers.
 template <std::uint32_t rounds>
 class RandomKeys {
  public:
@@ -76,7 +76,7 @@ class RandomKeys {
     }
   }
 
-  // random_words(), for an `id` that has this seed.
+  // Returns the same as random_words<rounds>(). The seed of `id` must be that of these keys.
   [[nodiscard]] YOKE_INLINE Four<std::uint32_t> words(RandomId const& id,
                                                       std::uint32_t block) const {
     Four<std::uint32_t> x = {
@@ -91,7 +91,7 @@ class RandomKeys {
  private:
   static YOKE_INLINE std::uint32_t high_word(std::uint32_t a, std::uint32_t b) {
 #ifdef __CUDA_ARCH__
-    return __umulhi(a, b);  // From a 64-bit product, nvcc makes an addition too.
+    return __umulhi(a, b);  // nvcc would add an instruction for a 64-bit product.
 #else
     return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32U);
 #endif
@@ -100,12 +100,12 @@ class RandomKeys {
   std::uint32_t keys_[rounds][2];
 };
 
-// In [0, 1), in steps of 2^-24.
+// Maps a random word to a uniform number in [0, 1), in steps of 2^-24.
 YOKE_INLINE float unit_interval(std::uint32_t word) {
   return static_cast<float>(static_cast<std::int32_t>(word >> 8U)) * 0x1p-24F;
 }
 
-// Four independent standard normals (Box and Muller). The tails end at 6.66.
+// Returns four independent standard normals (Box-Muller). The tails end at 6.66.
 YOKE_INLINE Four<float> normals(RandomId const& id, std::uint32_t block) {
   auto const words = random_words(id, block);
   auto const radius = [](std::uint32_t word) {
@@ -120,10 +120,10 @@ YOKE_INLINE Four<float> normals(RandomId const& id, std::uint32_t block) {
   return {{first * a.cos, first * a.sin, second * b.cos, second * b.sin}};
 }
 
-// An exponential of mean 1, from 2^-26 to 22.2, within 4e-6 of -log(|word as int32| / 2^31).
-// The errors cancel in the mean.
+// Maps a random word to an exponential variate of mean 1, from 2^-26 to 22.2. It is within 4e-6 of
+// -log(|word as int32| / 2^31), and the errors cancel in the mean.
 YOKE_INLINE float exponential(std::uint32_t word) {
-  // The bits of a float are its logarithm, but for a bulge within each octave.
+  // A float's bits are a piecewise linear logarithm; the polynomial `bulge` corrects each octave.
   float const uniform = fabsf(static_cast<float>(math::bit_cast<std::int32_t>(word))) + 0.5F;
   std::int32_t const octaves = 0x4f000000 - math::bit_cast<std::int32_t>(uniform);  // Times 2^23.
   float const part = math::bit_cast<float>(octaves | 0x3f800000) - 1.0F;
@@ -135,23 +135,25 @@ YOKE_INLINE float exponential(std::uint32_t word) {
   return fmaf(static_cast<float>(octaves), 0.693147181F * 0x1p-23F, fmaf(part, bulge, 0x1p-26F));
 }
 
-// Reads the words of one name in order, where the number of draws is not known beforehand.
+// Reads one stream's words in order, for code that does not know beforehand how many it needs.
 class RandomSequence {
  public:
   YOKE_INLINE explicit RandomSequence(RandomId const& id, std::uint32_t first_block = 0)
       : id_(id), drawn_(4 * first_block) {}
 
+  // Returns the next 32 random bits.
   YOKE_INLINE std::uint32_t word() {
     if (drawn_ % 4 == 0) words_ = random_words(id_, drawn_ / 4);
     return words_[static_cast<int>(drawn_++ % 4)];
   }
 
+  // Returns a uniform number between `low` and `high`, from one word.
   YOKE_INLINE float uniform(float low, float high) {
     return fmaf(high - low, unit_interval(word()), low);
   }
 
-  // Unbiased in [0, bound), by Lemire's rejection. A draw is rejected with probability under
-  // one half, so the limit on tries, which guarantees that kernels end, is never reached.
+  // Returns an unbiased integer in [0, bound), for a positive bound, by Lemire's method. Under half
+  // of the draws are rejected, so the limit on tries, which makes kernels end, is never reached.
   YOKE_INLINE std::uint32_t below(std::uint32_t bound) {
     std::uint32_t const rejected = (0U - bound) % bound;
     std::uint64_t product = 0;

@@ -11,10 +11,10 @@ namespace yoke {
 // Lets a caller stop a library call, which then throws Interrupted. Copies share one request.
 class StopToken {
  public:
-  // Any thread, and any signal handler, may call this. A `signal` of 0 withdraws the request.
+  // Requests a stop, or withdraws it if `signal` is 0. Any thread or signal handler may call it.
   void request(int signal = SIGINT) const noexcept { signal_->store(signal); }
 
-  // What request() was last given, or 0.
+  // Returns the signal that request() was last given, or 0.
   [[nodiscard]] int requested() const noexcept { return signal_->load(); }
 
  private:

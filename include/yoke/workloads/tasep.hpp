@@ -9,6 +9,7 @@
 // The totally asymmetric exclusion process on open lattices, exact in continuous time.
 namespace yoke::tasep {
 
+// Reads the deck's tasep keys and plans a run. Throws InputError or SettingError for a bad deck.
 run::Plan plan(io::Deck& deck, std::uint64_t seed);
 
 enum class Start { bulk, empty, full, density };
@@ -19,8 +20,8 @@ struct Model {
   static constexpr int max_sites = 100'000'000;
   static constexpr int max_footprint = 10'000;
   static constexpr double max_rate = 1e9;
-  static constexpr double least_time = 1e-9;  // For `time`, also as a share of the warm-up.
-  static constexpr double max_time = 1e12;    // A double still resolves 1e-4 of a unit there.
+  static constexpr double least_time = 1e-9;  // The least `time`, and the least `time` / `warmup`.
+  static constexpr double max_time = 1e12;    // A double still resolves 1e-4 time units here.
 
   std::uint64_t seed = 1;
   int sites = 1000;
@@ -28,14 +29,15 @@ struct Model {
   int replicas = 1;
   std::vector<double> alphas = {0.33};
   std::vector<double> betas = {0.3};
-  std::shared_ptr<std::vector<float> const> rates;  // From each site but the last; null: all 1.
+  // The hop rate from each site but the last. Null means that all are 1.
+  std::shared_ptr<std::vector<float> const> rates;
   Start start = Start::bulk;
-  double start_density = 0;  // For Start::density.
+  double start_density = 0;  // Particles per site, used with Start::density.
   double warmup = 0;
-  double time = 10'000;  // Measured, after the warm-up.
-  int blocks = 0;        // The most into which that is cut, from 8 to 128; 0: by the batch's size.
+  double time = 10'000;  // The measured time, which follows the warm-up.
+  int blocks = 0;  // The most blocks of measured time, from 8 to 128; 0 chooses by batch size.
 
-  // Points run through the betas for each alpha in turn.
+  // The number of (alpha, beta) points, and each one's rates. Beta varies fastest.
   [[nodiscard]] int points() const { return static_cast<int>(alphas.size() * betas.size()); }
   [[nodiscard]] double alpha(int point) const { return alphas[point / betas.size()]; }
   [[nodiscard]] double beta(int point) const { return betas[point % betas.size()]; }
@@ -47,8 +49,9 @@ struct Model {
 // How the work is cut up, which changes no result. Zeros let the backend choose.
 struct Tiling {
   int sites = 0;
-  int levels = 0;      // That a tile runs before it meets its neighbours again.
-  bool teams = false;  // The GPU's kernel on the host too. It needs a thread for each 4 particles.
+  int levels = 0;  // Levels that a tile advances between halo updates.
+  // Runs the GPU kernel on the host too, which needs a thread for every 4 particles.
+  bool teams = false;
 };
 
 struct Estimate {
@@ -65,18 +68,20 @@ enum class Stationarity {
 };
 
 struct Point {
+  // Whether the means and errors can be taken as those of the stationary state.
   [[nodiscard]] bool stationary() const { return stationarity == Stationarity::stationary; }
 
   Estimate current, density;
-  double current_variance = 0;  // Of the hops across a bond in the measured time, over that time.
-  bool drifting = false;        // The density is still changing, by more than its fluctuations.
+  // The variance of the hops across a bond in the measured time, divided by that time.
+  double current_variance = 0;
+  bool drifting = false;  // The density is still changing, by more than its fluctuations.
   Stationarity stationarity = Stationarity::unresolved;
 };
 
 struct Measurement {
   std::vector<Point> points;
   std::vector<float> profile, profile_error;  // (point, site)
-  std::int64_t hops = 0;                      // In the warm-up too.
+  std::int64_t hops = 0;                      // This includes the warm-up.
 };
 
 // Runs the model and measures it. Kokkos must be running. Throws SettingError for a bad model.
@@ -87,7 +92,8 @@ struct Solution {
   std::vector<double> profile;
 };
 
-// The stationary state of a plain lattice with positive rates.
+// Returns the exact stationary state of a plain lattice. It needs `sites`, `alpha` and `beta` to be
+// positive, and does not check them.
 Solution exact_solution(int sites, double alpha, double beta);
 
 }  // namespace yoke::tasep

@@ -5,9 +5,9 @@
 
 namespace yoke::tasep {
 
-// As simulate(), but from the caller's particles in place of `model.start`, and it leaves them as
-// they are at the end. A site that is not 0 holds one. To go on from there, take another seed.
-// Throws std::invalid_argument if the view does not fit the model, or particles are too close.
+// Like simulate(), but starts from `occupied` (non-zero for a particle) instead of `model.start`,
+// and writes the final state back to it. To continue from there, use another seed. Throws
+// std::invalid_argument for a bad model, a view of the wrong shape, or overlapping particles.
 Measurement advance(Exec const& exec,
                     DeviceMatrix<std::uint8_t> const& occupied /* (lattice, site) */,
                     Model const& model, Tiling const& tiling = {});

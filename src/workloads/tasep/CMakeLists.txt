@@ -1,6 +1,6 @@
 yoke_module(tasep_host
-  SOURCES average.cpp config.cpp correlation.cpp durations.cpp exact.cpp measure.cpp rates_file.cpp
-    start.cpp stationarity.cpp subdomain.cpp theory.cpp tiles.cpp timeline.cpp
+  SOURCES config.cpp durations.cpp exact.cpp measure.cpp partition.cpp rates_file.cpp start.cpp
+    stationarity.cpp statistics.cpp theory.cpp timeline.cpp
   PUBLIC yoke_run)
 
 yoke_module(tasep_device SOURCES library.cpp simulation.cpp storage.cpp sweep.cpp teams.cpp

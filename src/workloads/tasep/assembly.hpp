@@ -1,13 +1,13 @@
 #pragma once
 
 #include "lattices.hpp"
-#include "subdomain.hpp"
+#include "partition.hpp"
 #include "yoke/io/hdf5.hpp"
 #include "yoke/run/columns.hpp"
 
 namespace yoke::tasep {
 
-// Values on the host, with whatever keeps them there.
+// An array on the host, which `owner` keeps alive.
 template <class T>
 struct Assembled {
   T const* values = nullptr;
@@ -15,23 +15,23 @@ struct Assembled {
   std::shared_ptr<void> owner;
 };
 
-// Between a rank's arrays and those of the whole batch, which checkpoints and results have.
+// Gathers the ranks' arrays into global ones, for checkpoints and results, and splits them again.
 class Assembly {
  public:
   using To = run::Ranks::To;
 
   // How the ranks' values make up an array.
   enum class Kind {
-    by_strand,  // Rows with a value for each strand, from its owner.
+    by_strand,  // Rows with a value for each strand, taken from the rank that owns it.
     by_cell,
-    latest,  // By cell. A rank also writes in its halos, and the latest time holds.
-    sum      // Of Index. Every rank has all of it, with zeros for what others count.
+    latest,  // Like by_cell, but ranks also write in their halos, and the largest time wins.
+    sum      // Every rank has the whole array of Index, with zeros for what others count.
   };
 
   Assembly(Exec const& exec, Subdomain const& subdomain, run::Ranks const& ranks)
       : exec_(exec), subdomain_(subdomain), ranks_(ranks) {}
 
-  // An exchange.
+  // Gathers the global array. It is collective.
   template <class View, class T = typename View::value_type>
   [[nodiscard]] Assembled<T> whole(View const& view, Kind kind, To to = To::leader) const {
     auto const mirror = on_host(exec_, view);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "durations.hpp"
+#include "theory.hpp"
 
 namespace yoke::tasep {
 namespace {
@@ -19,7 +19,7 @@ void read_start(io::Deck& deck, Model& model) {
   if (!named) model.start_density = std::get<double>(start);
 }
 
-// As the deck gives them.
+// The times as the deck gives them, before defaults are filled in.
 struct Times {
   std::optional<double> warmup;
   double attempts = 0, time = 0;
@@ -47,7 +47,7 @@ void set_times(io::Deck& deck, Model& model, Times const& times) {
   if (times.attempts > 0 && times.time > 0)
     deck.refuse("tasep.time", "0 or left out, beside tasep.attempts");
   Durations usual = default_durations(model);
-  // Whoever chooses a start wants to see what becomes of it.
+  // A user who chooses a start wants to see the transient, so there is no default warm-up.
   if (model.start != Start::bulk) usual.warmup = 0;
   model.time = times.attempts > 0 ? times.attempts / model.sites
                : times.time > 0   ? times.time
@@ -58,13 +58,13 @@ void set_times(io::Deck& deck, Model& model, Times const& times) {
 
   auto const show = [&](char const* key, double value, double usual_value) {
     deck.restate(key, fmt::format("{}", value));
-    if (value == usual_value) deck.drop_stored(key);  // A resume need not remark on it.
+    if (value == usual_value) deck.drop_stored(key);  // A resume need not report it as a change.
   };
   show("tasep.warmup", model.warmup, usual.warmup);
   if (times.attempts == 0) show("tasep.time", model.time, usual.time);
 }
 
-// Checks what a deck gives in more than one way, and so cannot declare as a member's key.
+// Checks the settings that a deck can give in several ways, which declare() therefore cannot bind.
 void check_start_and_times(Model const& model, double attempts) {
   auto const require = [](bool met, char const* key, double value, std::string const& allowed) {
     if (!met) throw SettingError(key, allowed, fmt::to_string(value));

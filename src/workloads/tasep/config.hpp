@@ -14,7 +14,7 @@ void declare(io::Deck& deck, Model& model);
 void check(Model const& model);  // Throws SettingError.
 Config read_config(io::Deck& deck, std::uint64_t seed);
 
-// The rates in a file, of which there must be `sites` or one fewer.
+// Reads a CSV file of `sites` or `sites` - 1 rates. Throws InputError for any other file.
 std::vector<float> read_rates(io::Path const& path, int sites);
 
 }  // namespace yoke::tasep

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <limits>
-#include <new>
 
 #include "core/wide_random.hpp"
 #include "pass.hpp"
@@ -9,7 +8,7 @@
 namespace yoke::tasep {
 namespace {
 
-// A chunk is a few vectors: enough to hide Philox's latency, and few enough to skip while asleep.
+// A chunk is a few SIMD vectors: enough to hide Philox's latency, yet small enough to skip if idle.
 constexpr int chunk_strands = 16;
 constexpr int chunk_cells = chunk_strands * strand_cells;
 constexpr double open = std::numeric_limits<double>::infinity();
@@ -19,7 +18,7 @@ struct alignas(64) Chunk {
   T cell[chunk_cells];
 };
 
-// Values for each cell of a tile, in rows, on whole cache lines.
+// Rows with a value for each cell of a tile, aligned to cache lines.
 template <class T>
 class Rows {
  public:
@@ -42,7 +41,7 @@ YOKE_INLINE Hop hop_at(double const* time, double const* cap, int cell, float wa
                      : next_hop(time[cell], neighbour, wait);
 }
 
-// One level of a chunk. Returns whether some hop is later than is due, and so not yet booked.
+// Advances a chunk by one level. Returns whether some hop is past `due`, and so needs book_hop().
 template <bool first_phase>
 YOKE_INLINE bool hop_all(std::uint32_t const* words, float const* mean_wait, double const* time,
                          double const* cap, double const* due, double* next, double* resided) {
@@ -58,7 +57,7 @@ YOKE_INLINE bool hop_all(std::uint32_t const* words, float const* mean_wait, dou
   return late != 0;
 }
 
-// A core's copy of the tile that it works on.
+// A thread's private working copy of one tile.
 class CoreTile {
  public:
   void run(Lattices const& lattices, Pass const& pass, int place) {
@@ -88,8 +87,8 @@ class CoreTile {
 
  private:
   struct Activity {
-    int sleep;   // Steps of the pass that the chunk sits out.
-    bool moved;  // Its two rows of times differ.
+    int sleep;   // The chunk is skipped for this many steps of the pass.
+    bool moved;  // Whether its two rows of `time_` differ.
   };
 
   static double* stored(Lattices const& lattices, Pass const& pass, int row) {
@@ -120,7 +119,7 @@ class CoreTile {
     }
     std::fill_n(due_[0] + cells, padding, Lattices::unwatched());
     for (int row = 0; row < phases; ++row) {
-      // Owners are storing the halo's.
+      // Only owned cells are loaded, since other tiles may be writing the halo's residence times.
       std::copy(stored(lattices, pass, row) + layout.place(span.first) * strand_cells,
                 stored(lattices, pass, row) + layout.place(span.last) * strand_cells,
                 resided_[row] + (span.first - span.begin) * strand_cells);
@@ -210,8 +209,8 @@ class CoreTile {
     }
   }
 
-  Rows<double> time_;  // Of one level and of the next, by turns.
-  Rows<double> cap_;   // On the left and the right neighbour's time: 0 past a lattice's end.
+  Rows<double> time_;  // This level's times and the next's, double-buffered.
+  Rows<double> cap_;   // Caps the left and right neighbours' times: 0 past a lattice's end.
   Rows<double> due_, resided_;
   Rows<float> wait_;
   std::vector<Strand> strands_;
@@ -226,7 +225,7 @@ void pass_by_cores(Exec const& exec, Lattices const& lattices, Pass const& pass)
     tile.run(lattices, pass, static_cast<int>(place));
   };
   if (pass.count == 1) return run(0);
-  // Tiles at either end of the list may sleep through the pass.
+  // The schedule is dynamic because tiles at either end of the list may be idle for the whole pass.
   Kokkos::parallel_for("yoke::tasep::pass_by_cores", uneven(exec, pass.count), run);
 }
 

@@ -1,5 +1,3 @@
-#include "durations.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -51,7 +49,7 @@ Durations sufficient_durations(Model const& model) {
 Durations default_durations(Model const& model) {
   Bottleneck const bottleneck(model);
   double hop_rate = 0;
-  double least_useful = 0;  // A shorter warm-up would only cost time.
+  double least_useful = 0;  // A warm-up shorter than this would only waste time.
   for (int point = 0; point < model.points(); ++point) {
     hop_rate += bottleneck.capacity(point) * (model.sites + 1.0) * model.replicas;
     double const filling = bottleneck.filling_time(point);

@@ -19,8 +19,8 @@ double log_sum(double a, double b) {
   return std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
 }
 
-// The logarithm of the sum of B(n, p) weight(p), over the Catalan number C(n - 1) = B(n, 1).
-// It asks for the weights' logarithms in order.
+// Returns the log of the sum of B(n, p) exp(weight(p)), divided by the Catalan number C(n - 1) =
+// B(n, 1). It calls weight() for p = 1 to n in order.
 template <class LogWeight>
 double ballot_sum(int n, LogWeight weight) {
   double ballot = 0;
@@ -35,14 +35,14 @@ double ballot_sum(int n, LogWeight weight) {
 // C(n) / C(n - 1)
 double catalan_ratio(int n) { return (4.0 * n - 2) / (n + 1); }
 
-// The partition function over C(n - 1). Its weights are the sums of a^i b^(p - i).
+// Returns log(partition function / C(n - 1)). Its weights are the sums of a^i b^(p - i).
 double log_partition(int n, double log_a, double log_b) {
   return ballot_sum(
       n, [=, weight = 0.0](int p) mutable { return weight = log_sum(weight + log_a, p * log_b); });
 }
 
-// g_n(x) / C(n - 1) for n from 1, by (1 - x) g_n + x^2 g_(n - 1) = x C(n - 1), in whichever
-// direction errors die out.
+// Returns log(g_n(x) / 4^(n - 1)) for n from 1. It runs the recurrence (1 - x) g_n + x^2 g_(n - 1)
+// = x C(n - 1) on g_n / C(n - 1), in whichever direction is stable.
 std::vector<double> log_polynomials(int count, double x) {
   std::vector<double> logs(count + 1, std::log(x));
   if (x > 2) {
@@ -60,7 +60,7 @@ std::vector<double> log_polynomials(int count, double x) {
       logs[n - 1] = std::log(catalan_ratio(n - 1) * (x + (x - 1) * std::exp(logs[n])) / (x * x));
     }
   }
-  double catalan = 0;  // Less the powers of 4, which are the same in every product.
+  double catalan = 0;  // This omits the powers of 4, which are the same in every product.
   for (int n = 2; n <= count; ++n) logs[n] += catalan += std::log(catalan_ratio(n - 1) / 4);
   return logs;
 }

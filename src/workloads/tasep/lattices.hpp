@@ -9,7 +9,7 @@ namespace yoke::tasep {
 
 struct Moment {
   double time;
-  int cut;   // Its place among the cuts, or -1.
+  int cut;   // Its index among the cuts, or -1 if it is not a cut.
   int next;  // The next moment that is a cut.
 };
 
@@ -27,27 +27,27 @@ struct Clock {
 };
 
 struct Strand {
-  std::uint32_t index;  // In the whole batch.
-  std::uint32_t place;  // In this rank's arrays.
-  int position;         // In its lattice.
-  bool owned;           // Otherwise it is in the tile's halo, and another tile keeps its books.
+  std::uint32_t index;  // The index in the whole batch.
+  std::uint32_t place;  // The index in this rank's arrays.
+  int position;         // The index within its lattice.
+  bool owned;           // If false, it is in the tile's halo, and another tile records its hops.
 };
 
-// A crossing, with the two that it waited for.
+// The time at which a particle crosses a bond, and the two earlier times that it waited for.
 struct Hop {
-  double arrived;  // At the site.
-  double cleared;  // The way ahead.
+  double arrived;  // When the particle reached the site.
+  double cleared;  // When the particle ahead moved out of its way.
   double time;
 };
 
-// The state of a batch on the device, and the bookkeeping that a hop rarely needs.
+// The device state of a batch, and the slow path for hops that start a bond or pass a moment.
 //
-// A level is no snapshot: its times differ along the lattice. So a bond joins the sweep at the
-// level of its own first hop, and notes each moment at the hop that passes it.
+// A level is not a snapshot: its times differ along the lattice. So a bond joins the sweep at the
+// level of its own first hop, and records each moment at the first hop that is later than it.
 struct Lattices {
   static constexpr int most_moments = ended_occupied + 1;
 
-  // What `due` gives for a strand that needs no bookkeeping: no time is before it or after it.
+  // The `due` time of a strand with nothing to record: a NaN, so that every comparison is false.
   [[nodiscard]] static YOKE_INLINE double unwatched() {
     return math::bit_cast<double>(~std::uint64_t{0});
   }
@@ -63,7 +63,7 @@ struct Lattices {
             static_cast<std::uint32_t>(level >> 32)};
   }
 
-  // (phase, cell)
+  // Returns the strand's mean waiting times, indexed (phase, cell).
   [[nodiscard]] YOKE_INLINE float const* mean_waits(Strand const& strand) const {
     bool const last = strand.position == layout.strands - 1;
     if (strand.position > 0 && !last) {
@@ -76,19 +76,19 @@ struct Lattices {
     return strand.owned && strand_moment(strand.place) >= ended_empty;
   }
 
-  // Levels from `level` until the strand first matters, up to `most`.
+  // Returns for how many levels from `level` the strand can be skipped, up to `most`.
   [[nodiscard]] YOKE_INLINE int sleep(Strand const& strand, Index level, int most) const {
     Index const levels = first_level(strand.place) - layout.period - level;
     return ended(strand) || levels > most ? most : levels < 0 ? 0 : static_cast<int>(levels);
   }
 
-  // Hops that are later than this must go through settle().
+  // Hops later than this time must go through book_hop(). It is -1 while bonds are still joining.
   [[nodiscard]] YOKE_INLINE double due(Strand const& strand, Index level) const {
     if (level < first_level(strand.place) + strand_cells * layout.period) return -1;
     return !strand.owned || ended(strand) ? unwatched() : moments(strand_moment(strand.place)).time;
   }
 
-  // Call after settling a round's last level: it may move `due` on.
+  // Updates `strand_moment`, and so due(). Call it after book_hop() on a round's last level.
   YOKE_INLINE void review(Strand const& strand) const {
     if (strand.owned) {
       int earliest = ended_occupied;
@@ -115,7 +115,7 @@ struct Lattices {
            layout.probe_bond(layout.probe_from(bond)) == bond;
   }
 
-  // Whether the bond notes every moment, and not only the cuts.
+  // Whether the bond records every moment, and not only the cuts.
   [[nodiscard]] YOKE_INLINE bool watched(Strand const& strand, int bond) const {
     return bond == 0 || bond == layout.sites || probe(strand, bond);
   }
@@ -140,7 +140,7 @@ struct Lattices {
     return hop.time;
   }
 
-  // Notes the moments from `first` that the hop passes. Returns the bond's next.
+  // Records the moments from `first` on that the hop passes. Returns the bond's next moment.
   YOKE_INLINE int pass_moments(Strand const& strand, Clock const& clock, int cell, Hop const& hop,
                                int const first, double& resided) const {
     std::uint32_t const lattice = strand.index / layout.strands;
@@ -187,25 +187,27 @@ struct Lattices {
   int last_cut = 0;
 
   DeviceVector<Moment> moments = {};
-  DeviceMatrix<float> inner_waits = {};  // (position, or one row for all; bond)
-  DeviceMatrix<float> end_waits = {};    // (point and end, bond)
+  DeviceMatrix<float> inner_waits = {};  // (position, bond); one row if all rates are 1.
+  DeviceMatrix<float> end_waits = {};    // (2 * point + end, bond)
 
   // Where the sweep starts. An extended run also needs the times at which the earlier one ended.
   DeviceVector<Index> first_level = {};    // (strand)
-  DeviceVector<std::uint16_t> delay = {};  // (slot): from there to the bond's own first level.
+  DeviceVector<std::uint16_t> delay = {};  // (slot): the bond's first level, less its strand's.
   DeviceVector<double> crossed_before = {};
 
-  DeviceVector<std::uint8_t> moment = {};         // (slot): the next to pass.
-  DeviceVector<std::uint8_t> strand_moment = {};  // No later than any of its bonds'.
-  DeviceVector<double> residence = {};  // (slot): since the warm-up, of particles that have left.
+  DeviceVector<std::uint8_t> moment = {};         // (slot): the next moment to pass.
+  DeviceVector<std::uint8_t> strand_moment = {};  // (strand): at most its bonds' `moment`.
+  // (slot): the time occupied since the warm-up, by particles that have left the site.
+  DeviceVector<double> residence = {};
 
-  // What is noted. A count is the number of the next particle to cross a bond.
+  // What the sweep records. A count is the number of the next particle to cross a bond.
   DeviceVector<std::uint8_t> occupied_at_first = {};  // (slot): at the first cut.
   DeviceMatrix<float> marks = {};         // (inner cut, slot): residence, negative if occupied.
-  DeviceVector<double> crossed = {};      // (slot): the last time before the end, where it matters.
+  DeviceVector<double> crossed = {};      // (slot): the last crossing before the end, if needed.
   DeviceMatrix<Index> entry_counts = {};  // (cut, lattice)
   DeviceMatrix<Index> probe_counts = {};  // (moment, probe)
-  DeviceMatrix<Index> end_counts = {};    // (shard, moment and end): sums, less those a moment ago.
+  // (shard, 2 * moment + end): the change since the previous moment, summed over lattices.
+  DeviceMatrix<Index> end_counts = {};
 };
 
 }  // namespace yoke::tasep

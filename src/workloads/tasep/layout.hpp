@@ -10,15 +10,15 @@
 //
 //   T(n, b) = max(T(n, b - 1), T(n - 1, b + l)) + an exponential wait.
 //
-// That is last-passage percolation (Rost, 1981; Johansson, 2000).
-// Both terms belong to the level before (l + 1) n + b, so a whole level is computed at once. It
-// touches every (l + 1)th bond: one in each cell. Which one is the level's phase.
+// That is last-passage percolation (Rost, 1981; Johansson, 2000). The hop's level is (l + 1) n + b.
+// Both terms belong to the previous level, so a whole level is computed at once. It touches one
+// bond in each cell, a group of l + 1 adjacent bonds; which one is the level's phase.
 namespace yoke::tasep {
 
-// A strand's cells share a block of random words, and on a GPU a thread.
+// A strand is this many adjacent cells. They share one block of random words, and one GPU thread.
 constexpr int strand_cells = 4;
 
-// Of Philox. Drawing is a third of a hop's cost.
+// The rounds of Philox. Drawing random numbers is a third of a hop's cost.
 constexpr int hop_rounds = 8;
 
 // Lattices lie end to end, each padded to whole strands with bonds that take no time.
@@ -34,15 +34,15 @@ struct Layout {
 
   [[nodiscard]] YOKE_INLINE std::int64_t all_strands() const { return lattices * strands; }
 
-  // Arrays have only the strands that this rank holds. These are their sizes, and a strand's place.
+  // Arrays have only this rank's strands. These give a strand's local index, and the arrays' sizes.
   [[nodiscard]] YOKE_INLINE std::int64_t place(std::int64_t strand) const {
     return strand - first_held;
   }
   [[nodiscard]] YOKE_INLINE std::int64_t cells() const { return held * strand_cells; }
   [[nodiscard]] YOKE_INLINE std::int64_t slots() const { return cells() * period; }
 
-  // Arrays of bonds are (phase, cell), so that a level's are adjacent. A site goes with the bond
-  // that leaves it.
+  // Returns a bond's slot, its index in arrays of bonds. These are (phase, cell), so that a level's
+  // bonds are contiguous. A site uses the slot of the bond that leaves it.
   [[nodiscard]] YOKE_INLINE std::int64_t slot(std::int64_t lattice, int bond) const {
     return bond % period * cells() + place(lattice * strands) * strand_cells + bond / period;
   }
@@ -60,7 +60,7 @@ struct Layout {
     }
   }
 
-  // The first lattice's probes, evenly spaced bonds, count particles for the space-time picture.
+  // Probes, evenly spaced bonds of the first lattice, count particles for the space-time plot.
   static constexpr int most_probes = 514;
   [[nodiscard]] YOKE_INLINE int probe_from(int bond) const {
     return (bond + (1 << probe_shift) - 1) >> probe_shift;
@@ -71,8 +71,8 @@ struct Layout {
   [[nodiscard]] int probes() const { return probe_from(sites) + 1; }
 
   int sites;
-  int period;   // Bonds in a cell.
-  int strands;  // In a lattice.
+  int period;   // Bonds per cell, and levels per round.
+  int strands;  // Strands per lattice.
   std::int64_t lattices;
   std::int64_t first_held = 0;
   std::int64_t held;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "average.hpp"
 #include "core/threads.hpp"
 #include "start.hpp"
 #include "stationarity.hpp"
@@ -12,21 +11,21 @@
 namespace yoke::tasep {
 namespace {
 
-// Calls make_worker() once on each thread, and its result on that thread's share of the items.
-template <class MakeWorker>
-void share_out(std::int64_t items, MakeWorker const& make_worker) {
+// Calls work(first, end) on each host thread, with an even share of the items.
+template <class Work>
+void share_out(std::int64_t items, Work const& work) {
   on_host_threads([&](int thread, int threads) {
-    auto work = make_worker();
-    for (auto i = items * thread / threads; i < items * (thread + 1) / threads; ++i) work(i);
+    work(items * thread / threads, items * (thread + 1) / threads);
   });
 }
 
 void measure_profile(Model const& model, Record const& record, Measurement& measured) {
   measured.profile.resize(std::size_t{1} * model.points() * model.sites);
   measured.profile_error.resize(measured.profile.size());
-  share_out(static_cast<std::int64_t>(measured.profile.size()), [&] {
-    return [&, average = Average(record.timeline, model.replicas),
-            resided = std::vector<double>(record.timeline.cuts.size())](std::int64_t i) mutable {
+  share_out(static_cast<std::int64_t>(measured.profile.size()), [&](auto first, auto end) {
+    Average average(record.timeline, model.replicas);
+    std::vector<double> resided(record.timeline.cuts.size());
+    for (std::int64_t i = first; i < end; ++i) {
       average.clear();
       for (int replica = 0; replica < model.replicas; ++replica) {
         record.read_residence(i / model.sites * model.replicas + replica,
@@ -36,11 +35,11 @@ void measure_profile(Model const& model, Record const& record, Measurement& meas
       auto const [mean, error] = average.estimate();
       measured.profile[i] = static_cast<float>(mean);
       measured.profile_error[i] = static_cast<float>(error);
-    };
+    }
   });
 }
 
-// A lattice's sums at each cut.
+// One lattice's totals at each cut.
 struct Totals {
   void read(Record const& record, std::int64_t lattice) {
     Layout const& layout = record.layout;
@@ -63,20 +62,18 @@ struct Totals {
         int const occupied = record.occupied(static_cast<int>(cut), slot) ? 1 : 0;
         resided[cut] += site_resided[cut];
         part.resided[cut] += site_resided[cut];
+        particles[cut] += occupied;
         part.particles[cut] += occupied;
         // A particle here has yet to cross all later bonds.
         counts[cut] -= occupied * (layout.sites + 1 - site);
       }
     });
-    for (Part const& part : parts) {
-      for (std::size_t cut = 0; cut < cuts; ++cut) particles[cut] += part.particles[cut];
-    }
   }
 
-  void add_to(StationarityStats& evidence) const {
-    evidence.whole.add(particles.data(), resided.data());
+  void add_to(StationarityStats& stats) const {
+    stats.whole.add(particles.data(), resided.data());
     for (int i = 0; i < lattice_parts; ++i) {
-      evidence.parts[i].add(parts[i].particles.data(), parts[i].resided.data());
+      stats.parts[i].add(parts[i].particles.data(), parts[i].resided.data());
     }
   }
 
@@ -84,8 +81,8 @@ struct Totals {
     std::vector<double> particles, resided;
   };
 
-  std::vector<std::int64_t> counts;        // Over bonds.
-  std::vector<double> particles, resided;  // Over sites.
+  std::vector<std::int64_t> counts;        // Summed over bonds.
+  std::vector<double> particles, resided;  // Summed over sites.
   std::array<Part, lattice_parts> parts;
   std::vector<double> site_resided;
 };
@@ -133,16 +130,17 @@ Measurement measure(Model const& model, Record const& record, bool start_known) 
   measured.points.resize(model.points());
   std::atomic<std::int64_t> hops = -record.counts_at_start;
   std::size_t const cuts = record.timeline.cuts.size();
-  share_out(model.points(), [&] {
-    return [&, totals = Totals()](std::int64_t point) mutable {
+  share_out(model.points(), [&](auto first, auto end) {
+    Totals totals;
+    for (std::int64_t point = first; point < end; ++point) {
       Average current(record.timeline, model.replicas);
       Average density(record.timeline, model.replicas);
-      StationarityStats evidence(record.timeline);
+      StationarityStats stats(record.timeline);
       std::vector<double> crossings(cuts);
       std::vector<double> mean_resided(cuts);
       for (int replica = 0; replica < model.replicas; ++replica) {
         totals.read(record, point * model.replicas + replica);
-        totals.add_to(evidence);
+        totals.add_to(stats);
         hops += totals.counts.back();
         for (std::size_t cut = 0; cut < cuts; ++cut) {
           crossings[cut] =
@@ -160,13 +158,13 @@ Measurement measure(Model const& model, Record const& record, bool start_known) 
                 drifting(model, record.timeline, mean_resided)};
       allow_for_slow_fluctuations(model, index, result);
       auto const [stationarity, widening] =
-          judge(model, record, index, result, evidence, start_known);
+          test_stationarity(model, record, index, result, stats, start_known);
       result.stationarity = stationarity;
       result.current.error *= widening;
       result.density.error *= widening;
       float* const errors = &measured.profile_error[point * model.sites];
       for (int site = 0; site < model.sites; ++site) errors[site] *= static_cast<float>(widening);
-    };
+    }
   });
   measured.hops = hops;
   return measured;

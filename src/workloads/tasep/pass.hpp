@@ -1,22 +1,22 @@
 #pragma once
 
 #include "lattices.hpp"
-#include "tiles.hpp"
+#include "partition.hpp"
 
 namespace yoke::tasep {
 
 struct TileStatus {
-  Index busy_level;  // Of the last pass at whose start some bond had not ended.
-  double time;       // Of one of its cells, after the last pass.
+  Index busy_level;  // The first level of the last pass that began with some bond unfinished.
+  double time;       // The time of its first cell after the last pass, to estimate progress.
 };
 
 // One launch: the listed tiles each advance by `tiles.levels`.
 struct Pass {
   Tiles tiles;
-  Clock clock;  // At the first level.
-  int count;    // Of listed tiles.
+  Clock clock;  // The clock at the pass's first level.
+  int count;    // The number of listed tiles.
   DeviceVector<int const> listed;
-  DeviceVector<TileStatus> status;  // By place in the list.
+  DeviceVector<TileStatus> status;  // Indexed like `listed`.
   DeviceVector<double const> from;  // (cell): the times of the level before the first.
   DeviceVector<double> to;
 };
@@ -26,10 +26,10 @@ YOKE_INLINE Hop next_hop(double arrived, double cleared, float wait) {
   return {arrived, cleared, (arrived > cleared ? arrived : cleared) + wait};
 }
 
-// A team to a tile, and a thread to a strand.
+// The GPU kernel: one team per tile, and one thread per strand.
 void pass_by_teams(Exec const& exec, Lattices const& lattices, Pass const& pass);
 
-// A core to a tile, and a vector lane to a cell. Only where the device is the host.
+// The CPU kernel: one thread per tile, and one SIMD lane per cell. Only host builds have it.
 void pass_by_cores(Exec const& exec, Lattices const& lattices, Pass const& pass);
 
 }  // namespace yoke::tasep

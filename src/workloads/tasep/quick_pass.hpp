@@ -4,17 +4,17 @@
 
 namespace yoke::tasep {
 
-// A team's pass for a footprint of 1, where no bond passes more than one moment in it.
+// The GPU's fast path, for a footprint of 1 and a pass in which no bond passes two moments.
 //
-// Keeping one bond's books takes longer than a level does, and the whole grid would wait. So the
-// loop only catches each hop that passes a moment, and all are booked together afterwards. A warp
-// that is far from any moment does not even look, and checks at the end that it was right.
+// Recording a moment takes longer than a level, and would stall the whole grid. So the loop only
+// saves each hop that passes a moment, and keep_books() records them afterwards. A warp that
+// expects no moment skips the test, and checks at the end that it was right.
 class QuickPass {
  public:
   YOKE_INLINE QuickPass(Lattices const& lattices, Pass const& pass, TileThread& self)
       : lattices_(lattices), pass_(pass), self_(self), strand_(self.strand) {}
 
-  // If it returns false, it has changed nothing.
+  // Returns false, having changed nothing, if the tile needs the general path.
   YOKE_INLINE bool run(Team const& team, HopKeys const& keys) {
     Bond bonds[bond_count];
     self_.read_front(pass_, time_);
@@ -44,18 +44,18 @@ class QuickPass {
 
  private:
   static constexpr int bond_count = 2 * strand_cells;  // (phase, cell)
-  static constexpr float young = 32;                   // Levels, too few to show a pace.
+  static constexpr float young = 32;  // Too few levels to estimate a strand's pace.
 
-  // What a warp looks out for. Starts are first hops, and the end of the warm-up.
+  // What a warp tests for. Starts are first hops, and the end of the warm-up.
   enum class Events { none, moments, starts };
 
-  // Seldom touched. Volatile keeps it in the thread's memory, where it takes no registers.
+  // Rarely used state. Volatile keeps it in local memory, where it takes no registers.
   struct Bond {
     double volatile due;
-    int volatile joins;        // The step of its first hop, if `due_` says that some is to come.
-    int volatile caught_step;  // Or -1.
+    int volatile joins;        // The step of its first hop; set only if `due_` is negative.
+    int volatile caught_step;  // The step of the saved hop, or -1.
     double volatile arrived, cleared, time;
-    double volatile resided;  // Before that hop.
+    double volatile resided;  // The residence time before that hop.
   };
 
   [[nodiscard]] YOKE_INLINE Index slot(int bond) const {
@@ -113,7 +113,7 @@ class QuickPass {
     return static_cast<float>(pass_.clock.level - lattices_.first_level(strand_.place));
   }
 
-  // The time after this pass, at a multiple of the strand's pace so far. A wrong guess wastes work.
+  // Predicts the time after this pass at `haste` times the pace so far. A bad guess wastes work.
   [[nodiscard]] YOKE_INLINE double reached(float haste) const {
     float const pace = age() > young ? static_cast<float>(time_[0]) / age() : 2;
     return time_[0] + haste * pace * fminf(pass_.tiles.levels, age() + pass_.tiles.levels);
@@ -223,7 +223,7 @@ class QuickPass {
   Strand const& strand_;
   double time_[strand_cells] = {};
   double resided_[bond_count] = {};
-  double due_ = 0;                                // No later than any bond's.
+  double due_ = 0;                                // At most the `due` of any bond.
   unsigned live_ = 0, warming_ = 0, caught_ = 0;  // A bit for each bond.
 };
 

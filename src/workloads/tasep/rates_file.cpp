@@ -2,7 +2,6 @@
 
 #include "config.hpp"
 #include "io/csv.hpp"
-#include "yoke/core/error.hpp"
 
 namespace yoke::tasep {
 namespace {

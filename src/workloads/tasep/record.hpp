@@ -8,7 +8,7 @@
 
 namespace yoke::tasep {
 
-// What a finished sweep has noted, where the host can read it. The arrays are those of Lattices.
+// The output of a finished sweep, in host memory. Lattices describes the arrays.
 struct Record {
   [[nodiscard]] bool occupied(int cut, std::int64_t slot) const {
     if (cut == 0) return occupied_at_first[slot] != 0;
@@ -16,7 +16,7 @@ struct Record {
     return std::signbit(marks[(cut - 1) * layout.slots() + slot]);
   }
 
-  // For each cut, the time for which the site has been occupied since the first.
+  // Writes, for each cut, how long the site has been occupied since the first cut.
   void read_residence(std::int64_t lattice, int site, double* by_cut) const {
     std::int64_t const slot = layout.slot(lattice, site);
     int const last = timeline.blocks();
@@ -29,7 +29,7 @@ struct Record {
     }
   }
 
-  // (lattice, site)
+  // Returns which sites are occupied at the cut, indexed (lattice, site).
   [[nodiscard]] std::vector<std::uint8_t> snapshot(int cut) const {
     std::vector<std::uint8_t> sites(layout.lattices * layout.sites);
     for (std::int64_t lattice = 0; lattice < layout.lattices; ++lattice) {

@@ -5,7 +5,6 @@
 #include <ostream>
 
 #include "measure.hpp"
-#include "scene.hpp"
 #include "stationarity.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"

@@ -5,8 +5,12 @@
 
 namespace yoke::tasep {
 
-// The results, the arrays, the files and the report of a finished run.
+// Measures a finished run, writes its HDF5 arrays, and returns its results, files and report.
 run::Findings write_results(Config const& config, Record const& record, io::Table const& history,
                             double sweep_seconds, io::Hdf5Writer& arrays);
+
+// Gives the report its profiles, its space-time picture and its phase diagram.
+void add_scene(run::Findings& findings, Model const& model, Record const& record,
+               std::shared_ptr<Measurement const> const& measured);
 
 }  // namespace yoke::tasep

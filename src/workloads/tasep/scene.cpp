@@ -1,9 +1,8 @@
-#include "scene.hpp"
-
 #include <algorithm>
 #include <numeric>
 
 #include "measure.hpp"
+#include "results.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::tasep {
@@ -15,10 +14,10 @@ char const* const script =
 
 constexpr int longest_exact_profile = 1'000'000;  // It takes 16 bytes a site.
 
-// Keeps the page small.
+// Rounding keeps the HTML report small.
 double rounded(double value) { return std::round(value * 1e6) / 1e6; }
 
-// Means over `bins` runs of the sites from `first`.
+// Averages the `sites` values from `first` into `bins` nearly equal bins.
 template <class T>
 std::vector<double> binned(T const* first, std::int64_t sites, int bins) {
   std::vector<double> means(bins);
@@ -30,7 +29,8 @@ std::vector<double> binned(T const* first, std::int64_t sites, int bins) {
   return means;
 }
 
-// The whole lattice, and for a long one each end, whose boundary layer would fill less than a bin.
+// Returns the whole profile and, for a long lattice, each end, whose boundary layer would
+// otherwise fill less than a bin.
 run::Json profiles(Model const& model, Measurement const& measured, int point, int most_bins) {
   bool const known = model.plain() && model.sites <= longest_exact_profile &&
                      std::min(model.alpha(point), model.beta(point)) > 1e-30;

@@ -133,6 +133,8 @@ class DeviceSimulation final : public Simulation {
   }
 
   Index begin(int moment, Configuration const& configuration) {
+    allocate(exec_, all_.first_level, "first_level", all_.layout.held);
+    allocate(exec_, all_.delay, "delay", all_.layout.slots());
     Index counts = 0;
     fill_from_host(exec_, all_.first_level, [&](Index* first_level) {
       fill_from_host(exec_, all_.delay, [&](std::uint16_t* delay) {
@@ -167,8 +169,6 @@ class DeviceSimulation final : public Simulation {
     auto const entry_counts =
         ranks_.allreduce_sum(to_host(exec_, row(all_.entry_counts, old.blocks())));
     keep_shared_moments(old);
-    allocate(exec_, all_.first_level, "first_level", layout.held);
-    allocate(exec_, all_.delay, "delay", layout.slots());
     allocate(exec_, all_.crossed_before, "crossed_before", layout.slots());
     // A bond's level depends on all sites before it, wherever those are held.
     bool const cut = subdomain_.tiles.cut;
@@ -178,7 +178,7 @@ class DeviceSimulation final : public Simulation {
     if (cut)
       across.cut(across.whole(all_.crossed, Kind::latest, To::all), all_.crossed, Kind::latest);
     Kokkos::deep_copy(exec_, all_.crossed_before, all_.crossed);
-    // This may be the array itself: begin() reads a lattice before it writes it.
+    // This may alias `all_.moment`, which is safe: begin() reads a lattice before it writes it.
     auto const endings = across.whole(all_.moment, Kind::by_cell, To::all);
     begin(timeline_.moment_from(old.times.back()), [&](Index lattice, std::uint8_t* occupied) {
       for (int site = 1; site <= layout.sites; ++site) {
@@ -188,7 +188,7 @@ class DeviceSimulation final : public Simulation {
     });
   }
 
-  // Moves what was noted before the old end to its place in the present timeline.
+  // Moves what was recorded before the old end to its index in the new timeline.
   void keep_shared_moments(Timeline const& old) {
     auto const move = [&](auto const& matrix, int from, int to) {
       if (from != to) Kokkos::deep_copy(exec_, row(matrix, to), row(matrix, from));
@@ -238,7 +238,7 @@ class DeviceSimulation final : public Simulation {
   transfer::Stream stream_;
   Exec const& exec_ = stream_.exec();
   Assembly assembly_{exec_, subdomain_, ranks_};
-  Timeline timeline_;  // Of this sweep, which after a load may end before the model does.
+  Timeline timeline_;  // After load(), this sweep may end before the model does.
   Lattices all_;
   std::optional<Sweep> sweep_;
   Index counts_at_start_ = 0;

@@ -27,7 +27,7 @@ double start_density(Model const& model, int point) {
 
 void draw_start(Model const& model, std::int64_t lattice, std::uint8_t* occupied) {
   double const density = start_density(model, static_cast<int>(lattice / model.replicas));
-  // Of a particle at a site that is free for one.
+  // The probability of a particle at a site that has room for one.
   double const chance =
       model.start == Start::full ? 1 : density / (1 - (model.footprint - 1) * density);
   std::fill_n(occupied + 1, model.sites, 0);
@@ -40,7 +40,7 @@ void draw_start(Model const& model, std::int64_t lattice, std::uint8_t* occupied
 }
 
 std::int64_t lay_out(Layout const& layout, run::Share owned, Configuration const& configuration,
-                     int moment, Threshold const& threshold) {
+                     int moment, StartArrays const& arrays) {
   int const strand_bonds = strand_cells * layout.period;
   std::vector<std::uint8_t> occupied(std::size_t{1} * layout.strands * strand_bonds);
   std::vector<std::int64_t> levels(strand_bonds);
@@ -59,12 +59,12 @@ std::int64_t lay_out(Layout const& layout, run::Share owned, Configuration const
       std::int64_t const place = layout.place(strand);
       if (place < 0) continue;
       std::int64_t const earliest = *std::min_element(levels.begin(), levels.end());
-      threshold.first_level[place] = earliest;
+      arrays.first_level[place] = earliest;
       for (int cell = 0, i = 0; cell < strand_cells; ++cell) {
         for (int phase = 0; phase < layout.period; ++phase, ++i) {
           std::int64_t const slot = phase * layout.cells() + place * strand_cells + cell;
-          threshold.delay[slot] = levels[i] - earliest;
-          threshold.moment[slot] = first + i <= layout.sites ? moment : ended_empty;
+          arrays.delay[slot] = levels[i] - earliest;
+          arrays.moment[slot] = first + i <= layout.sites ? moment : ended_empty;
         }
       }
     }

@@ -6,7 +6,7 @@
 
 namespace yoke::tasep {
 
-// Of a long plain lattice. Between the low and the high phase it is the mean of the two.
+// The bulk density of a long plain lattice. Where two phases coexist, it is their mean.
 double bulk_density(double alpha, double beta);
 
 // Particles for each site at time 0.
@@ -19,17 +19,17 @@ void draw_start(Model const& model, std::int64_t lattice, std::uint8_t* occupied
 using Configuration = std::function<std::int64_t(std::int64_t lattice, std::uint8_t* occupied)>;
 
 // The arrays of Lattices that say where a sweep starts.
-struct Threshold {
+struct StartArrays {
   std::int64_t* first_level;
   std::uint16_t* delay;
   std::uint8_t* moment;
 };
 
-// Fills them for the strands that are held. Returns the sum of the counts at the bonds of `owned`.
+// Fills them for this rank's strands. Returns the sum of the counts at the bonds of `owned`.
 std::int64_t lay_out(Layout const& layout, run::Share owned, Configuration const& configuration,
-                     int moment, Threshold const& threshold);
+                     int moment, StartArrays const& arrays);
 
-// (phase, cell) for the strand at `position`.
+// Writes the mean waiting times of the strand at `position`, indexed (phase, cell).
 void write_mean_waits(Model const& model, int point, int position, float* waits);
 
 }  // namespace yoke::tasep

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <optional>
 
-#include "durations.hpp"
 #include "theory.hpp"
 
 namespace yoke::tasep {
@@ -37,8 +36,8 @@ bool absorbed(Model const& model, Record const& record, int point) {
   return true;
 }
 
-// A start that is one standard deviation off biases the mean by exp(-warmup / decay) of one. The
-// error is smaller than one by the root of the number of independent samples.
+// A start that is one standard deviation off biases the mean by exp(-warmup / decay) deviations.
+// The standard error is one deviation over the root of the number of independent samples.
 bool forgotten_in_theory(Model const& model, Relaxation const& times) {
   double const decay = times.driven ? 2 * times.decay : times.decay;
   double const waited = model.warmup - (times.travel > 0 ? 1.5 * times.travel + decay : 0);
@@ -56,8 +55,8 @@ bool errors_hold_in_theory(Model const& model, int index, Point const& point,
          3 * wall.density_variance(model.time) < bulk_density_variance(model, index);
 }
 
-// Nothing, if it cannot tell.
-std::optional<Stationarity> judge_by_theory(Model const& model, int index, Point const& point) {
+// Returns nothing if theory cannot decide.
+std::optional<Stationarity> test_by_theory(Model const& model, int index, Point const& point) {
   Relaxation const times = relaxation(model, index);
   if (forgotten_in_theory(model, times) && errors_hold_in_theory(model, index, point, times)) {
     return Stationarity::stationary;
@@ -70,30 +69,29 @@ std::optional<Stationarity> judge_by_theory(Model const& model, int index, Point
   return std::nullopt;
 }
 
-bool start_shows(Model const& model, StationarityStats const& evidence) {
+bool start_shows(Model const& model, StationarityStats const& stats) {
   // After a long warm-up, an odd first snapshot is more likely to be chance.
-  double const deviations = model.warmup >= 4 * evidence.whole.time() ? 3.5 : 2.5;
+  double const deviations = model.warmup >= 4 * stats.whole.time() ? 3.5 : 2.5;
   auto const shows = [&](Correlation const& part) { return part.start_shows(deviations); };
-  return shows(evidence.whole) || std::any_of(evidence.parts.begin(), evidence.parts.end(), shows);
+  return shows(stats.whole) || std::any_of(stats.parts.begin(), stats.parts.end(), shows);
 }
 
 // Samples that happen to be alike give too short a correlation time and too small an error at once,
 // so runs that only just pass are those with errors too small. The fewer the samples, the longer a
 // run must be, and the wider its errors near that length. benchmarks/tasep_coverage.py checks the
 // factors in these two functions.
-StationarityTest judge_by_blocks(Model const& model, StationarityStats const& evidence) {
-  double const noise = 1 / std::sqrt(evidence.whole.blocks());
-  double const needed = 40 * evidence.whole.time() * (1 + 4 * noise + 16 * noise * noise);
+StationarityTest test_by_blocks(Model const& model, StationarityStats const& stats) {
+  double const noise = 1 / std::sqrt(stats.whole.blocks());
+  double const needed = 40 * stats.whole.time() * (1 + 4 * noise + 16 * noise * noise);
   double const widening = 1 + (1.5 + 8 * noise) * noise * std::min(needed / model.time, 1.0);
-  if (start_shows(model, evidence)) return {Stationarity::start_shows, widening};
+  if (start_shows(model, stats)) return {Stationarity::start_shows, widening};
   return {model.time >= needed ? Stationarity::stationary : Stationarity::unresolved, widening};
 }
 
-StationarityTest judge_by_replicas(Model const& model, int index,
-                                   StationarityStats const& evidence) {
-  if (start_shows(model, evidence)) return {Stationarity::start_shows};
-  double const memory = evidence.whole.time();
-  // Their scatter is right however short the run, once the start is forgotten.
+StationarityTest test_by_replicas(Model const& model, int index, StationarityStats const& stats) {
+  if (start_shows(model, stats)) return {Stationarity::start_shows};
+  double const memory = stats.whole.time();
+  // Once the start is forgotten, the replicas' scatter gives valid errors however short the run.
   double const slowest = std::max(memory, Bottleneck(model).relaxation_time(index));
   if (model.warmup >= decays_to_forget(model) * slowest) return {Stationarity::stationary};
   double const needed = 12 * memory;
@@ -138,8 +136,9 @@ std::string advice(Model const& model) {
 
 }  // namespace
 
-StationarityTest judge(Model const& model, Record const& record, int index, Point const& point,
-                       StationarityStats const& evidence, bool start_known) {
+StationarityTest test_stationarity(Model const& model, Record const& record, int index,
+                                   Point const& point, StationarityStats const& stats,
+                                   bool start_known) {
   if (has_closed_bond(model, index)) {
     return {absorbed(model, record, index) ? Stationarity::stationary : Stationarity::start_shows};
   }
@@ -148,10 +147,10 @@ StationarityTest judge(Model const& model, Record const& record, int index, Poin
   double const exposure = theory ? std::max<double>(model.time, model.sites) : model.time;
   if (point.current.mean * exposure * model.replicas < least_passages)
     return {Stationarity::too_few_hops};
-  if (auto const stationarity = theory ? judge_by_theory(model, index, point) : std::nullopt)
+  if (auto const stationarity = theory ? test_by_theory(model, index, point) : std::nullopt)
     return {*stationarity};
-  if (model.replicas >= enough_replicas) return judge_by_replicas(model, index, evidence);
-  return judge_by_blocks(model, evidence);
+  if (model.replicas >= enough_replicas) return test_by_replicas(model, index, stats);
+  return test_by_blocks(model, stats);
 }
 
 std::vector<std::string> stationarity_warnings(Model const& model, Measurement const& measured) {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "correlation.hpp"
 #include "record.hpp"
+#include "statistics.hpp"
 
 namespace yoke::tasep {
 
@@ -12,7 +12,7 @@ namespace yoke::tasep {
 // for in each part too.
 constexpr int lattice_parts = 4;
 
-// What a point's replicas show of their own stationarity.
+// Correlation statistics of one point's replicas, for the whole lattice and for each part.
 struct StationarityStats {
   explicit StationarityStats(Timeline const& timeline)
       : whole(timeline), parts(lattice_parts, Correlation(timeline)) {}
@@ -26,12 +26,13 @@ struct StationarityTest {
   double widening = 1;  // The factor by which the point's errors must grow.
 };
 
-// Whether the point's means and errors are those of the stationary state. Theory has a say only if
-// the lattices began from `model.start`.
-StationarityTest judge(Model const& model, Record const& record, int index, Point const& point,
-                       StationarityStats const& evidence, bool start_known);
+// Tests whether the point's means and errors are those of the stationary state. Theory is used only
+// if the lattices began from `model.start`.
+StationarityTest test_stationarity(Model const& model, Record const& record, int index,
+                                   Point const& point, StationarityStats const& stats,
+                                   bool start_known);
 
-// None if every point is stationary.
+// Returns one warning with advice, or none if every point is stationary.
 std::vector<std::string> stationarity_warnings(Model const& model, Measurement const& measured);
 
 }  // namespace yoke::tasep

@@ -9,12 +9,10 @@ namespace yoke::tasep {
 Lattices allocate_lattices(Exec const& exec, Model const& model, Layout const& layout) {
   Lattices all{layout, model.seed, static_cast<std::uint32_t>(model.replicas)};
   int const strand_bonds = strand_cells * layout.period;
-  int const shards = std::min<Index>(layout.lattices, 61);  // Threads seldom add to the same one.
+  int const shards = std::min<Index>(layout.lattices, 61);  // Shards reduce atomic contention.
   allocate(exec, all.moments, "moments", Lattices::most_moments);
   allocate(exec, all.inner_waits, "inner_waits", model.rates ? layout.strands : 1, strand_bonds);
   allocate(exec, all.end_waits, "end_waits", 2 * model.points(), strand_bonds);
-  allocate(exec, all.first_level, "first_level", layout.held);
-  allocate(exec, all.delay, "delay", layout.slots());
   allocate(exec, all.moment, "moment", layout.slots());
   allocate(exec, all.strand_moment, "strand_moment", layout.held);
   allocate(exec, all.residence, "residence", layout.slots());

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "lattices.hpp"
-#include "yoke/run/ranks.hpp"
 
 // What the host does to the lattices' arrays between passes.
 namespace yoke::tasep {
@@ -15,10 +14,10 @@ Lattices allocate_lattices(Exec const& exec, Model const& model, Layout const& l
 
 void set_moments(Exec const& exec, Lattices& all, Timeline const& timeline);
 
-// The number of moments that all ends of lattices among the strands have passed.
+// Returns the number of moments that every entry and exit among the strands has passed.
 int moments_passed(Exec const& exec, Lattices const& all, run::Share strands);
 
-// A count that is noted again must replace the old one, so it stays with the rank that notes it.
+// Zeroes other ranks' counts after a load, so that a count recorded again replaces the old one.
 void keep_own_counts(Exec const& exec, Lattices const& all, run::Share owned);
 
 }  // namespace yoke::tasep

@@ -53,14 +53,14 @@ void Sweep::restore(Index level) {
   Kokkos::deep_copy(exec_, front_[1], front_[0]);
 }
 
-// At which a tile of this rank's next matters. Passes start at even levels.
+// Returns the next level at which this rank has work. Passes start at even levels.
 Index Sweep::next_level() const {
   if (!active_.empty()) return level_;
   if (waiting_.empty()) return never;
   return std::max(level_, 2 * divide_down(waiting_.back().level, 2));
 }
 
-// For some hundredths of a second. A lone tile is bound by its chain of levels instead.
+// Returns enough passes for some hundredths of a second. A lone tile is limited by levels instead.
 int Sweep::count_passes() const {
   double const budget = (device_is_host ? 1e7 : 4e7) * transfer::multiprocessors();
   constexpr int most_levels = 1 << 15;
@@ -77,20 +77,20 @@ int Sweep::count_passes() const {
   return passes;
 }
 
-// Lists the tiles that matter before that level.
-void Sweep::enlist(Index until) {
+// Adds the tiles that start before that level to the active list, and uploads the list.
+void Sweep::activate(Index until) {
   for (; !waiting_.empty() && waiting_.back().level < until; waiting_.pop_back())
     active_.push_back(waiting_.back().tile);
   std::sort(active_.begin(), active_.end());
   to_device(exec_, Kokkos::subview(listed_, std::pair(std::size_t{0}, active_.size())), active_);
 }
 
-// Through the host, so that MPI need not know about the device.
+// Halos are staged through the host, so that MPI need not be GPU-aware.
 void Sweep::exchange_halos() const {
   enum Row { out_left, out_right, in_left, in_right };
   run::Share const held = subdomain_.held();
-  std::array<run::Share, 4> const strands = {{{tiles_.first, tiles_.first + subdomain_.lent_left},
-                                              {tiles_.last - subdomain_.lent_right, tiles_.last},
+  std::array<run::Share, 4> const strands = {{{tiles_.first, tiles_.first + subdomain_.sent_left},
+                                              {tiles_.last - subdomain_.sent_right, tiles_.last},
                                               {held.first, tiles_.first},
                                               {tiles_.last, held.last}}};
   auto const cells = [&](Row row) { return strands[row].size() * strand_cells; };
@@ -114,10 +114,10 @@ void Sweep::exchange_halos() const {
 double Sweep::advance(Lattices const& lattices, double end_time) {
   level_ = ranks_.min(next_level());
   int const passes = ranks_.min(count_passes());
-  enlist(level_ + Index{passes} * tiles_.levels);
+  activate(level_ + Index{passes} * tiles_.levels);
   auto const count = static_cast<int>(active_.size());
-  auto const heard = Kokkos::subview(status_, std::pair(0, count));
-  to_device(exec_, heard, std::vector<TileStatus>(count, {level_ - 1, 0}));
+  auto const listed_status = Kokkos::subview(status_, std::pair(0, count));
+  to_device(exec_, listed_status, std::vector<TileStatus>(count, {level_ - 1, 0}));
   for (int i = 0; i < passes; ++i, level_ += tiles_.levels) {
     Pass const pass{
         tiles_,   clock_at(level_, lattices.layout.period), count, listed_, status_, front_[0],
@@ -131,11 +131,11 @@ double Sweep::advance(Lattices const& lattices, double end_time) {
   }
   transfer::check_launches();
 
-  // A tile that sat out a whole pass has times past the end in both fronts, which is all that its
-  // neighbours still need of it.
+  // A tile that was idle for a whole pass is dropped: both fronts hold times past the end for it,
+  // which is all that its neighbours still need.
   std::vector<int> busy;
   double progress = tile_count_ - static_cast<double>(waiting_.size());
-  auto const status = to_host(exec_, heard);
+  auto const status = to_host(exec_, listed_status);
   for (int place = 0; place < count; ++place) {
     if (status[place].busy_level < level_ - tiles_.levels) continue;
     busy.push_back(active_[place]);

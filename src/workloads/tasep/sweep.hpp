@@ -1,13 +1,12 @@
 #pragma once
 
 #include "pass.hpp"
-#include "subdomain.hpp"
 
 namespace yoke::tasep {
 
-// Moves the front through the levels. It launches only the tiles that have reached their first hop
-// and not yet their last, so that work follows hops however the front is tilted in time. All ranks
-// keep to one level.
+// Advances the front, each cell's latest hop time, through the levels. It launches only the tiles
+// between their first and last hop, so that work is proportional to hops however the front is
+// tilted in time. All ranks are at the same level.
 class Sweep {
  public:
   // Starts at the lattices' first level.
@@ -18,21 +17,21 @@ class Sweep {
   [[nodiscard]] Index level() const { return level_; }
   [[nodiscard]] DeviceVector<double> const& front() const { return front_[0]; }
 
-  // Goes on from a front that the caller has written.
+  // Resumes at `level`, after the caller has filled front().
   void restore(Index level);
 
-  // Returns how far the tiles have come, as the mean share of `end_time`.
+  // Runs some passes. Returns the tiles' mean progress, as a fraction of `end_time`.
   double advance(Lattices const& lattices, double end_time);
 
  private:
   struct Waiting {
-    Index level;  // At which the tile first matters.
+    Index level;  // The level from which the tile must run.
     int tile;
   };
 
   [[nodiscard]] Index next_level() const;
   [[nodiscard]] int count_passes() const;
-  void enlist(Index until);
+  void activate(Index until);
   void exchange_halos() const;
 
   Exec exec_;
@@ -42,12 +41,12 @@ class Sweep {
   int tile_count_;
   Index level_ = 0;
   bool done_ = false;
-  std::vector<Waiting> waiting_;  // The next is last.
+  std::vector<Waiting> waiting_;  // By descending level, so the next to start is last.
   std::vector<int> active_;
   DeviceVector<double> front_[2];
   DeviceVector<int> listed_;
   DeviceVector<TileStatus> status_;
-  Matrix<double, PinnedSpace> halos_;  // On their way out and in, to the left and to the right.
+  Matrix<double, PinnedSpace> halos_;  // Send and receive buffers, for the left and the right.
 };
 
 }  // namespace yoke::tasep

@@ -52,7 +52,7 @@ struct TeamPass {
     quick_barrier(team);  // A team on the host reuses its scratch for the next tile.
   }
 
-  // Keeps the books as it goes.
+  // The general path, which records each moment as soon as a hop passes it.
   YOKE_INLINE void sweep(Team const& team, TileThread const& self, Bonds bonds) const {
     Strand const& strand = self.strand;
     int const period = Bonds::period(lattices.layout);
@@ -72,7 +72,7 @@ struct TeamPass {
         if (unrolled) row = clock.phase = turn;  // The same values, but now known to the compiler.
         int const exchange = unrolled ? turn : step % 2;
         self.offer(exchange, clock.phase, time);
-        // Before the barrier, so that the others have work while one thread keeps its books.
+        // Drawing before the barrier gives the other threads work while one is in book_hop().
         Four<float> waits{};
         bool const awake = step + Bonds::unrolled_levels > sleep;
         if (awake) {
@@ -97,7 +97,7 @@ struct TeamPass {
     self.write_front(team, pass, time);
   }
 
-  // Returns whether some hop was later than is due.
+  // Applies the hops, and returns whether any was past `due`.
   YOKE_INLINE bool book(Strand const& strand, Clock const& clock, Hop const* hop, double due,
                         double* time, Bonds& bonds, int row) const {
     bool late = false;

@@ -14,13 +14,13 @@ struct DomainWall {
   // Whether its bias is too weak to hold it near one end.
   [[nodiscard]] bool roams() const { return 8 * current > bias * sites; }
 
-  // What it adds to the variance of the lattice's density, averaged over that time.
+  // The wall's contribution to the variance of the lattice's density, averaged over `time`.
   [[nodiscard]] double density_variance(double time) const;
 
   double sites;
-  double jump;     // In the density across it.
-  double current;  // The mean of its two sides'.
-  double bias;     // The difference between them.
+  double jump;     // The density difference across the wall.
+  double current;  // The mean of the currents on its two sides.
+  double bias;     // The absolute difference between those currents.
 };
 
 // The time for a fluctuation to cross a plain lattice, L / |1 - 2 density|. It may be infinite.
@@ -31,16 +31,17 @@ double bulk_density_variance(Model const& model, int point);
 
 // How a plain lattice forgets its start.
 struct Relaxation {
-  double travel;  // Until the shock or the fan from the start has crossed the lattice.
+  double travel;  // The time for the start's shock or rarefaction fan to cross the lattice.
   double decay;   // The time constant from then on.
-  bool driven;    // Otherwise that grows with L: in the maximal-current phase and near coexistence.
+  // If false, `decay` grows with L: in the maximal-current phase and near coexistence.
+  bool driven;
 };
 Relaxation relaxation(Model const& model, int point);
 
-// Their sum.
+// Returns travel + decay.
 double relaxation_time(Model const& model, int point);
 
-// Time constants until the start's bias is far below the error, which more replicas make smaller.
+// The number of time constants until the start's bias is far below the error of all replicas.
 double decays_to_forget(Model const& model);
 
 // Estimates that need no phase diagram, for a footprint and rates. They leave out rates of 0.
@@ -54,7 +55,7 @@ class Bottleneck {
   // The time to fill the lattice at that current.
   [[nodiscard]] double filling_time(int point) const;
 
-  // For the slowest case: a wall that diffuses over the whole lattice.
+  // The relaxation time in the slowest case: a wall that diffuses over the whole lattice.
   [[nodiscard]] double relaxation_time(int point) const;
 
  private:
@@ -62,5 +63,16 @@ class Bottleneck {
   // Sums of mean waits: for the bonds next to the entry, next to the exit, and the slowest between.
   double head_ = 0, tail_ = 0, slowest_ = 0;
 };
+
+struct Durations {
+  double warmup, time;
+};
+
+// Returns durations with which every point should be stationary, whatever they cost. This and the
+// next function ignore the model's own warm-up and time.
+Durations sufficient_durations(Model const& model);
+
+// Returns the same, limited to about ten seconds on one core.
+Durations default_durations(Model const& model);
 
 }  // namespace yoke::tasep

@@ -7,14 +7,14 @@ namespace yoke::tasep {
 
 using HopKeys = RandomKeys<hop_rounds>;
 
-// Hides where a value came from. nvcc would work it out again at every level, to save a register.
+// An optimisation barrier: nvcc would recompute the value at every level to save a register.
 YOKE_INLINE int kept(int value) {
   int const volatile stored = value;
   return stored;
 }
 
-// A thread's place in a team that runs a tile: its strand, and its neighbours. They trade one time
-// a level through scratch memory, in two places by turns.
+// One thread of the team that runs a tile: its strand, and its neighbours. At each level they
+// exchange one time through double-buffered scratch memory.
 struct TileThread {
   YOKE_INLINE static int scratch_doubles(int threads) { return 2 * (threads + 1) + 1; }
 
@@ -30,21 +30,21 @@ struct TileThread {
     left = kept(thread == 0 || strand.position == 0 ? threads : thread - 1);
     right = kept(strand.position == lattices.layout.strands - 1 ? threads : thread + 1);
     if (thread == 0)
-      exchanged[2 * threads] = exchanged[2 * threads + 1] = 0;  // What lies past an end.
+      exchanged[2 * threads] = exchanged[2 * threads + 1] = 0;  // The time past a lattice's end.
   }
 
-  // After a loop. nvcc would otherwise hold them in registers through it, and spill what it needs.
+  // Call it after a loop, or nvcc keeps addresses in registers through it and spills what it needs.
   YOKE_INLINE void forget_addresses() {
     strand.place = kept(static_cast<int>(strand.place));
     strand.position = kept(strand.position);
   }
 
-  // Before a barrier.
+  // Publishes the time that a neighbour needs. A barrier must follow.
   YOKE_INLINE void offer(int turn, int phase, double const* time) const {
     exchanged[2 * thread + turn] = phase == 0 ? time[strand_cells - 1] : time[0];
   }
 
-  // After it.
+  // Computes the strand's hops for one level, after that barrier.
   YOKE_INLINE void hop_all(int turn, int phase, double const* time, Four<float> const& wait,
                            Hop* hop) const {
     double const neighbour = exchanged[2 * (phase == 0 ? left : right) + turn];
@@ -56,7 +56,7 @@ struct TileThread {
     }
   }
 
-  // Whether any thread of the team says so.
+  // Whether any thread of the team passes true. All must call it.
   [[nodiscard]] YOKE_INLINE bool any(Team const& team, bool mine) const {
     auto* const votes = reinterpret_cast<int*>(exchanged + 2 * (threads + 1));
     if (thread == 0) *votes = 0;

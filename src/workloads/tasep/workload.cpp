@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
-#include "config.hpp"
 #include "core/region.hpp"
+#include "partition.hpp"
 #include "results.hpp"
 #include "simulation.hpp"
-#include "subdomain.hpp"
 #include "transfer/device.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"
-#include "yoke/core/error.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::tasep {
@@ -118,7 +116,7 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   double const slots = lattices * layout.strands * strand_cells * layout.period;
   double const noted =
       slots * (14 + 4 * most_blocks(model)) + 8 * lattices * (most_blocks(model) + 1);
-  // The profile takes the place of the sweep's own arrays.
+  // The profile is allocated after the sweep's own arrays are freed.
   double const sweep = slots * (3.2 + 16.0 / layout.period);
   double const profile = 8.0 * model.points() * model.sites + slots;
   double const rates = model.rates ? 4.0 * model.sites : 0;

@@ -5,15 +5,16 @@
 
 #include "yoke/collision/cells.hpp"
 
-// Visits all overlaps among sorted discs, in the way that suits a core or a GPU.
+// Visits all overlaps among sorted discs, with one kernel for CPUs and one for GPUs.
 namespace yoke::collision {
 
-// Only a host has the kernels for cores. It bands a list at a small size, so that tests get there.
+// Only host builds have the CPU kernels.
 constexpr bool has_core_kernels = device_is_host;
+// The GPU sort pre-sorts into bands from this many discs on. On the host it is low, for tests.
 constexpr int least_banded = device_is_host ? 1000 : 2'000'000;
 
-// What owned_overlaps() does for a run of places, in the same order. A core would guess wrongly
-// how many rows and neighbours each disc has, so this lists candidates first, without branches.
+// Does what owned_overlaps() does for a range of places, in the same order. A CPU would mispredict
+// the loops over each disc's rows and neighbours, so this first lists candidates without branches.
 template <class Real, class Visit>
 class Sweep {
  public:
@@ -30,11 +31,11 @@ class Sweep {
   static constexpr int room = 1024;
   static constexpr int stride = 8;
 
-  // These take and return the number of candidates.
+  // add_block(), add_run() and test() take and return the number of buffered candidates.
   int add_block(int size, int first, int count) {
     int first_cells[block];
     int widths[block];
-    int heights[block];  // 0: the window wraps.
+    int heights[block];  // 0 marks a window that wraps.
     int first_places[block];
     for (int i = 0; i < count; ++i) {
       Window<Real> const window = cells_.window_of(first + i);
@@ -51,7 +52,7 @@ class Sweep {
         cells_.owned_overlaps(first + i, visit_);
         continue;
       }
-      // Rows go in twos, of which the second may be empty.
+      // Rows are taken two at a time, and the second may be empty.
       int const* row = starts + first_cells[i];
       for (int left = heights[i];; left -= 2, row += 2 * columns) {
         int const second = left > 1 ? -1 : 0;
@@ -118,7 +119,7 @@ void overlaps_by_cores(Exec const& exec, Cells<Real> const& cells, Visit const& 
                        });
 }
 
-// A wide search would keep its warp waiting, so the team puts those aside and then shares each.
+// A wide search would stall its warp, so the team defers those and then gives each several lanes.
 template <class Real, class Visit>
 void overlaps_by_teams(Exec const& exec, Cells<Real> const& cells, Visit const& visit) {
   constexpr int share = 256;
@@ -150,8 +151,8 @@ void overlaps_by_teams(Exec const& exec, Cells<Real> const& cells, Visit const& 
       });
 }
 
-// Calls visit(place, other place, the offset to that) on the device, once for each pair and in any
-// order. It does not wait, and a transfer::Graph may record it.
+// Calls visit(place, other place, offset to the other) on the device, once for each pair and in any
+// order. It is asynchronous, and a transfer::Graph may record it.
 template <class Real, class Visit>
 void for_each_overlap(Exec const& exec, Cells<Real> const& cells, Visit const& visit,
                       [[maybe_unused]] bool gpu_kernels = false) {

@@ -4,13 +4,13 @@
 
 namespace yoke {
 
-// The middle of a counting sort: kernels fill `counts`, and close() says where each bin starts.
+// The prefix sum of a counting sort: kernels fill `counts`, and close() finds each bin's start.
 class Bins {
  public:
   Bins(Exec const& exec, std::string const& label, int bins);
 
   // Sets starts(i) to the sum of the counts before i, up to i = bins, and clears the counts. The
-  // total must fit an int. It does not wait, and a transfer::Graph may record it.
+  // total must fit an int. It is asynchronous, and a transfer::Graph may record it.
   void close(Exec const& exec) const;
 
   // Both may have more entries than there are bins.
@@ -22,7 +22,7 @@ class Bins {
  private:
   DeviceVector<int> counts_;
   DeviceVector<int> starts_;
-  DeviceVector<int> totals_;  // Of equal chunks.
+  DeviceVector<int> totals_;  // The sum of each equal chunk of `counts_`.
 };
 
 }  // namespace yoke

@@ -2,14 +2,14 @@
 
 #include "yoke/core/kokkos.hpp"
 
-// What a GPU can do and Kokkos does not offer. Each has a plain meaning on the host.
+// CUDA intrinsics that Kokkos does not offer, each with a host fallback.
 namespace yoke {
 
 constexpr int warp_size = 32;
 
-// Adds to a counter that only this team touches. It wraps, and returns the counter as it was. On
-// the host, teams must have one thread. Kokkos's atomics would ask at run time which memory it is
-// in, and not merge a warp's equal ones.
+// A wrapping fetch-and-add on a counter that only this team touches. Host teams must have one
+// thread. Kokkos's atomics would test the memory space at run time, and not aggregate a warp's
+// equal updates.
 KOKKOS_FORCEINLINE_FUNCTION int add_in_team(int* counter, int amount = 1) {
 #ifdef __CUDA_ARCH__
   return atomicAdd(counter, amount);
@@ -20,8 +20,8 @@ KOKKOS_FORCEINLINE_FUNCTION int add_in_team(int* counter, int amount = 1) {
 #endif
 }
 
-// Adds 1 to a counter, and returns it as it was. The lanes of a warp that are here together, which
-// must name the same counter, find each other by ballot and share one atomic.
+// A warp-aggregated increment, which returns the old value. The active lanes of a warp share one
+// atomic, so they must all pass the same counter.
 KOKKOS_FORCEINLINE_FUNCTION int claim_together(int* counter) {
 #ifdef __CUDA_ARCH__
   unsigned const here = __ballot_sync(__activemask(), 1);
@@ -34,7 +34,7 @@ KOKKOS_FORCEINLINE_FUNCTION int claim_together(int* counter) {
 #endif
 }
 
-// Reads what will not be needed again soon, and should leave the caches first.
+// A streaming (evict-first) load, for data that will not be needed again soon.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T streamed(T const* value) {
 #ifdef __CUDA_ARCH__
@@ -44,7 +44,7 @@ KOKKOS_FORCEINLINE_FUNCTION T streamed(T const* value) {
 #endif
 }
 
-// Reads what may have changed since the kernel began, which the read-only cache would miss.
+// A load that avoids the read-only cache, for data that may have changed since the kernel began.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T coherent(T const* value) {
 #ifdef __CUDA_ARCH__
@@ -54,7 +54,7 @@ KOKKOS_FORCEINLINE_FUNCTION T coherent(T const* value) {
 #endif
 }
 
-// For kernels that a transfer::Graph lets overlap. Elsewhere these do nothing.
+// Programmatic dependent launch, for kernels that a transfer::Graph overlaps; otherwise no-ops.
 KOKKOS_FORCEINLINE_FUNCTION void let_next_kernel_start() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
@@ -67,8 +67,7 @@ KOKKOS_FORCEINLINE_FUNCTION void await_previous_kernel() {
 #endif
 }
 
-// A team's barrier without the memory fence that Kokkos puts before it, which a GPU's does not
-// need.
+// A team barrier without the memory fence that Kokkos adds, which a GPU does not need.
 KOKKOS_FORCEINLINE_FUNCTION void quick_barrier([[maybe_unused]] Team const& team) {
 #ifdef __CUDA_ARCH__
   __syncthreads();
@@ -77,7 +76,7 @@ KOKKOS_FORCEINLINE_FUNCTION void quick_barrier([[maybe_unused]] Team const& team
 #endif
 }
 
-// A team's barrier that its warps may reach from different places, which __syncthreads() forbids.
+// A team barrier that warps may reach from different call sites, which __syncthreads() forbids.
 KOKKOS_FORCEINLINE_FUNCTION void barrier_by_warps([[maybe_unused]] Team const& team) {
 #ifdef __CUDA_ARCH__
   asm volatile("barrier.sync 0;" ::: "memory");
@@ -86,7 +85,7 @@ KOKKOS_FORCEINLINE_FUNCTION void barrier_by_warps([[maybe_unused]] Team const& t
 #endif
 }
 
-// Whether some thread of the warp says so. All of them must ask. A host thread is a warp.
+// Whether any lane of the warp passes true. All lanes must call it. On the host a warp is a thread.
 KOKKOS_FORCEINLINE_FUNCTION bool any_in_warp(bool mine) {
 #ifdef __CUDA_ARCH__
   return __any_sync(~0U, mine) != 0;
@@ -95,7 +94,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool any_in_warp(bool mine) {
 #endif
 }
 
-// Has a 32-bit integer in a register from here on, and not only when it is first used.
+// Makes nvcc compute a 32-bit integer into a register here, rather than at its first use.
 template <class Word>
 KOKKOS_FORCEINLINE_FUNCTION void compute_now([[maybe_unused]] Word& value) {
 #ifdef __CUDA_ARCH__

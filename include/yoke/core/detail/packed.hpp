@@ -7,7 +7,7 @@
 
 namespace yoke {
 
-// Values that a GPU's thread reads or writes with one instruction: 8 or 16 bytes.
+// 8 or 16 bytes of values that a GPU thread loads or stores with one vector instruction.
 template <class T, int count>
 struct alignas(count * sizeof(T)) Packed {
   static constexpr int size = count;

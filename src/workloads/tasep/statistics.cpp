@@ -1,7 +1,9 @@
-#include "average.hpp"
+#include "statistics.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
 namespace yoke::tasep {
 
@@ -18,9 +20,9 @@ Average::Average(Timeline const& timeline, int replicas)
 
 void Average::add(double const* accrued) {
   double const rate = (accrued[durations_.size()] - accrued[0]) / time_;
-  double const surprise = rate - sums_.mean;
-  sums_.mean += surprise / ++sums_.replicas;
-  sums_.squares += surprise * (rate - sums_.mean);
+  double const delta = rate - sums_.mean;
+  sums_.mean += delta / ++sums_.replicas;
+  sums_.squares += delta * (rate - sums_.mean);
   if (!by_replicas_) add_blocks(accrued, rate);
 }
 
@@ -54,8 +56,46 @@ double Average::variance() const {
 
 Estimate Average::estimate() const {
   double const freedom = by_replicas_ ? sums_.replicas - 1 : sums_.freedom;
-  double const student = 1 + 1 / (2 * freedom - 0.8);  // His t at 68%, to within 1%.
+  double const student = 1 + 1 / (2 * freedom - 0.8);  // Student's t at 68%, to within 1%.
   return {sums_.mean, student * std::sqrt(variance() / sums_.replicas)};
+}
+
+Correlation::Correlation(Timeline const& timeline)
+    : duration_(timeline.cut_time(1) - timeline.cut_time(0)), blocks_(timeline.blocks()) {
+  if (timeline.cut_time(blocks_) - timeline.cut_time(blocks_ - 1) < 0.99 * duration_) --blocks_;
+}
+
+void Correlation::add(double const* particles, double const* resided) {
+  if (++replicas_ == 1) origin_ = particles[blocks_];
+  first_snapshots_ += particles[0] - origin_;
+  for (int block = 0; block < blocks_; ++block) {
+    double const level = (resided[block + 1] - resided[block]) / duration_ - origin_;
+    double const gap = particles[block + 1] - origin_ - level;
+    if (block == 0) first_blocks_ += level;
+    sum_ += level;
+    squares_ += level * level;
+    gaps_ += gap * gap;
+  }
+}
+
+double Correlation::block_variance() const {
+  return std::max(squares_ - sum_ * mean(), 0.0) / (blocks() - 1);
+}
+
+double Correlation::time() const {
+  if (gaps_ == 0) return std::numeric_limits<double>::infinity();
+  return duration_ * block_variance() / (1.5 * gaps_ / blocks());
+}
+
+bool Correlation::start_shows(double deviations) const {
+  if (gaps_ == 0) return first_snapshots_ / replicas_ != mean();
+  // These are in standard errors: the snapshot in its own, the two biases in the overall mean's.
+  double const snapshot = std::abs(first_snapshots_ / replicas_ - mean()) *
+                          std::sqrt(replicas_ / (block_variance() + gaps_ / blocks()));
+  double const if_it_decays = snapshot * std::sqrt(time() / (2 * duration_ * blocks_));
+  double const first_block = std::abs(first_blocks_ / replicas_ - mean()) *
+                             std::sqrt(replicas_ / (block_variance() * blocks_));
+  return snapshot > deviations && std::max(if_it_decays, first_block) > 0.5;
 }
 
 }  // namespace yoke::tasep
