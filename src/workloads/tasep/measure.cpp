@@ -62,12 +62,14 @@ struct Totals {
         int const occupied = record.occupied(static_cast<int>(cut), slot) ? 1 : 0;
         resided[cut] += site_resided[cut];
         part.resided[cut] += site_resided[cut];
-        particles[cut] += occupied;
         part.particles[cut] += occupied;
         // A particle here has yet to cross all later bonds.
         counts[cut] -= occupied * (layout.sites + 1 - site);
       }
     });
+    for (Part const& part : parts) {
+      for (std::size_t cut = 0; cut < cuts; ++cut) particles[cut] += part.particles[cut];
+    }
   }
 
   void add_to(StationarityStats& stats) const {
