@@ -53,7 +53,7 @@ class Worker {
  public:
   explicit Worker(ExternalSettings const& settings) : settings_(settings) {}
 
-  // The first greeting is taken as it comes, and the later ones must agree with it.
+  // Starts the process if need be. The first greeting fills `known`; later ones must match it.
   void greet(Greeting& known) {
     guarded([&] {
       if (process_) return;
@@ -79,11 +79,19 @@ class Worker {
     });
   }
 
-  // `actions` are the episodes' lists, as text.
-  void step(std::vector<RemoteEpisode*> const& episodes, std::vector<std::string> const& actions) {
-    std::vector<int> slots(episodes.size());
-    std::transform(episodes.begin(), episodes.end(), slots.begin(),
-                   [](auto* one) { return one->slot; });
+  // Steps those of the episodes that belong to this process. Each has `width` values in `action`.
+  void step(physics::Episode* const* all, float const* action, int width, int count) {
+    std::vector<RemoteEpisode*> episodes;
+    std::vector<int> slots;
+    std::vector<std::string> actions;
+    for (int i = 0; i < count; ++i, action += width) {
+      auto* const episode = static_cast<RemoteEpisode*>(all[i]);
+      if (&episode->worker != this) continue;
+      episodes.push_back(episode);
+      slots.push_back(episode->slot);
+      actions.push_back(fmt::to_string(fmt::join(action, action + width, ", ")));
+    }
+    if (episodes.empty()) return;
     guarded([&] {
       Json reply = exchange(fmt::format("{{\"step\": [{}], \"actions\": [[{}]]}}\n",
                                         fmt::join(slots, ", "), fmt::join(actions, "], [")));
@@ -102,7 +110,7 @@ class Worker {
     });
   }
 
-  // The lowest that is free, so that the program needs few environments.
+  // Takes the lowest free slot, so that the program needs few environments.
   int take_slot() {
     std::lock_guard const guard(lock_);
     auto const slot = std::find(taken_.begin(), taken_.end(), false) - taken_.begin();
@@ -117,7 +125,7 @@ class Worker {
   }
 
  private:
-  // After a failure the pipes are out of step, so every later caller gets the same one.
+  // Runs `work` under the lock. A failure leaves the pipes out of step, so later calls rethrow it.
   template <class Work>
   void guarded(Work const& work) {
     std::lock_guard const guard(lock_);
@@ -183,10 +191,10 @@ class Worker {
   }
 
   ExternalSettings const& settings_;
-  std::mutex lock_;  // Over the rest.
+  std::mutex lock_;  // Guards the members below.
   std::optional<io::Process> process_;
   std::exception_ptr failure_;
-  std::string line_;  // The last that it wrote.
+  std::string line_;  // The program's latest reply, for error messages.
   std::size_t observations_ = 0;
   std::vector<bool> taken_;
 };
@@ -220,20 +228,9 @@ class ExternalTask final : public physics::Task {
     return episode;
   }
 
-  // An episode stays with its program, even when another thread takes it over.
+  // An episode stays with the process that started it, even if another thread steps it.
   void step(physics::Episode* const* episodes, float const* action, int count) const override {
-    for (Worker& worker : workers_) {
-      std::vector<RemoteEpisode*> own;
-      std::vector<std::string> lists;
-      for (int i = 0; i < count; ++i) {
-        auto* const episode = static_cast<RemoteEpisode*>(episodes[i]);
-        if (&episode->worker != &worker) continue;
-        own.push_back(episode);
-        float const* const first = action + i * actions();
-        lists.push_back(fmt::to_string(fmt::join(first, first + actions(), ", ")));
-      }
-      if (!own.empty()) worker.step(own, lists);
-    }
+    for (Worker& worker : workers_) worker.step(episodes, action, actions(), count);
   }
 
  private:
@@ -244,7 +241,7 @@ class ExternalTask final : public physics::Task {
   }
 
   ExternalSettings settings_;
-  mutable Greeting greeting_;  // Only the constructor's call writes it.
+  mutable Greeting greeting_;  // It is written only during construction.
   mutable std::deque<Worker> workers_;
 };
 

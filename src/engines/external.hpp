@@ -7,7 +7,7 @@
 #include "yoke/io/deck.hpp"
 #include "yoke/physics/task.hpp"
 
-// A task that the user's own program plays, by the protocol in docs/tasks.md.
+// A task that the user's own program simulates, through the protocol in docs/tasks.md.
 namespace yoke::engines {
 
 // `yoke init evolve --set task.kind=external` explains the fields.

@@ -28,7 +28,7 @@ class RandomizedEpisode final : public Episode {
   [[nodiscard]] Scenery scenery() const override { return inner_->scenery(); }
   [[nodiscard]] std::vector<Pose> poses() const override { return inner_->poses(); }
 
-  // Swaps the newest action for the one that is due, and returns the episode that takes it.
+  // Replaces `action` by the delayed one that is now due, and returns the episode to apply it to.
   Episode* delay(float* action) {
     if (draw_.delay > 0)
       std::swap_ranges(action, action + actions_, &queued_[steps % draw_.delay * actions_]);

@@ -7,11 +7,11 @@
 namespace yoke::neural {
 namespace {
 
-// The cohort is in a parcel, since a graph's arguments cannot change.
+// Reads its slots from a buffer, since a recorded graph's kernel arguments cannot change.
 struct ForwardListed {
   TeamStep step;
   float const* list;      // The count, and then the slots.
-  float const* requests;  // A row for each, or null if they lie in the slots.
+  float const* requests;  // A row for each listed slot, or null to read the slots' own memory.
   float* answers;
 
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
@@ -88,7 +88,7 @@ void BatchLauncher::synchronize() {
 
 void BatchLauncher::queue(int teams) const {
   Exec const& exec = stream_.exec();
-  // The list is always copied: all warps read its count, which over the bus takes milliseconds.
+  // The list is always copied: every warp reads its count, which takes milliseconds over the bus.
   ForwardListed kernel{{networks_, slots_}, copy_.data(), nullptr, nullptr};
   if (!is_direct()) {
     kernel.requests = copy_.data() + layout_.requests;

@@ -9,19 +9,19 @@
 
 namespace yoke::neural {
 
-// Has cohorts of posted slots answered, on a stream of its own, by any route but the persistent.
-// Any thread may call it, one at a time.
+// Launches inference for batches (cohorts) of posted slots on its own stream, by any route but the
+// persistent kernel. Any thread may call it, but only one at a time.
 class BatchLauncher {
  public:
   BatchLauncher(Slots slots, Route route);
 
-  // While it is settled, and once the device has finished writing them.
+  // Sets the networks. No batch may be in flight, and the device must have finished writing them.
   void use(Networks const& networks);
 
-  // Whether it can take a cohort. Copied answers reach their slots in this call and the next.
+  // Whether send() may be called. This and idle() also copy finished answers into their slots.
   [[nodiscard]] bool ready() { return (is_direct() && !graph_) || idle(); }
 
-  // Whether all that was sent is answered. Throws if the device has failed.
+  // Whether every batch that was sent has been answered. Throws if the device has failed.
   [[nodiscard]] bool idle();
 
   void send(int const* chosen, int count);
@@ -30,7 +30,7 @@ class BatchLauncher {
   [[nodiscard]] bool is_direct() const { return route_.transfer == Transfer::mapped; }
 
  private:
-  // Where the parts of a parcel start, in words. The count and then the slots come first.
+  // Offsets into the staging buffer, in floats. It starts with the count and the slots' indices.
   struct Layout {
     std::size_t requests, answers, end;
   };
@@ -45,7 +45,7 @@ class BatchLauncher {
   Layout layout_;
   Vector<float, PinnedSpace> pinned_;
   std::vector<float> pageable_;
-  float* buffer_;  // One of those two.
+  float* buffer_;  // Points into pinned_ or pageable_.
   DeviceVector<float> copy_;
   std::optional<transfer::Graph> graph_;
   int undelivered_ = 0;

@@ -33,7 +33,7 @@ void sum_on_core(Link const* links, int neurons, std::int16_t const* sources, do
     sums[neuron] = weighted_sum(links + neuron * room, room, sources);
 }
 
-[[maybe_unused]] void think_on_core(Brains const& brains, int brain) {
+[[maybe_unused]] void forward_on_core(Brains const& brains, int brain) {
   int const neurons = brains.sizes(brain);
   if (neurons == 0) return;
   std::int16_t sources[Brains::inputs + Brains::max_neurons];
@@ -52,7 +52,7 @@ void sum_on_core(Link const* links, int neurons, std::int16_t const* sources, do
     values[neuron] = whole.next(Tanh(), sums[neuron], 0);
 }
 
-[[maybe_unused]] void think_by_teams(Exec const& exec, Brains const& brains, PhaseStart start) {
+[[maybe_unused]] void forward_by_teams(Exec const& exec, Brains const& brains, PhaseStart start) {
   Whole const whole = arithmetic();
   int const most = brains.values.extent_int(1);
   int const lanes = most <= 32 ? 32 : most <= 256 ? 64 : 256;
@@ -98,15 +98,14 @@ Brains::Brains(Exec const& exec, int brains, int most_neurons, int fan_in)
                                       round_up(most_neurons, 2));
 }
 
-void forward(Exec const& exec, Brains const& brains, PhaseStart start) {
+void forward([[maybe_unused]] Exec const& exec, Brains const& brains, PhaseStart start) {
 #ifdef KOKKOS_ENABLE_CUDA
-  think_by_teams(exec, brains, start);
+  forward_by_teams(exec, brains, start);
 #else
   start();
-  // The living gather in the first slots, so threads take turns at short runs of them.
+  // Occupied slots cluster at the front, so short round-robin chunks balance the threads.
 #pragma omp parallel for schedule(static, 32)
-  for (int brain = 0; brain < brains.sizes.extent_int(0); ++brain) think_on_core(brains, brain);
-  static_cast<void>(exec);
+  for (int brain = 0; brain < brains.sizes.extent_int(0); ++brain) forward_on_core(brains, brain);
 #endif
 }
 

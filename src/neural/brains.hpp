@@ -6,8 +6,8 @@
 
 namespace yoke::neural {
 
-// A pool of small sparse networks, whose sizes and wiring kernels may change between steps. A
-// neuron computes what one of an int16, tanh SparseNetwork does at these scales.
+// A pool of small sparse networks, whose sizes and wiring other kernels may change between steps. A
+// neuron computes the same as one in an int16, tanh SparseNetwork at these scales.
 struct Brains {
   static constexpr int inputs = 32;
   static constexpr int max_neurons = 4096;
@@ -15,7 +15,7 @@ struct Brains {
   static constexpr int value_bits = 11;
   static constexpr int one = 1 << value_bits;
 
-  // All are cleared. A neuron's room for links is rounded up to fours, and `values` to twos.
+  // All views start at zero. link_room is `fan_in` padded to a multiple of 4, `values` rows to 2.
   Brains(Exec const& exec, int brains, int most_neurons, int fan_in);
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION Link& link(int brain, int neuron, int input) const {
@@ -23,13 +23,13 @@ struct Brains {
   }
 
   int link_room;
-  DeviceVector<int> sizes;            // Neurons; 0: the slot is empty.
+  DeviceVector<int> sizes;            // Each brain's neuron count; 0 marks an empty slot.
   DeviceMatrix<int> fed;              // (brain, input), from -one to one. A step clears them.
-  DeviceMatrix<Link> links;           // A source must be an input or a neuron within the size.
+  DeviceMatrix<Link> links;           // A source must be an input or one of the brain's neurons.
   DeviceMatrix<std::int16_t> values;  // (brain, neuron)
 };
 
-// One step of every brain. It does not wait, and a transfer::Graph may record it.
+// Queues one step of every brain. It does not wait, and a transfer::Graph may record it.
 void forward(Exec const& exec, Brains const& brains, PhaseStart start = {});
 
 }  // namespace yoke::neural

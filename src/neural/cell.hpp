@@ -6,15 +6,15 @@
 // The arithmetic that the host's loops and the device's teams share, for the cells of Elman (1990),
 // of Cho and others (GRU, 2014) and of Hochreiter and Schmidhuber (LSTM, 1997).
 //
-// A column has two sums, each a chain of fused multiply-adds in row order: `drive` starts at the
-// bias and runs over the inputs, `echo` starts at zero and runs over the units.
+// A column has two sums, each a chain of fused multiply-adds in row order: the input term starts at
+// the bias and runs over the inputs, and the recurrent term starts at zero and runs over the units.
 namespace yoke::neural {
 
 YOKE_INLINE float normalised(float observation, float mean, float scale) {
   return (observation - mean) * scale;
 }
 
-// A sparse cell's `drive`, which runs over the unit's links. It has no echo.
+// A sparse cell's input term, which runs over the unit's links. Its recurrent term is zero.
 YOKE_INLINE float linked_sum(Shape const& shape, float const* genome, int unit,
                              float const* feature) {
   float sum = genome[unit];
@@ -25,7 +25,7 @@ YOKE_INLINE float linked_sum(Shape const& shape, float const* genome, int unit,
   return sum;
 }
 
-// The unit's next output. `drive` and `echo` point at its first gate; `memory` is an LSTM's.
+// Returns the unit's next output. Both terms point at its first gate; `memory` is an LSTM's cell.
 template <Cell cell>
 YOKE_INLINE float next_output(float const* input_term, float const* recurrent_term, int hidden,
                               float output, float& memory) {
@@ -48,10 +48,10 @@ YOKE_INLINE float next_output(float const* input_term, float const* recurrent_te
   return output;
 }
 
-// An output's sum is split over this many chains: feature i joins chain i % readout_lanes.
+// An output's sum is split into this many partial sums: feature i goes to i % readout_lanes.
 constexpr int readout_lanes = 16;
 
-// Never NaN, which a mailbox takes for "no answer yet".
+// The result is never NaN, which in a slot means that there is no answer yet.
 YOKE_INLINE float action_from(float const* lane, float bias) {
   float sum = bias;
   for (int i = 0; i < readout_lanes; ++i) sum += lane[i];

@@ -7,11 +7,11 @@
 namespace yoke::neural {
 namespace {
 
-// A bell is rung by changing it between 1 and 2.
+// The host signals a request by toggling this word of the slot, its doorbell, between 1 and 2.
 constexpr int doorbell_word = Slots::header_words - 1;
 constexpr float stop_value = -1;
 
-// A team serves every league_size()-th slot, in turn.
+// Each team polls every league_size()-th slot, round robin.
 struct Serve {
   static constexpr int none = -1;
 
@@ -44,7 +44,7 @@ struct Serve {
   }
 };
 
-// So few that all run at once. One that had to wait would answer only after the others' lease.
+// How many teams can run at once. Any further team would start only when the others' lease ends.
 int resident_teams(Serve const& kernel, int team_size) {
   if (inference_on_host) return 1;
   auto limits = transfer::multiprocessor_limits();
@@ -87,7 +87,7 @@ void PersistentKernel::keep_alive() {
 void PersistentKernel::stop() {
   set_doorbells(stop_value);
   Kokkos::deep_copy(stream_.exec(), acknowledged_, 0.0F);
-  stream_.exec().fence();  // The kernel must see the dismissal before it is withdrawn.
+  stream_.exec().fence();  // The kernel must see the stop value before it is cleared.
   set_doorbells(0);
   lease_end_ = 0;
 }

@@ -6,8 +6,8 @@
 
 namespace yoke::neural {
 
-// A persistent kernel, which polls the slots' mapped memory for requests. It leaves when its lease
-// ends, whatever has become of the host, and attend() then starts another.
+// A persistent kernel that polls the slots' mapped memory for requests. It exits after a fixed time
+// (its lease) even if the host has died, and keep_alive() then launches another.
 class PersistentKernel {
  public:
   static constexpr double lease_seconds = 0.05;
@@ -17,17 +17,17 @@ class PersistentKernel {
   PersistentKernel(PersistentKernel const&) = delete;
   PersistentKernel& operator=(PersistentKernel const&) = delete;
 
-  // While it is dismissed, and once the device has finished writing them.
+  // Sets the networks. The kernel must be stopped, and the device must have finished writing them.
   void use(Networks const& networks) { networks_ = networks; }
 
-  // Asks for a posted slot's answer. Any thread may call this and the next.
+  // Signals that a posted slot wants an answer. Any thread may call this and keep_alive().
   void ring(int slot) const;
 
-  // Call it while waiting for answers. Throws if the device has failed. Where the device is the
-  // host, it takes a whole lease.
+  // Relaunches the kernel if it has exited, so call it while waiting for answers. Throws if the
+  // device has failed. In the OpenMP build it blocks for a whole lease.
   void keep_alive();
 
-  // Ends the kernel, and drops the requests that it has not seen. No other call may run beside it.
+  // Ends the kernel and drops the requests that it has not seen. No other call may overlap this.
   void stop();
 
  private:
@@ -36,7 +36,7 @@ class PersistentKernel {
   Slots slots_;
   Networks networks_;
   transfer::Stream stream_;
-  DeviceVector<float> acknowledged_;  // Each slot's bell, as it was last answered.
+  DeviceVector<float> acknowledged_;  // Each slot's doorbell value when it was last answered.
   Stopwatch clock_;
   SpinLock starting_;
   std::atomic<double> lease_end_{0};

@@ -22,7 +22,7 @@ YOKE_INLINE void add_rows(float const* weight, float const* value, int columns, 
   }
 }
 
-// Streams through the weights once, in storage order, while the sums stay in the nearest cache.
+// Reads the weights once, in storage order, while the sums stay in the L1 cache.
 void add_product(float const* weight, float const* value, int rows, int columns, float* sum) {
   constexpr int group = 8;
   int row = 0;
@@ -80,17 +80,12 @@ void forward(NetworkView const& network, float const* observation, float* state,
     add_product(genome + shape.input_weights(), feature, shape.inputs, columns, input_term);
     add_product(genome + shape.recurrent_weights(), state, shape.hidden, columns, recurrent_term);
   }
-  switch (shape.cell) {
-    case Cell::rnn:
-    case Cell::sparse:
-      update_units<Cell::rnn>(shape.hidden, input_term, recurrent_term, state);
-      break;
-    case Cell::gru:
-      update_units<Cell::gru>(shape.hidden, input_term, recurrent_term, state);
-      break;
-    case Cell::lstm:
-      update_units<Cell::lstm>(shape.hidden, input_term, recurrent_term, state);
-      break;
+  if (shape.cell == Cell::lstm) {
+    update_units<Cell::lstm>(shape.hidden, input_term, recurrent_term, state);
+  } else if (shape.cell == Cell::gru) {
+    update_units<Cell::gru>(shape.hidden, input_term, recurrent_term, state);
+  } else {
+    update_units<Cell::rnn>(shape.hidden, input_term, recurrent_term, state);
   }
   std::copy_n(state, shape.hidden, feature + shape.inputs);
   for (int output = 0; output < shape.outputs; ++output) {

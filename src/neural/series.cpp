@@ -16,14 +16,14 @@ struct Readings {
   }
 };
 
-// A team posts its own requests, to a mailbox at the end of its scratch memory. A launch takes a
-// run of the readings, and a run of each one's rows. Between launches a slot keeps its state.
+// Each team writes its own requests, in a mailbox at the end of its scratch memory. One launch
+// covers a range of readings and a range of their rows; the slots keep the state between launches.
 struct ReadSeries {
   TeamStep step;
   Readings all;
   int mailbox;
   int first_reading = 0, end_reading = 0;
-  int first_row = 0, end_row = 0;  // Within a window.
+  int first_row = 0, end_row = 0;  // These count from the start of a window.
 
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
     Shape const shape = step.networks.shape;
@@ -56,9 +56,9 @@ struct ReadSeries {
   }
 };
 
-// Rows that so many teams side by side may read in one launch.
+// How many rows each of `teams` teams can process within the time limit of one launch.
 int rows_of_launch(Shape const& shape, int teams) {
-  constexpr double barriers_seconds = 8e-6;  // Of a row, on a slow card that runs 64 teams at once.
+  constexpr double barriers_seconds = 8e-6;  // Per row, on a slow GPU that runs 64 teams at once.
   constexpr double gene_seconds = 4e-11;
   double const seconds =
       barriers_seconds * math::divide_up(teams, 64) + gene_seconds * teams * shape.genes();

@@ -3,7 +3,7 @@
 #include "slots.hpp"
 #include "window.hpp"
 
-// Networks that read a recorded series, with nothing crossing to the host between rows.
+// Runs networks over a recorded time series, with no transfer to the host between rows.
 namespace yoke::neural {
 
 struct Series {
@@ -18,8 +18,8 @@ struct Reading {
   Window window;
 };
 
-// Gives each reading's squared_error(), summed over its scored rows. On a GPU, as many readings
-// are under way at once as there are slots.
+// Writes each reading's squared_error(), summed over its scored rows, to `errors`. On a GPU, as
+// many readings run concurrently as there are slots.
 void read_series(Exec const& exec, Networks const& networks, Slots const& slots,
                  Series const& series, DeviceVector<Reading const> const& readings,
                  int longest_window, DeviceVector<double> const& errors);

@@ -10,7 +10,7 @@
 namespace yoke::neural {
 namespace {
 
-// Rows fill whole lines, of the GPU's cache and of the host's, so no two slots share one.
+// Pads a row to whole cache lines of both the GPU and the host, so that no two slots share a line.
 int padded(int words) { return round_up(std::max(words, 1), 32); }
 
 int checked(int count) {

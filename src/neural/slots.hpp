@@ -6,7 +6,7 @@
 // Many networks on the device, answering observations that the host posts.
 namespace yoke::neural {
 
-// Whether host threads run the networks themselves, in place of launching teams.
+// Whether host threads run the networks themselves, instead of launching kernels.
 constexpr bool inference_on_host = device_is_host;
 
 struct Networks {
@@ -14,33 +14,33 @@ struct Networks {
   DeviceMatrix<float const> genomes;       // (network, gene); rows may be longer than a genome.
   DeviceVector<float const> mean;          // (input)
   DeviceVector<float const> scale;         // (input)
-  DeviceMatrix<double> observation_stats;  // (episode, 2 * input), as absorb() reads them.
+  DeviceMatrix<double> observation_stats;  // (episode, 2 * input), as add_to_sums() lays them out.
 };
 
 struct Request {
   static constexpr int no_stats = -1;
 
   int genome = 0;
-  int stats_row = no_stats;  // The row to which the observation is added.
-  int step = 0;              // At step 0, state and tally start from zero.
+  int stats_row = no_stats;  // The row of observation_stats to which the observation is added.
+  int step = 0;              // At step 0, the recurrent state and that row are reset to zero.
 };
 
 // A slot serves one episode at a time. Its state stays on the device, and its request and answer
-// lie in host memory that kernels reach directly. An answer announces itself, so the host waits
-// for a slot and not for a stream.
+// are in mapped host memory. An answer is complete once it holds no NaN, so the host polls a slot
+// instead of waiting for a stream.
 class Slots {
  public:
   static constexpr int max_count = 1 << 16;
-  static constexpr int header_words = 4;  // A Request and a bell; the observation follows.
+  static constexpr int header_words = 4;  // A Request and a doorbell precede the observation.
 
   Slots(Exec const& exec, Shape const& shape, int count);
 
   [[nodiscard]] float* observation(int slot) const { return &requests(slot, header_words); }
 
-  // Withdraws the last answer. The slot must not be waiting for one.
+  // Writes the request and clears the previous answer. The slot must have no request pending.
   void post(int slot, Request const& request) const;
 
-  // The actions, or null while they are not all there.
+  // Returns the actions, or null until all of them have arrived.
   [[nodiscard]] float const* answer(int slot) const;
 
   int outputs;
@@ -49,8 +49,8 @@ class Slots {
   DeviceMatrix<float> state;            // (slot, value)
 };
 
-// Queues a team for each of `count` posted slots, and returns at once. A slot may move to another
-// stream as soon as its answer is there. A `team_size` of 0 suits the device.
+// Launches a team for each of `count` posted slots, without waiting. A slot may move to another
+// stream as soon as its answer arrives. A `team_size` of 0 chooses one for the device.
 void forward(Exec const& exec, Networks const& networks, Slots const& slots, int const* chosen,
              int count, int team_size = 0);
 

@@ -8,18 +8,18 @@
 #include "slots.hpp"
 #include "transfer/occupancy.hpp"
 
-// What the kernels of every route share.
+// The device code for one network step, which all the inference kernels share.
 namespace yoke::neural {
 
-// Reads past the nearest cache: the host, or a kernel on another stream, wrote the value while
-// that cache may have held an older one.
+// A volatile load, which bypasses the L1 cache. That may hold a stale copy of a value that the host
+// or a kernel on another stream has written.
 template <class T>
 YOKE_INLINE T latest(T const& value) {
   return *static_cast<T const volatile*>(&value);
 }
 
-// Loads `rows` weights before it uses the first. The kernel is bound by memory, and needs that
-// many loads in flight to fill the bus.
+// Loads `rows` weights before it uses the first. The kernel is memory-bound, and needs that many
+// loads in flight to saturate the bandwidth.
 template <int rows>
 YOKE_INLINE void add_rows(float const*& weight, int columns, float const*& value, float& sum) {
   float loaded[rows];
@@ -37,7 +37,7 @@ YOKE_INLINE float column_sum(float const* weight, int columns, float const* valu
   return sum;
 }
 
-// A team's share of scratch memory, in floats from its start.
+// The layout of a team's scratch memory, as offsets in floats.
 struct Scratch {
   explicit Scratch(Shape const& shape)
       : feature(Slots::header_words + shape.inputs),
@@ -49,12 +49,12 @@ struct Scratch {
   int feature, input_term, recurrent_term, lane, bytes;  // The request comes first.
 };
 
-// A request and its answer, for a kernel that keeps them in scratch memory too.
+// The size of a request and its answer, for a kernel that keeps them in scratch memory too.
 inline int mailbox_bytes(Shape const& shape) {
   return static_cast<int>(sizeof(float)) * (Slots::header_words + shape.inputs + shape.outputs);
 }
 
-// A team steps one slot's network, with a thread to a column so that loads coalesce.
+// A team steps one slot's network, with one thread per column so that loads coalesce.
 struct TeamStep {
   Networks networks;
   Slots slots;
@@ -170,15 +170,15 @@ inline int team_size_for(Shape const& shape) {
   return team_threads(std::clamp(round_up(shape.columns(), 32), 64, max_team_size));
 }
 
-// Kokkos fills a table, unguarded, at a kernel's first launch. It also makes threads launch in
-// turn, by a mutex on which they would sleep for longer than a launch takes.
+// Kokkos fills a table without locking at a kernel's first launch. It also serialises launches with
+// a mutex, on which threads would sleep for longer than a launch takes. This lock avoids both.
 inline SpinLock launching;
 
 template <class Kernel>
 void launch_teams(char const* label, Exec const& exec, int teams, int team_size,
                   Kernel const& kernel) {
-  // Registers for four of the largest teams on a multiprocessor: 512 slots are then one wave on an
-  // H100. Asking for four teams outright would fail on a card with too little scratch for them.
+  // The bounds leave registers for four of the largest teams per multiprocessor, so 512 slots are
+  // one wave on an H100. Requiring four teams would fail on a GPU with too little scratch for them.
   using Policy =
       Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<transfer::assured_resident_threads, 1>>;
   std::lock_guard const turn(launching);

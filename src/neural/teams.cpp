@@ -7,7 +7,7 @@ constexpr int teams_of_launch = 512;
 
 struct Forward {
   TeamStep step;
-  std::uint16_t chosen[teams_of_launch];  // In the launch itself, which saves a trip over the bus.
+  std::uint16_t chosen[teams_of_launch];  // Passed as a kernel argument, which saves a transfer.
 
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
     step.in_place(team, step.scratch_of(team), chosen[team.league_rank()]);

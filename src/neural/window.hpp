@@ -4,8 +4,8 @@
 
 namespace yoke::neural {
 
-// A network reads the rows [first, end) of a series, from an empty state. Those from `scored` on
-// count.
+// A network reads the rows [first, end) of a series, starting from a zero state. Only the rows from
+// `scored` on count towards its error.
 struct Window {
   int first, scored, end;
 };

@@ -4,9 +4,9 @@
 
 namespace yoke::neural {
 
-// One input of a brain's neuron. With a weight of 0 there is no link.
+// One input of a neuron in Brains. A weight of 0 means that there is no link.
 struct alignas(4) Link {
-  static constexpr int weight_bits = 12;
+  static constexpr int weight_bits = 12;  // The weight is stored in units of 2^-weight_bits.
 
   std::uint16_t source;  // The brain's inputs come first, and then its neurons.
   std::int16_t weight;

@@ -7,10 +7,10 @@
 #include "yoke/io/files.hpp"
 #include "yoke/neural/shape.hpp"
 
-// Networks on a host thread, with the bits of the device's. None of this needs Kokkos.
+// Inference on a host thread, bit-identical to the device's. None of this needs Kokkos.
 namespace yoke::neural {
 
-// A network that someone else owns. It sees (observation - mean) * scale.
+// A non-owning view of a network. Its inputs are (observation - mean) * scale.
 struct NetworkView {
   Shape shape;
   float const* genome;
@@ -18,10 +18,11 @@ struct NetworkView {
   float const* scale;
 };
 
-// One step: updates shape.states() values of `state`, and writes actions in [-1, 1].
+// Reads shape.inputs observations, updates shape.states() values of `state`, and writes
+// shape.outputs actions in [-1, 1]. It does not check the sizes.
 void forward(NetworkView const& network, float const* observation, float* state, float* action);
 
-// Adds each of the observation's values to `sums`, and then each one's square.
+// Adds the observation to sums[0, inputs), and its squares to sums[inputs, 2 * inputs).
 inline void add_to_sums(float const* observation, int inputs, double* sums) {
   for (int i = 0; i < inputs; ++i) {
     double const value = observation[i];
@@ -43,29 +44,31 @@ struct Policy {
   std::vector<float> body = {};                              // The genes that shape the creature.
   std::vector<std::string> body_names = {};
 
-  // An action as the user's data have it.
+  // Converts an action from [-1, 1] to the user's units. Without output_range it is unchanged.
   [[nodiscard]] float in_own_units(int output, float action) const {
     return output_range.empty() ? action
                                 : std::fma(output_range[output], action, output_centre[output]);
   }
 
-  // Whether each of a sparse cell's sources is a feature's number, or -1.
+  // Whether each source of a sparse cell is a feature's index or -1. It needs shape.genes() genes.
   [[nodiscard]] bool has_sound_links() const;
 };
 
-// A policy in use, with its state.
+// A policy together with its recurrent state, which starts at zero.
 class Controller {
  public:
+  // Throws std::invalid_argument unless the policy's sizes match its shape and its links are valid.
   explicit Controller(Policy policy);
 
   [[nodiscard]] Shape const& shape() const { return policy_.shape; }
 
   [[nodiscard]] Policy const& policy() const { return policy_; }
 
-  // Forgets the episode so far.
+  // Clears the recurrent state, for a new episode.
   void reset();
 
-  // The result lasts until the next call.
+  // Runs one step and returns actions in [-1, 1], which are valid until the next call. Throws
+  // std::invalid_argument unless there are shape().inputs observations.
   std::vector<float> const& act(std::vector<float> const& observation);
 
  private:
@@ -74,13 +77,14 @@ class Controller {
   std::vector<float> action_;
 };
 
-// Returns the text of policy.json, which reads back to the bit.
+// Returns the text of policy.json, from which read_policy() recovers the same bits.
 std::string policy_text(Policy const& policy);
 
-// Throws InputError unless the file is a sound policy in a format that this release reads.
+// Reads a policy.json. Throws InputError if it is invalid, or its format is too new.
 Policy read_policy(io::Path const& path);
 
-// Returns a C header that gives the policy's actions to the bit. Its identifiers start with `name`.
+// Returns a C header that computes bit-identical actions. Its identifiers start with `name`. Throws
+// InputError unless that is a letter followed by up to 39 letters, digits or underscores.
 std::string policy_header(Policy const& policy, std::string const& name);
 
 }  // namespace yoke::neural

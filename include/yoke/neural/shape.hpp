@@ -27,8 +27,9 @@ struct Shape {
   int inputs = 0;
   int hidden = 0;
   int outputs = 0;
-  int fan_in = 0;  // The links of a sparse cell's unit.
+  int fan_in = 0;  // The number of links into each unit of a sparse cell.
 
+  // These count the gates of a unit, and the columns, links and features of the network.
   [[nodiscard]] YOKE_INLINE int gates() const {
     return cell == Cell::lstm ? 4 : (cell == Cell::gru ? 3 : 1);
   }
@@ -36,10 +37,10 @@ struct Shape {
   [[nodiscard]] YOKE_INLINE int links() const { return cell == Cell::sparse ? fan_in * hidden : 0; }
   [[nodiscard]] YOKE_INLINE int features() const { return inputs + hidden; }
 
-  // The units' outputs; for an LSTM, their memories follow.
+  // The size of the recurrent state: the units' outputs, followed by an LSTM's cell states.
   [[nodiscard]] YOKE_INLINE int states() const { return cell == Cell::lstm ? 2 * hidden : hidden; }
 
-  // Where each block starts.
+  // These give the offset of each block in the genome, and genes() gives its length.
   [[nodiscard]] YOKE_INLINE int input_weights() const { return columns(); }
   [[nodiscard]] YOKE_INLINE int recurrent_weights() const { return (1 + inputs) * columns(); }
   [[nodiscard]] YOKE_INLINE int link_weights() const { return columns(); }
@@ -56,16 +57,16 @@ struct Shape {
   }
 };
 
-// Whether a GPU's team has the scratch memory for a step. Both builds ask, so that a deck suits
-// both.
+// Whether one step fits in a GPU team's scratch memory. The OpenMP build applies the same limit, so
+// that a deck that is valid for one build is valid for the other.
 bool fits_a_team(Shape const& shape);
 
-// The standard deviation of each gene in a new network. The readout starts at zero, and at a
-// `scale` of 1 the units see a drive of unit variance and their echoes fade.
+// Returns each gene's standard deviation in a new network. The readout starts at zero. At a `scale`
+// of 1, the units' input terms have unit variance and their recurrent terms decay.
 std::vector<float> initial_spread(Shape const& shape, float scale);
 
-// How far a search should move each gene, relative to a weight from an input to an output. A step
-// then disturbs the actions about equally at any number of units.
+// Returns how far a search should move each gene, relative to an input-to-output weight. A search
+// step then perturbs the actions about equally for any number of units.
 std::vector<float> step_spread(Shape const& shape);
 
 }  // namespace yoke::neural

@@ -5,16 +5,16 @@
 
 namespace yoke::neural {
 
-// A sparse network whose values are a view of the caller's, and never leave the device.
+// A sparse network that steps values in the caller's view, so that they never leave the device.
 class SparseKernel {
  public:
-  // Compressed rows, as in Wiring. They are copied into the settings' layout.
+  // Copies CSR arrays, as in Wiring, into the settings' layout. It throws as make_network() does.
   SparseKernel(Exec const& exec, DeviceVector<std::int64_t const> const& starts,
                DeviceVector<int const> const& sources, DeviceVector<float const> const& weights,
                SparseSettings const& settings = {});
 
-  // Rounds the values to the settings' type, and steps them in place. It waits for `exec`, and
-  // returns when the steps are done.
+  // Rounds the values to the settings' type and steps them in place. It waits for `exec` first, and
+  // returns when the steps are done. Throws std::invalid_argument if `values` has the wrong size.
   void advance(Exec const& exec, DeviceVector<float> const& values /* (neuron, member) */,
                int steps = 1) const;
 

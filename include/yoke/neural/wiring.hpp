@@ -5,13 +5,13 @@
 
 #include "yoke/core/random.hpp"
 
-// Who feeds whom in a sparse network.
+// The connectivity of a sparse network.
 namespace yoke::neural {
 
 constexpr int max_neurons = 1'000'000'000;
 constexpr std::int64_t max_connections = 20'000'000'000;
 
-// Compressed rows: neuron i has the inputs from starts[i] up to starts[i + 1], in any order.
+// Compressed sparse rows (CSR): neuron i has the inputs [starts[i], starts[i + 1]), in any order.
 struct Wiring {
   std::vector<std::int64_t> starts = {0};
   std::vector<int> sources;
@@ -25,16 +25,18 @@ struct Connection {
   float weight;
 };
 
-// A wiring that is never stored as such. Each input is drawn by itself, so two may share a source.
+// A wiring that is generated on demand. Inputs are drawn independently, so two may share a source.
 struct RandomWiring {
   std::uint64_t seed = 1;
   int neurons = 100'000;  // In each network.
-  int networks = 1;       // Wired apart, and numbered one after another.
+  int networks = 1;       // They are not connected, and are numbered one after another.
   int least_inputs = 10;
   int most_inputs = 10;
-  int reach = 0;      // The furthest source, round a ring; 0: anywhere.
+  int reach = 0;      // The greatest distance to a source on a ring; 0 means no limit.
   float gain = 1.5F;  // Weights are uniform, with a variance of gain^2 over the mean fan-in.
 
+  // These give the bound on a weight's magnitude, a neuron's number of inputs, and one of those
+  // inputs. They need a valid wiring, and give the same results on the host and the device.
   [[nodiscard]] YOKE_INLINE float largest_weight() const {
     return most_inputs == 0 ? 0
                             : gain * sqrtf(6.0F / static_cast<float>(least_inputs + most_inputs));
@@ -58,10 +60,11 @@ struct RandomWiring {
   }
 };
 
-// These throw std::invalid_argument, saying what is needed.
+// These throw std::invalid_argument if the wiring is invalid, saying what it needs.
 void require_valid(Wiring const& wiring);
 void require_valid(RandomWiring const& wiring);
 
+// Generates every connection and returns them as CSR. It throws as require_valid() does.
 Wiring written_out(RandomWiring const& random);
 
 }  // namespace yoke::neural

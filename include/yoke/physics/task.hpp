@@ -9,16 +9,16 @@
 namespace yoke::physics {
 
 enum class Ending {
-  none,         // Still going.
-  out_of_time,  // The step limit.
+  none,         // The episode is still running.
+  out_of_time,  // It reached the step limit.
   finished,     // The creature reached its goal.
   fell,
-  stalled,      // Cut short for lack of progress; in training only.
+  stalled,      // It was cut short for lack of progress, which happens only in training.
   broken,       // The physics gave NaN or infinity.
-  off_terrain,  // Past either end of the ground.
+  off_terrain,  // The creature passed either end of the ground.
 };
 
-// Training episodes may be shaped to ease the search. Judging ones are the task as stated.
+// Training episodes may be shaped to ease the search. Validation and test (judging) ones are not.
 enum class Mode { training, judging };
 
 struct Point {
@@ -38,7 +38,7 @@ struct Scenery {
   std::vector<std::vector<Point>> obstacles = {};
 };
 
-// One creature in a world of its own. Any thread may use it, one at a time.
+// One creature in a world of its own. Any thread may use it, but only one at a time.
 class Episode {
  public:
   virtual ~Episode() = default;
@@ -46,6 +46,7 @@ class Episode {
   // Writes Task::observations() values.
   virtual void observe(float* observation) const = 0;
 
+  // These give the fixed geometry and each body's current pose, for drawing. Both may be empty.
   [[nodiscard]] virtual Scenery scenery() const { return {}; }
   [[nodiscard]] virtual std::vector<Pose> poses() const { return {}; }
 
@@ -53,8 +54,8 @@ class Episode {
   int steps = 0;
   Ending ending = Ending::none;
 
-  // For a task whose Labels name these. The terms add up to the reward, and only judging needs
-  // them.
+  // These index or match the lists in Labels. The terms add up to the reward, and are needed only
+  // in Mode::judging.
   int end_condition = -1;  // The one that was met, if any.
   std::vector<double> reward_terms;
 };
@@ -66,45 +67,47 @@ struct Labels {
   // In the user's units, an action is centre + range * action.
   std::vector<float> action_centre, action_range;
 
-  // Where these are known beforehand, a run gathers no statistics of its own.
+  // If a task gives these, a run gathers no observation statistics of its own.
   std::vector<float> observation_mean, observation_deviation;
 
   std::vector<std::string> body_genes = {}, end_conditions = {}, reward_terms = {};
 };
 
-// A source of episodes. Many threads call it at once.
+// A factory of episodes, which also steps them. Many threads call it at once.
 class Task {
  public:
   virtual ~Task() = default;
 
+  // These give the number of values in one observation and in one action.
   [[nodiscard]] virtual int observations() const = 0;
   [[nodiscard]] virtual int actions() const = 0;
 
-  // The score of a broken episode: under that of any sound one.
+  // Returns the score given to a broken episode, which must be below that of any other.
   [[nodiscard]] virtual double worst_reward() const = 0;
 
-  // How many episodes step() likes to be given at once.
+  // Returns how many episodes step() advances most efficiently in one call.
   [[nodiscard]] virtual int preferred_batch() const { return 1; }
 
-  // The same `id` and the same actions give the same episode.
+  // Starts an episode. The same `id` and the same actions must give the same episode.
   [[nodiscard]] virtual std::unique_ptr<Episode> start(RandomId const& id, Mode mode) const = 0;
 
-  // Genes after the controller's, which shape the creature. The search starts them at 0.
+  // Returns how many genes after the controller's shape the creature. A search starts them at 0.
   [[nodiscard]] virtual int body_genes() const { return 0; }
 
-  // start(), with body_genes() values or null.
+  // As start(), for a creature shaped by `genes`, which is body_genes() values or null.
   [[nodiscard]] virtual std::unique_ptr<Episode> start_shaped(RandomId const& id, Mode mode,
                                                               float const* /*genes*/) const {
     return start(id, mode);
   }
 
-  // How many validation or test episodes to play, where the user asks for `asked`.
+  // Returns how many validation or test episodes to play when the user asks for `asked`.
   [[nodiscard]] virtual int judging_episodes(Purpose /*purpose*/, int asked) const { return asked; }
 
+  // Returns the names and units of the task's values.
   [[nodiscard]] virtual Labels labels() const { return {}; }
 
   // Advances `count` episodes that start() made and that have not ended. `action` has a row of
-  // actions() values for each. How episodes are batched changes none of them.
+  // actions() values for each. Results must not depend on how episodes are batched.
   virtual void step(Episode* const* episodes, float const* action, int count) const = 0;
 };
 

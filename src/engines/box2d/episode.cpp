@@ -22,7 +22,7 @@ Box2dEpisode::Box2dEpisode(std::shared_ptr<model::ModelArrays const> arrays, Ran
   world_.SetContactListener(this);
   build(id);
   lay_ground_nearby();
-  // The episode opens after one step with slack motors, in which the joints snap together.
+  // An episode starts after one step with the motors off, in which the joints snap together.
   world_.Step(model_.step_seconds, model_.world.velocity_iterations,
               model_.world.position_iterations);
   rules().start();
@@ -45,10 +45,10 @@ void Box2dEpisode::build(RandomId const& id) {
   }
 }
 
-// Box2D visits every body at every step, so the world holds only ground that the creature can
-// reach. A block belongs to the edge where it starts.
+// Box2D visits every body at every step, so the world holds only the ground that the creature can
+// reach. An obstacle is attached to the edge where it starts.
 void Box2dEpisode::lay_ground_nearby() {
-  constexpr int slack = 2;  // Edges kept further out, so that swaying does not rebuild them.
+  constexpr int slack = 2;  // Extra edges are kept, so that swaying does not rebuild them.
   model::Terrain const& terrain = terrain_.view;
   float left = std::numeric_limits<float>::max();
   float right = -left;

@@ -19,7 +19,7 @@ class Box2dEpisode final : public physics::Episode, private b2ContactListener {
   [[nodiscard]] physics::Scenery scenery() const override;
   [[nodiscard]] std::vector<physics::Pose> poses() const override;
 
-  // These are what model::Rules reads.
+  // model::Rules reads the world through these.
   [[nodiscard]] Point position(int body) const { return point_of(bodies_[body]->GetPosition()); }
   [[nodiscard]] float angle(int body) const { return bodies_[body]->GetAngle(); }
   [[nodiscard]] Point heading(int body) const {

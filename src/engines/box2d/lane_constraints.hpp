@@ -4,8 +4,8 @@
 
 #include "lockstep.hpp"
 
-// Sequential impulses on vectors of worlds. The grouping of every expression is Box2D's, which
-// makes the rounding Box2D's: the lockstep tests notice any rearrangement.
+// Box2D's sequential impulse solver, with one world per SIMD lane. Every expression is grouped as
+// in Box2D so that it rounds the same way; the lockstep tests notice any rearrangement.
 namespace yoke::engines::lanes {
 
 using Real = float __attribute__((vector_size(lockstep_lanes * sizeof(float))));
@@ -31,7 +31,7 @@ struct Body {
   Real spin;     // rad/s
   Real inverse_mass, inverse_inertia;
 
-  // What the spin adds to the velocity at `arm` from the centre of mass.
+  // The velocity that the spin adds at offset `arm` from the centre of mass.
   [[nodiscard]] Vec swing(Vec arm) const { return {spin * -arm.y, spin * arm.x}; }
 
   void push(Vec impulse, Real moment) {
@@ -44,7 +44,7 @@ struct Hinge {
   Vec arm_a, arm_b;  // m, from each centre of mass to the pivot
   Real axial_mass, motor_speed, motor_bound;
   Real lower_slack, upper_slack;   // rad/s that would just reach each limit within the step
-  Real k11, k12, k21, k22, scale;  // The pivot's compliance, and one over its determinant.
+  Real k11, k12, k21, k22, scale;  // The pivot's matrix K, and one over its determinant.
   Real motor_impulse, lower_impulse, upper_impulse;
   Vec pivot_impulse;
 
@@ -75,7 +75,7 @@ struct Hinge {
   }
 };
 
-// A body's contact with the ground, at one point or two. Lanes without one are left as they are.
+// A body's contact with the ground, at one or two points. Lanes without a contact are unchanged.
 struct Footing {
   struct Spot {
     Vec arm;
@@ -92,13 +92,13 @@ struct Footing {
   Vec normal, tangent;
   Real friction;
   Spot first, second;
-  Vec compliance[2], mass[2];  // The rows of the two spots' joint response, and of its inverse.
+  Vec compliance[2], mass[2];  // The rows of the two points' matrix K, and of its inverse.
 
   void relax(Body& body) {
     rub(body, first, touches);
     if (!any_twice) return press_one(body, touches);
     rub(body, second, touches_twice);
-    // The lanes are disjoint, so both start from the same state and run side by side.
+    // The two masks are disjoint, so both solves can start from the same state and overlap.
     Body const before = body;
     press_one(body, touches & ~touches_twice);
     press_both(before, body);
@@ -129,8 +129,8 @@ struct Footing {
     accumulate(body, first.arm, normal, first.normal_impulse, at_least(wanted, Real{}), mask);
   }
 
-  // The complementarity problem of two spots: the first of both, first, second and neither
-  // pressing that is consistent. If none is, nothing changes.
+  // Box2D's block solver for the complementarity problem of two points. It takes the first valid
+  // case of: both press, only the first, only the second, neither. Otherwise nothing changes.
   void press_both(Body before, Body& body) {
     Vec const old{first.normal_impulse, second.normal_impulse};
     Vec const free{first.speed(before, normal) - first.bounce - dot(compliance[0], old),

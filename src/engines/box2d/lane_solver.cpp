@@ -19,7 +19,7 @@ void set(lanes::Vec& vector, int lane, b2Vec2 value) {
 
 b2Vec2 get(lanes::Vec const& vector, int lane) { return {vector.x[lane], vector.y[lane]}; }
 
-// Never made: deriving is how C++ lets one name the joint's protected solver state.
+// Never instantiated. Deriving only gives access to the joint's protected solver state.
 struct JointState : b2RevoluteJoint {
   static bool fits(b2Joint const& any) {
     if (any.GetType() != e_revoluteJoint) return false;
@@ -78,7 +78,7 @@ void load(b2VelocityConstraintPoint const& point, bool mirrored, int lane,
   spot.tangent_impulse[lane] = point.tangentImpulse;
 }
 
-// Where the ground is Box2D's second body, the normal turns round, which rounds nothing.
+// If the ground is Box2D's body B, the normal is negated, which is exact.
 void load(b2ContactVelocityConstraint const& contact, int lane, lanes::Footing& footing) {
   bool const mirrored = contact.invMassA != 0;
   b2Vec2 const normal = mirrored ? -contact.normal : contact.normal;
@@ -105,7 +105,7 @@ void store(lanes::Footing const& footing, int lane, b2ContactVelocityConstraint&
   }
 }
 
-// The position of a body in the island's numbering, or `bodies` if it has none.
+// Returns a body's index in the island's numbering, or `bodies` if it has none.
 int number_of(Island const& island, int bodies, int box2d_index) {
   auto const* const first = island.box2d_index.data();
   return static_cast<int>(std::find(first, first + bodies, box2d_index) - first);
@@ -144,7 +144,7 @@ bool sort_contacts(b2Island const& source, b2ContactSolver& contacts, int bodies
   return true;
 }
 
-// All islands' constraints, in lanes. Unused lanes hold zeros, which stay zeros.
+// The constraints of all islands, one island per lane. Unused lanes hold zeros, which stay zeros.
 class Problem {
  public:
   Problem(Build const& build, Island const* islands, int count)
@@ -157,7 +157,7 @@ class Problem {
       lanes::Real const determinant = hinge.k11 * hinge.k22 - hinge.k12 * hinge.k21;
       hinge.scale = determinant != 0 ? 1 / determinant : determinant;
     }
-    // Neighbours in this order are on different bodies, so the processor overlaps them.
+    // Consecutive contacts in this order are on different bodies, so the CPU can overlap them.
     for (int rank = 0; rank < LaneSolver::max_contacts_of_body; ++rank) {
       for (int body = 0; body < build.bodies; ++body) load_footing(body, rank);
     }

@@ -8,18 +8,18 @@
 
 namespace yoke::engines {
 
-// The velocity iterations of several islands at once, one island to a vector lane.
+// Runs the velocity iterations of several Box2D islands at once, one island per SIMD lane.
 //
-// It takes creatures of one build: the same bodies under motorised, limited revolute joints,
-// touching nothing but static ground. Every lane goes through Box2D's operations in Box2D's order,
-// so the bits are Box2D's.
+// The islands must have the same topology (Build): bodies joined by revolute joints with motors and
+// limits, touching only static ground. Every lane performs Box2D's operations in Box2D's order, so
+// the results are bit-identical to Box2D's.
 class LaneSolver {
  public:
   static constexpr int max_joints = 8;
   static constexpr int max_bodies = max_joints + 1;
   static constexpr int max_contacts_of_body = 4;
 
-  // The joints' bodies, numbered by first mention. Box2D's own numbers shift with the contacts.
+  // Bodies are numbered as the joints first name them, since Box2D's indices shift with contacts.
   struct Build {
     int joints = 0;
     int bodies = 0;
@@ -35,8 +35,8 @@ class LaneSolver {
     std::array<std::array<b2ContactVelocityConstraint*, max_contacts_of_body>, max_bodies> contacts;
   };
 
-  // False, with nothing changed, for an island that does not fit. The arguments must last until
-  // solve() has returned.
+  // Returns false, and adds nothing, if the island does not fit. The arguments must stay valid
+  // until solve() has returned.
   bool add(b2Island& island, b2ContactSolver& contacts, b2TimeStep const& step);
 
   void solve(int iterations);

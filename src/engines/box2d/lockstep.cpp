@@ -12,8 +12,8 @@ namespace {
 
 #ifdef YOKE_ADAPTED_BOX2D
 
-// An impact between steps gets as many iterations as a step, but its few contacts soon repeat to
-// the bit. Once a round of iterations has changed nothing, no later round will.
+// Box2D gives a time-of-impact substep as many iterations as a full step, but its few contacts soon
+// reach a fixed point or a short cycle. This stops once a round of iterations changes no bit.
 bool solve_impact(b2Island& island, b2ContactSolver& contacts, int iterations) {
   constexpr int round = 4;  // Catches cycles of length 1, 2 and 4.
   constexpr int max_contacts = 4;
@@ -49,10 +49,10 @@ bool solve_impact(b2Island& island, b2ContactSolver& contacts, int iterations) {
   return true;
 }
 
-// Box2D's velocity iterations are one long chain of dependent scalar operations, so a core can run
-// eight worlds' chains in the time of one. To bring the worlds to that point together, each one's
-// call to the hook starts the next one's step. The innermost call solves for all of them, and they
-// finish their steps as the stack unwinds.
+// Box2D's velocity iterations are one long chain of dependent scalar operations, so SIMD can run
+// eight worlds in the time of one. To bring all worlds to that point together, each one's call to
+// the hook starts the next one's step. The innermost call solves for all of them, and they finish
+// their steps as the stack unwinds.
 class LockstepGroup {
  public:
   LockstepGroup(b2World* const* worlds, int count, TimeStep const& step)
@@ -69,7 +69,7 @@ class LockstepGroup {
   LockstepGroup(LockstepGroup const&) = delete;
   LockstepGroup& operator=(LockstepGroup const&) = delete;
 
-  // A world that is asleep, or that the solver declines, returns here without having gone deeper.
+  // If a world is asleep or the solver declines it, its step returns here without recursing.
   void step_remaining_worlds() {
     while (next_ != end_) step_alone(**next_++, step_);
     if (!solved_) solver_.solve(step_.velocity_iterations);
@@ -84,7 +84,7 @@ class LockstepGroup {
     return true;
   }
 
-  static constexpr int worthwhile_lanes = 3;  // Fewer are quicker one by one.
+  static constexpr int worthwhile_lanes = 3;  // Fewer worlds are faster one by one.
   static inline thread_local LockstepGroup* current = nullptr;
 
   b2World* const* next_;

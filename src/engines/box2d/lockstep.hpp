@@ -4,7 +4,7 @@ class b2World;
 
 namespace yoke::engines {
 
-// Only the Box2D that scripts/adapt-box2d makes lets its velocity iterations be replaced.
+// Only the Box2D that scripts/adapt-box2d builds has a hook to replace the velocity iterations.
 #if __has_include(<box2d/b2_yoke.h>)
 #define YOKE_ADAPTED_BOX2D
 constexpr bool has_lockstep = true;
@@ -20,7 +20,7 @@ struct TimeStep {
   int position_iterations;
 };
 
-// Box2D's own step.
+// Steps one world with Box2D's own solver.
 void step_alone(b2World& world, TimeStep const& step);
 
 // Steps up to lockstep_lanes worlds. Each ends exactly as step_alone() would leave it.

@@ -12,14 +12,6 @@ static_assert(Body::max_corners == b2_maxPolygonVertices && model::linear_slop =
 
 b2Vec2 vector_of(Point point) { return {point.x, point.y}; }
 
-b2PolygonShape polygon_of(std::vector<Point> const& corners) {
-  std::array<b2Vec2, b2_maxPolygonVertices> vectors;
-  std::transform(corners.begin(), corners.end(), vectors.begin(), vector_of);
-  b2PolygonShape shape;
-  shape.Set(vectors.data(), static_cast<int>(corners.size()));
-  return shape;
-}
-
 void add_ground_fixture(b2Body& ground, b2Shape const& shape, float friction) {
   b2FixtureDef fixture;
   fixture.shape = &shape;
@@ -43,7 +35,7 @@ template <class Definition>
 Definition sliding(Joint const& joint, b2Body* parent, b2Body* child) {
   auto definition = defined<Definition>(joint, parent, child);
   definition.localAxisA = vector_of(joint.axis);
-  // Box2D counts travel from where the anchors meet. Anchors that miss by rounding do meet.
+  // Box2D measures travel from where the anchors coincide. A rounding error counts as no offset.
   float const apart = b2Dot(child->GetWorldPoint(definition.localAnchorB) -
                                 parent->GetWorldPoint(definition.localAnchorA),
                             parent->GetWorldVector(definition.localAxisA));
@@ -62,7 +54,9 @@ b2Body* add_body(b2World& world, Body const& body, int number, model::BodyFactor
   if (body.is_box) {
     polygon.SetAsBox(body.corners[2].x, body.corners[2].y);
   } else if (body.corner_count > 0) {
-    polygon = polygon_of(corners_of(body));
+    std::array<b2Vec2, b2_maxPolygonVertices> corners;
+    std::transform(body.corners, body.corners + body.corner_count, corners.begin(), vector_of);
+    polygon.Set(corners.data(), body.corner_count);
   }
   b2BodyDef definition;
   definition.type = b2_dynamicBody;

@@ -5,7 +5,7 @@
 #include "model/randomization.hpp"
 #include "model/terrain.hpp"
 
-// A creature's parts and its ground, as Box2D's objects.
+// Creates the Box2D objects for a creature's parts and its ground.
 namespace yoke::engines {
 
 using model::Block;
@@ -21,7 +21,7 @@ b2Joint* add_joint(Joint const& joint, b2Body* parent, b2Body* child);
 b2Body* add_edge(b2World& world, Point from, Point to, float friction);
 void add_block(b2Body& ground, Block const& block, float friction);
 
-// Calls `use` with the joint as its own class.
+// Calls `use` with the joint downcast to its concrete Box2D class.
 template <class Use>
 auto as_its_kind(Joint::Kind kind, b2Joint* joint, Use const& use) {
   if (kind == Joint::Kind::revolute) return use(*static_cast<b2RevoluteJoint*>(joint));
@@ -29,7 +29,7 @@ auto as_its_kind(Joint::Kind kind, b2Joint* joint, Use const& use) {
   return use(*static_cast<b2WheelJoint*>(joint));
 }
 
-// A wheel's position is the travel of its spring, and its speed that of its turning.
+// A wheel's position is its suspension's travel, but its speed is its angular speed.
 inline float position_of(b2RevoluteJoint const& joint) { return joint.GetJointAngle(); }
 inline float position_of(b2PrismaticJoint const& joint) { return joint.GetJointTranslation(); }
 inline float position_of(b2WheelJoint const& joint) { return joint.GetJointTranslation(); }

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "io/headings.hpp"
 #include "io/text.hpp"
 #include "io/timestamps.hpp"
-#include "yoke/core/error.hpp"
 
 namespace yoke::engines {
 namespace {
@@ -34,8 +34,8 @@ struct Survey {
   double last = 0, last_step = 0;
 };
 
-// A clock or a counter has held-out values that no training row comes near. A setting that is
-// raised a few times is no counter, and neither is a level that sinks unevenly.
+// Says why a column is not a sensor, if so. A clock or counter has held-out values far from any in
+// training. A setting that is raised a few times, or a level that falls unevenly, is no counter.
 std::string reason_of(Survey survey, RowOrder const& order) {
   constexpr int fewest_counts = 20;
   if (order.reversed) std::swap(survey.rises, survey.falls);
@@ -48,6 +48,16 @@ std::string reason_of(Survey survey, RowOrder const& order) {
   return {};
 }
 
+bool is_usual_code(float value) {
+  // These come from Campbell and HOBO loggers, the DS18B20 thermometer, and 16-bit registers.
+  constexpr std::array<float, 9> known = {-6999, 6999,  7999,   -7999, -888.88F,
+                                          -127,  32767, -32768, 65535};
+  constexpr float overflow = 2e9;  // Covers 32-bit registers' limits and netCDF's fill values.
+  if (std::count(known.begin(), known.end(), value) > 0 || std::abs(value) >= overflow) return true;
+  bool const all_nines = fmt::format("{}", value).find_first_not_of("-.9") == std::string::npos;
+  return all_nines && (value <= -99 || value >= 999);
+}
+
 }  // namespace
 
 void find_header(io::CsvReader& table, std::vector<std::string> const& wanted,
@@ -57,7 +67,7 @@ void find_header(io::CsvReader& table, std::vector<std::string> const& wanted,
       return io::parse_reading(cell) || io::parse_timestamp(cell, false);
     });
   };
-  // The most names, then the most cells, and of equals the first, since units come below.
+  // Prefers the most names, then the most cells, then the earliest row, since units come below.
   int rows_above = 0;
   auto const score = [&](io::Cells const& cells) {
     constexpr int many = 1000;
@@ -66,14 +76,14 @@ void find_header(io::CsvReader& table, std::vector<std::string> const& wanted,
         return io::heading_stem(cell) == io::heading_stem(name);
       });
     });
-    // A TOA5 file first names its station, whatever that is called.
+    // A TOA5 file's first row describes the station, whose name might match a column's.
     if (cells[0] == "TOA5" || (names == 0 && is_data(cells))) return 0;
     auto const capped = [](auto count) {
       return static_cast<int>(std::min<std::int64_t>(count, many - 1));
     };
     return (capped(names) * many + capped(cells.size())) * many + many - capped(++rows_above);
   };
-  // Titles have dates and serial numbers too, so no row ends the search.
+  // Titles can hold dates and serial numbers too, so no row is allowed to end the search.
   if (!table.find_table({score, [](io::Cells const& /*cells*/) { return false; }}))
     throw InputError(origin + " does not begin with a header that names its columns");
   constexpr int most_unit_rows = 3;  // A TOA5 file has two.
@@ -121,7 +131,7 @@ std::vector<std::string> reasons_to_leave_out(io::CsvReader& table, RowOrder con
   std::vector<std::string> reasons(surveys.size());
   for (std::size_t i = 0; i < surveys.size(); ++i) {
     reasons[i] = reason_of(surveys[i], order);
-    // Where the rows are out of order, a counter does not show itself by rising.
+    // If the rows were out of order, a counter cannot be recognised by its rising.
     if (reasons[i].empty() && order.sorted && table.header()[i].empty())
       reasons[i] = "it numbers the rows";
   }
@@ -132,6 +142,47 @@ std::vector<std::string> reasons_to_leave_out(io::CsvReader& table, RowOrder con
 std::string column_name(io::CsvReader const& table, std::size_t column) {
   std::string const& heading = table.header()[column];
   return heading.empty() ? fmt::format("column {}", column + 1) : io::excerpt(heading);
+}
+
+std::vector<float> missing_value_codes(std::vector<float> values) {
+  constexpr int most_at_an_end = 4;  // The most distinct codes at either end of the range.
+  constexpr double absurd = 50;      // An outlier's distance, in ranges of the other values.
+  constexpr int fewest_levels = 10;  // With fewer other values, a rare one may be a setting.
+  values.erase(std::remove_if(values.begin(), values.end(), [](float x) { return std::isnan(x); }),
+               values.end());
+  std::sort(values.begin(), values.end());
+  std::vector<float> levels;
+  std::unique_copy(values.begin(), values.end(), std::back_inserter(levels));
+  int const count = static_cast<int>(levels.size());
+
+  // Whether `ends` levels from `first` are codes, being `gap` away from `core` levels of `range`.
+  auto const stand_apart = [&](int first, int ends, double gap, double range, int core) {
+    auto const begin = levels.begin() + first;
+    if (ends == 0) return true;
+    // A column that holds only 0 and 65535 is a switch.
+    if (std::all_of(begin, begin + ends, is_usual_code))
+      return gap > range && (core > 1 || *begin < 0);
+    auto const cells = std::upper_bound(values.begin(), values.end(), begin[ends - 1]) -
+                       std::lower_bound(values.begin(), values.end(), *begin);
+    return core >= fewest_levels && gap > absurd * range &&
+           100 * static_cast<std::size_t>(cells) <= std::max<std::size_t>(values.size(), 100);
+  };
+  std::vector<float> codes;
+  for (int low = 0; low <= most_at_an_end; ++low) {
+    for (int high = 0; high <= most_at_an_end && low + high < count; ++high) {
+      double const least = levels[low];
+      double const most = levels[count - 1 - high];
+      int const core = count - low - high;
+      if (low + high <= static_cast<int>(codes.size()) ||
+          !stand_apart(0, low, least - levels[std::max(low - 1, 0)], most - least, core) ||
+          !stand_apart(count - high, high, levels[count - std::max(high, 1)] - most, most - least,
+                       core))
+        continue;
+      codes.assign(levels.begin(), levels.begin() + low);
+      codes.insert(codes.end(), levels.end() - high, levels.end());
+    }
+  }
+  return codes;
 }
 
 }  // namespace yoke::engines

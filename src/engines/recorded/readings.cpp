@@ -9,8 +9,6 @@
 
 #include "io/text.hpp"
 #include "log_columns.hpp"
-#include "missing_values.hpp"
-#include "yoke/core/error.hpp"
 
 namespace yoke::engines {
 namespace {
@@ -139,7 +137,7 @@ class LogReader {
     }
   }
 
-  // Each row that an input lacks is lost to the task, so a patchy one costs more than it gives.
+  // A row is dropped if any input is missing, so an input with many gaps costs more than it gives.
   void drop_poor_inputs() {
     constexpr double most_missing = 0.2;
     std::vector<int> rows;
@@ -265,7 +263,7 @@ class LogReader {
   Indices inputs_, targets_;
   std::vector<std::string> reasons_;  // For each column, why it is left out.
   RowOrder order_;
-  std::vector<std::size_t> lines_;  // Of the rows.
+  std::vector<std::size_t> lines_;  // Each row's line number in the file.
   std::map<std::size_t, Column> columns_;
   Readings readings_;
 };

@@ -13,18 +13,18 @@ struct Columns {
   [[nodiscard]] float const* row(std::size_t index) const { return &values[index * names.size()]; }
 
   std::vector<std::string> names;
-  std::vector<float> values;  // Row after row.
+  std::vector<float> values;  // (row, column)
 };
 
 // The file's complete rows, in time order.
 struct Readings {
   Columns inputs, targets;
-  std::vector<int> numbers;  // Of each row among all the file's, in time order and from 1.
-  std::vector<int> starts;   // Of the segments: runs of rows with no gap between them.
-  std::vector<std::string> notes, warnings;  // On what was chosen, and on what was left out.
+  std::vector<int> numbers;  // Each row's position among all the file's, in time order and from 1.
+  std::vector<int> starts;   // The first row of each segment, which is a run of rows without a gap.
+  std::vector<std::string> notes, warnings;  // Messages on what was chosen and what was left out.
 };
 
-// Unless the deck names the inputs, they are those of `earlier_inputs`, or else chosen.
+// Reads the log. The inputs are the deck's, or else `earlier_inputs`, or else chosen from the data.
 Readings read_readings(RecordingSettings const& settings,
                        std::vector<std::string> const& earlier_inputs);
 

@@ -9,7 +9,7 @@
 namespace yoke::engines {
 namespace {
 
-// The training targets span this much of an action's range, so that later ones may go beyond them.
+// Training targets span this fraction of an action's range, so that later ones may exceed them.
 constexpr double target_span = 0.5;
 
 struct Spread {

@@ -1,16 +1,40 @@
 #pragma once
 
-#include "windows.hpp"
+#include "neural/window.hpp"
+#include "readings.hpp"
 #include "yoke/physics/task.hpp"
 
 namespace yoke::engines {
 
-// A table of readings as a task. An episode is a window of rows, and its reward is 1 less the mean
-// squared error over the targets' variance in training. Judging windows tile their stretch.
+// The windows of a recording's episodes. None crosses a gap, and the rows just after one only warm
+// the controller up.
+class Windows {
+ public:
+  // Throws SettingError unless training, validation and test all have rows, and targets vary.
+  Windows(RecordingSettings const& settings, Readings const& readings);
+
+  [[nodiscard]] int training_rows() const { return training_rows_; }
+
+  // Returns the validation or the test windows, which together cover those rows.
+  [[nodiscard]] std::vector<neural::Window> const& judging(Purpose purpose) const {
+    return purpose == Purpose::test_episode ? test_ : validation_;
+  }
+
+  [[nodiscard]] neural::Window of(RandomId const& id) const;
+
+ private:
+  int length_, training_rows_;
+  std::vector<neural::Window> training_;  // Each is a whole segment.
+  std::vector<int> scored_so_far_;        // The cumulative count of scored rows in training_.
+  std::vector<neural::Window> validation_, test_;
+};
+
+// A table of readings as a task. An episode is a window of rows, and its reward is 1 minus the mean
+// squared error over the targets' training variance. Validation and test windows tile their rows.
 class Recording final : public physics::Task {
  public:
-  // Actions have the units that `units` gives a target's name, or else a range that suits the
-  // training rows.
+  // A target that `units` names keeps the centre and range given there. Any other gets a range that
+  // suits the training rows.
   Recording(Readings readings, Windows windows, physics::Labels const& units);
 
   [[nodiscard]] int observations() const override { return readings_.inputs.count(); }
@@ -19,7 +43,7 @@ class Recording final : public physics::Task {
   [[nodiscard]] int judging_episodes(Purpose purpose, int asked) const override;
   [[nodiscard]] physics::Labels labels() const override { return labels_; }
 
-  // On the host, with the bits of neural::read_series().
+  // These run on the host, and give the same bits as neural::read_series().
   [[nodiscard]] std::unique_ptr<physics::Episode> start(RandomId const& id,
                                                         physics::Mode mode) const override;
   void step(physics::Episode* const* episodes, float const* action, int count) const override;
@@ -38,8 +62,8 @@ class Recording final : public physics::Task {
   Readings readings_;
   Windows windows_;
   physics::Labels labels_;
-  std::vector<float> scaled_targets_;  // As actions.
-  std::vector<float> weights_;         // Of each target's squared error.
+  std::vector<float> scaled_targets_;  // The targets, converted to the scale of actions.
+  std::vector<float> weights_;         // The weight of each target's squared error.
 };
 
 }  // namespace yoke::engines

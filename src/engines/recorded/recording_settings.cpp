@@ -17,7 +17,7 @@ RecordingSettings read_recording_settings(io::Deck& deck) {
       "task.inputs",
       "Those that it sees; []: all other numbers, except constants, clocks and counters.", {},
       io::OnResume::free);
-  // A stored deck that lacks these two keys is of a run that took its rows as they came.
+  // A stored deck without task.time and task.missing is from a run that used its rows unchanged.
   io::Deck const* const stored = deck.stored();
   std::vector<std::string> usual = {"auto"};
   if (stored != nullptr && stored->has("task.file") && !stored->has("task.time")) usual.clear();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <string>
 #include <vector>
 
@@ -12,19 +11,11 @@ namespace yoke::engines {
 struct RecordingSettings {
   io::Path file;
   std::vector<std::string> inputs, targets;
-  std::vector<std::string> time;  // The clock's columns: none, or "auto".
-  bool find_missing = false;      // Whether to look for codes beyond these.
+  std::vector<std::string> time;  // The clock's columns, or none, or "auto".
+  bool find_missing = false;      // Whether to detect codes other than those in `missing`.
   std::vector<float> missing;
   double validation = 0.15, held_out = 0.2;
   int window = 100, warm_up = 20;
-
-  // The first rows of the stretches after the training one.
-  [[nodiscard]] int validation_start(int rows) const {
-    return static_cast<int>(std::lround(rows * (1 - validation - held_out)));
-  }
-  [[nodiscard]] int held_out_start(int rows) const {
-    return static_cast<int>(std::lround(rows * (1 - held_out)));
-  }
 };
 
 RecordingSettings read_recording_settings(io::Deck& deck);

@@ -27,7 +27,7 @@ double quantile(std::vector<double> values, double share) {
   return *place;
 }
 
-// From each time to the next.
+// Statistics of the differences between consecutive times.
 struct Steps {
   explicit Steps(Times const& times) {
     double last = NAN;
@@ -49,7 +49,7 @@ struct Steps {
   }
 
   int count = 0, rises = 0, falls = 0;
-  std::vector<double> sizes;  // Of those that are not 0.
+  std::vector<double> sizes;  // The magnitudes of the nonzero differences.
 };
 
 std::string const& cell_of(io::CsvReader const& table, std::size_t column) {
@@ -57,7 +57,7 @@ std::string const& cell_of(io::CsvReader const& table, std::size_t column) {
   return column < table.cells().size() ? table.cells()[column] : empty;
 }
 
-// What most of a column's first cells are.
+// The kind of most of a column's first cells.
 enum class Content { other, number, date, time, date_and_time };
 
 Content content_of(io::CsvReader& table, std::size_t column) {
@@ -84,7 +84,7 @@ Content content_of(io::CsvReader& table, std::size_t column) {
   return Content::other;
 }
 
-// The order of day, month and year that gives the steadiest clock.
+// Chooses among the possible orders of day, month and year the one with the most regular steps.
 Times steadiest(std::array<Times, io::Timestamp::orders> readings) {
   auto const flaws = [](Times const& times) {
     Steps const steps(times);
@@ -105,9 +105,8 @@ void count_days(Times& times_of_day) {
   }
 }
 
-// A `strict` reading refuses a cell that is no time. Otherwise there is then no clock.
-std::optional<Times> read_times(io::CsvReader& table, std::vector<std::size_t> const& columns,
-                                bool strict) {
+// At a cell that is not a time, this throws if `strict` and otherwise returns no clock.
+std::optional<Times> read_times(io::CsvReader& table, Indices const& columns, bool strict) {
   Content const content = content_of(table, columns[0]);
   bool const numeric = content == Content::number;
   std::array<Times, io::Timestamp::orders> readings;
@@ -171,7 +170,7 @@ bool wants_sorting(Times const& times, std::vector<int> const& rows) {
          }) == stretches.end();
 }
 
-RowOrder order_of(Times const& times, std::vector<std::size_t> const& columns) {
+RowOrder order_of(Times const& times, Indices const& columns) {
   RowOrder order;
   order.columns = columns;
   for (int row = 0; row < static_cast<int>(times.size()); ++row) {
@@ -187,7 +186,7 @@ RowOrder order_of(Times const& times, std::vector<std::size_t> const& columns) {
   }
   Times ordered;
   for (int const row : order.rows) ordered.push_back(times[row]);
-  // One lost row doubles a step. Where many steps are long, that is the logger's own pace.
+  // One lost row doubles a step. If many steps are long, they are the logger's normal interval.
   double const longest = 1.5 * quantile(Steps(ordered).sizes, 0.95);
   order.follows_gap.resize(ordered.size());
   for (std::size_t i = 1; i < ordered.size(); ++i) {
@@ -225,11 +224,11 @@ RowOrder file_order(int rows) {
   return order;
 }
 
-RowOrder order_by(io::CsvReader& table, std::vector<std::size_t> const& columns) {
+RowOrder order_by(io::CsvReader& table, Indices const& columns) {
   return order_of(read_times(table, columns, true).value(), columns);
 }
 
-RowOrder find_order(io::CsvReader& table, std::vector<std::size_t> const& targets) {
+RowOrder find_order(io::CsvReader& table, Indices const& targets) {
   constexpr std::size_t most_columns = 1024;
   auto const& header = table.header();
   std::vector<Content> contents(std::min(header.size(), most_columns));
@@ -244,14 +243,13 @@ RowOrder find_order(io::CsvReader& table, std::vector<std::size_t> const& target
   };
   std::size_t const date = first(Content::date, any);
   std::size_t const time = first(Content::time, any);
-  // The likeliest first.
-  std::vector<std::vector<std::size_t>> const candidates = {
-      {first(Content::date_and_time, any)},
-      {date, time},
-      {time},
-      {first(Content::number, is_named_as_time)},
-      {date},
-      {first(Content::number, is_named_as_counter)}};
+  // The candidates are tried from the most to the least likely.
+  std::vector<Indices> const candidates = {{first(Content::date_and_time, any)},
+                                           {date, time},
+                                           {time},
+                                           {first(Content::number, is_named_as_time)},
+                                           {date},
+                                           {first(Content::number, is_named_as_counter)}};
   for (auto const& columns : candidates) {
     if (std::count(columns.begin(), columns.end(), contents.size()) > 0) continue;
     bool const stamped = contents[columns[0]] != Content::number;

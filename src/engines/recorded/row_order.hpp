@@ -7,23 +7,25 @@
 
 namespace yoke::engines {
 
-// When a log's rows were taken. Rows count from 0, in the file's order.
+using Indices = std::vector<std::size_t>;
+
+// The time order of a log's rows. Rows count from 0, in the file's order.
 struct RowOrder {
-  std::vector<std::size_t> columns;  // The clock: none, one, or a date and a time of day.
-  std::vector<int> rows;             // Those that have a time, in its order.
-  std::vector<bool> follows_gap;     // For each of those.
-  bool reversed = false;             // The file runs newest first.
-  bool sorted = false;               // Its rows were in some other order.
+  Indices columns;                // The clock: none, one, or a date and a time of day.
+  std::vector<int> rows;          // The rows that have a time, in time order.
+  std::vector<bool> follows_gap;  // Whether a gap precedes each of those rows.
+  bool reversed = false;          // The file runs newest first.
+  bool sorted = false;            // The file was in some other order, and needed sorting.
 };
 
 // The order of a file with no clock.
 RowOrder file_order(int rows);
 
-// By the clock in `columns`. These two leave the table where they found it.
-RowOrder order_by(io::CsvReader& table, std::vector<std::size_t> const& columns);
+// Orders the rows by the clock in `columns`. This and find_order() restore the table's position.
+RowOrder order_by(io::CsvReader& table, Indices const& columns);
 
-// By whichever column but the `targets` is a clock. Without one it has no rows.
-RowOrder find_order(io::CsvReader& table, std::vector<std::size_t> const& targets);
+// Looks for a clock among the columns other than `targets`. Without one, the result has no rows.
+RowOrder find_order(io::CsvReader& table, Indices const& targets);
 
 bool is_named_as_time(std::string const& heading);
 

@@ -1,10 +1,10 @@
-#include "windows.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/text.hpp"
+#include "recording.hpp"
 
 namespace yoke::engines {
 namespace {
@@ -52,9 +52,11 @@ void require_varying(Columns const& targets, int training_rows) {
 }  // namespace
 
 Windows::Windows(RecordingSettings const& settings, Readings const& readings)
-    : length_(settings.window), training_rows_(settings.validation_start(readings.inputs.rows())) {
+    : length_(settings.window) {
   int const rows = readings.inputs.rows();
-  int const held_out = settings.held_out_start(rows);
+  training_rows_ =
+      static_cast<int>(std::lround(rows * (1 - settings.validation - settings.held_out)));
+  auto const held_out = static_cast<int>(std::lround(rows * (1 - settings.held_out)));
   std::string const cause = readings.warnings.empty() ? "" : ". " + readings.warnings[0];
   if (training_rows_ < settings.warm_up + length_) {
     throw SettingError(
@@ -67,7 +69,7 @@ Windows::Windows(RecordingSettings const& settings, Readings const& readings)
   if (rows - held_out < 2) throw SettingError("task.held_out", "enough for two rows");
   training_ = parts_in(readings, settings.warm_up, 0, training_rows_);
   validation_ = tiled(parts_in(readings, settings.warm_up, training_rows_, held_out), length_, 1);
-  // A standard error needs two.
+  // A standard error needs at least two test windows.
   test_ = tiled(parts_in(readings, settings.warm_up, held_out, rows), length_, 2);
   if (training_.empty() || validation_.empty() || test_.size() < 2) {
     throw SettingError("task.warm_up",
@@ -79,7 +81,7 @@ Windows::Windows(RecordingSettings const& settings, Readings const& readings)
   require_varying(readings.targets, training_rows_);
 }
 
-// A segment is drawn by its length. One that is shorter than a window is taken whole.
+// A segment is drawn in proportion to its length. One shorter than a window is taken whole.
 Window Windows::of(RandomId const& id) const {
   if (id.purpose != Purpose::training_episode) return judging(id.purpose).at(id.item);
   RandomSequence random(id);

@@ -15,7 +15,9 @@
 namespace yoke::neural {
 namespace {
 
-// Bins of equal ratio from a nanosecond up, so that memory does not grow with the steps.
+using Kind = SensorLines::Kind;
+
+// A histogram with logarithmic bins from 1 ns up, so that memory does not grow with the steps.
 class Latencies {
  public:
   void add(double microseconds) {
@@ -67,7 +69,7 @@ class Ensemble {
   }
 
   void act(std::vector<float> const& observation) {
-    std::fill(action_.begin(), action_.end(), -0.0F);  // Added to this, a zero keeps its sign.
+    std::fill(action_.begin(), action_.end(), -0.0F);  // Starting at -0 keeps a zero's sign.
     for (Controller& member : members_) {
       auto const& own = member.act(observation);
       for (int i = 0; i < first().shape.outputs; ++i)
@@ -81,12 +83,12 @@ class Ensemble {
   std::vector<float> action_;
 };
 
-// In the fewest digits that read back to the same floats.
+// Uses the fewest digits that read back as the same floats.
 std::string line_of(std::vector<float> const& values) {
   return fmt::format("{}\n", fmt::join(values, ","));
 }
 
-// Each line is flushed, so that the file is whole however the run ends.
+// A log of the observations. Each line is flushed, so the file is complete however the run ends.
 class Record {
  public:
   explicit Record(io::Path path) : path_(std::move(path)) {
@@ -97,8 +99,7 @@ class Record {
     write(fmt::format("{}{}\n", record_mark, record_format));
   }
 
-  void add(SensorLines::Kind kind, std::vector<float> const& observation) {
-    using Kind = SensorLines::Kind;
+  void add(Kind kind, std::vector<float> const& observation) {
     if (!path_.empty())
       write(kind == Kind::observation ? line_of(observation)
             : kind == Kind::reset     ? "reset\n"
@@ -119,7 +120,6 @@ class Record {
 
 DriveReport drive(std::vector<Policy> policies, io::ByteSource observations, std::ostream& actions,
                   std::ostream& complaints, DriveOptions const& options) {
-  using Kind = SensorLines::Kind;
   Ensemble ensemble(std::move(policies));
   SensorLines sensors(ensemble.first().shape.inputs, ensemble.first().input_names, options.columns);
   Record record(options.record);

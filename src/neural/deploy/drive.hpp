@@ -8,15 +8,14 @@
 namespace yoke::neural {
 
 struct DriveOptions {
-  std::vector<std::string> columns;  // Names, or numbers from 1. None: the policy's own names.
-  io::Path record;                   // A new file, for what the policies saw.
-  bool hold = false;                 // A broken line repeats the last action, and stops nothing.
+  std::vector<std::string> columns;  // Names, or numbers from 1. If empty, the policy's names.
+  io::Path record;                   // A new file in which to log the observations.
+  bool hold = false;                 // Whether a bad line repeats the last action, or throws.
   double deadline_microseconds = 1000;
-  bool joins_midway =
-      false;  // The first line may lack its beginning, so only a header counts there.
+  bool joins_midway = false;  // The first line may be truncated, so it counts only as a header.
 };
 
-// A step lasts from having its line to having flushed its actions.
+// A step's latency runs from receiving its line to flushing its actions.
 struct DriveReport {
   std::int64_t steps = 0;
   std::int64_t broken = 0;
@@ -27,7 +26,7 @@ struct DriveReport {
 };
 
 // Answers each line of observations with a flushed line of the policies' mean actions, until the
-// input ends or a stop is requested. At a broken line it throws InputError, or writes a complaint.
+// input ends or a stop is requested. A bad line throws InputError, or with `hold` is reported.
 DriveReport drive(std::vector<Policy> policies, io::ByteSource observations, std::ostream& actions,
                   std::ostream& complaints, DriveOptions const& options);
 

@@ -11,16 +11,16 @@
 namespace yoke::neural {
 namespace {
 
-// With float for its numbers, it writes the fewest digits that read back to the same float.
+// With float as its number type, it writes the fewest digits that read back as the same float.
 using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
                                   std::uint64_t, float>;
 
-// The newest format. Only a policy whose outputs have units of their own is written in it.
+// The newest format. It is written only for a policy whose outputs have units of their own.
 constexpr int policy_format = 2;
 constexpr std::size_t max_policy_bytes = 256 << 20;
 constexpr int max_width = 1 << 16;
 
-// A block of the genome: a list of numbers, or a list of such rows.
+// A block of the genome: a list of numbers, or with `rows` a list of such lists.
 struct Block {
   char const* name;
   std::optional<int> rows;

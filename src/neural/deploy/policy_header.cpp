@@ -11,12 +11,12 @@
 namespace yoke::neural {
 namespace {
 
-// Mirrors neural/cell.hpp and math::tanh. A test compiles it and compares the bits.
+// The template mirrors neural/cell.hpp and math::tanh. A test compiles it and compares the bits.
 char const* const outline =
 #include "policy.h.in.inc"
     ;
 
-// In hexadecimal, which no compiler rounds.
+// Writes hexadecimal floats, which no compiler rounds.
 std::string array(char const* name, std::vector<float> const& values) {
   if (values.empty()) return {};
   std::string text = fmt::format("\nstatic const float $name_{}[{}] = {{", name, values.size());
@@ -25,7 +25,7 @@ std::string array(char const* name, std::vector<float> const& values) {
   return text + "\n};\n";
 }
 
-// Nothing in a name can end the comment.
+// Unusual characters are replaced, so that no name can end the C comment.
 std::string comment(char const* what, std::vector<std::string> const& names) {
   if (names.empty()) return {};
   std::string text = fmt::format("/* The {}:\n", what);

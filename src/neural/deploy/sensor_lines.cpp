@@ -19,7 +19,7 @@ namespace {
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view padding = " \t\"";
 
-// Straight to single precision, since by way of a double some numbers would round twice.
+// Parses straight to float, since going through a double would round some numbers twice.
 std::optional<float> number_in(std::string_view cell) {
   float value = 0;
   char const* const end = cell.data() + cell.size();
@@ -34,7 +34,7 @@ std::optional<float> number_in(std::string_view cell) {
   return value;
 }
 
-// As a recorded task reads them.
+// Also accepts switch states and percentages, as a recorded task does.
 std::optional<float> reading_in(std::string_view cell) {
   if (auto const number = number_in(cell)) return number;
   if (auto const state = io::parse_switch(cell)) return *state ? 1 : 0;
@@ -119,7 +119,7 @@ void SensorLines::split(std::string_view line) {
 
 bool SensorLines::take_header(std::string_view line) {
   std::vector<std::string> headings(cells_.begin(), cells_.end());
-  // A lone "#" opens a comment if a space follows it. Otherwise it heads the rows' numbers.
+  // A lone "#" opens a comment if a space follows it. Otherwise it heads a column of row numbers.
   if (cells_[0] == "#" && io::trim(line).find_first_of(" \t") == 1)
     headings.erase(headings.begin());
   std::vector<std::size_t> picked;
@@ -172,7 +172,7 @@ void SensorLines::pass_over_title() {
   if (titles_ > most_titles) throw InputError(first_title_);
 }
 
-// Columns go by their order only where no header suggests another.
+// Columns are taken by position only if no header suggests another order.
 void SensorLines::begin_data() {
   began_ = true;
   if (!picked_.empty() || names_.empty()) return;
@@ -207,7 +207,7 @@ SensorLines::Kind SensorLines::read_numbers() {
     }
     observation_[input] = *value;
   }
-  // Two lines that have run together.
+  // Too many cells suggest that two lines have run together.
   std::size_t const widest = picked_.empty() ? inputs : width_;
   if (widest > 0 && cells_.size() > widest)
     return broken(fmt::format("found {} values; {}", cells_.size(), allowed()));

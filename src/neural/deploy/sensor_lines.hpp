@@ -11,22 +11,22 @@ namespace yoke::neural {
 constexpr std::string_view record_mark = "# yoke drive record, format ";
 constexpr int record_format = 1;
 
-// Makes observations of the lines that a logger, a spreadsheet or a person writes.
+// Parses observations from the lines that a logger, a spreadsheet or a person writes.
 class SensorLines {
  public:
   enum class Kind { nothing, observation, reset, hold, broken };
 
-  // A header picks the columns that have the names: the user's `columns`, or else the policy's.
+  // A header line selects the columns by name: the user's `columns`, or else `policy_names`.
   SensorLines(int inputs, std::vector<std::string> const& policy_names,
               std::vector<std::string> const& columns);
 
-  // Throws InputError where no later line could mend matters.
+  // Classifies and parses a line. Throws InputError for a fault that no later line could repair.
   Kind read(std::string_view line, std::int64_t number);
 
-  // For a first line that may be cut. Returns whether it is a header or empty, and so not lost.
+  // Reads a first line that may be truncated. Returns true if it is a header or empty, so not lost.
   bool read_only_header(std::string_view line);
 
-  // Throws InputError if all that came was passed over as titles.
+  // Call this at the end of the input. Throws InputError if every line was skipped as a title.
   void end() const;
 
   [[nodiscard]] std::vector<float> const& observation() const { return observation_; }
@@ -43,19 +43,19 @@ class SensorLines {
 
   std::vector<std::string> names_;
   bool names_required_ = false;
-  std::vector<std::size_t> picked_;  // A column for each input. None: all, in order.
-  std::size_t width_ = 0;            // Of the header.
-  char separator_ = 0;               // The header's. Without one, each line has its own.
+  std::vector<std::size_t> picked_;  // Each input's column. If empty, all columns in order.
+  std::size_t width_ = 0;            // The number of columns in the header.
+  char separator_ = 0;               // The header's separator, or 0 to detect it on each line.
   bool began_ = false;
 
-  // The title that had the most of the names, and the first that it lacked.
+  // The skipped line that matched the most names, and the first name that it lacked.
   struct {
     std::size_t names = 0, width = 0;
     std::int64_t line = 0;
     std::string lacks;
   } near_header_;
   int titles_ = 0;
-  std::string first_title_;  // As a complaint.
+  std::string first_title_;  // The error to report if no data follow the titles.
 
   std::int64_t number_ = 0;
   std::vector<std::string_view> cells_;

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "step.hpp"
-#include "yoke/neural/sparse.hpp"
 
 namespace yoke::neural {
 
-// Samples of activity, kept on the device until they are read. A first pass finds the largest
-// magnitude; the second can then add integers, which no order or numbering changes.
+// Activity samples, kept on the device until they are read. A first pass finds the largest
+// magnitude, so that the second can sum scaled integers, whose total is independent of order.
 class ActivityLog {
  public:
   ActivityLog(Exec const& exec, std::size_t samples)
@@ -15,7 +14,7 @@ class ActivityLog {
 
   [[nodiscard]] std::size_t capacity() const { return largest_.size(); }
 
-  // Of the values that the step starts from.
+  // Samples the values in step.from.
   template <class Value>
   void take(Exec const& exec, Step<Value> const& step, int sample, Partners const* partners) const {
     Range const all(exec, 0, Index{step.neurons} * step.members);
@@ -77,7 +76,7 @@ class ActivityLog {
     return step.from[i / step.members * step.stride + i % step.members];
   }
 
-  // The power of two that takes `largest` to just under 2^24. Sums then fit for 2^39 values.
+  // The power of two that scales `largest` to just under 2^24, so that sums of 2^39 values fit.
   static YOKE_INLINE double units_in_one(float largest) {
     std::uint64_t const exponent = math::bit_cast<std::uint32_t>(largest) >> 23U;
     return math::bit_cast<double>((1023 + 127 + 23 - exponent) << 52U);

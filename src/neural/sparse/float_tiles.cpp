@@ -9,12 +9,12 @@ namespace {
 
 using Tile = FloatTiles::Tile;
 
-// Tiles of equal work, in whole waves of the device.
+// Cuts the slices into tiles of equal work, aiming at a multiple of the multiprocessor count.
 std::vector<Tile> cut_into_tiles(std::vector<Index> const& starts, int multiprocessors) {
   constexpr Index least_work = 2048;
   int const slices = static_cast<int>(starts.size()) - 1;
   auto const work_before = [&](int slice) { return starts[slice] + Index{slice} * slice_lanes; };
-  // A little room, since a tile ends only between slices.
+  // Leaves 5% slack, since a tile can end only between slices.
   Index const waves = std::max<Index>(
       math::divide_up(starts.back(), Index{multiprocessors} * FloatTiles::most_slots * 19 / 20), 1);
   Index const count =
@@ -35,15 +35,15 @@ std::vector<Tile> cut_into_tiles(std::vector<Index> const& starts, int multiproc
 constexpr int team_size = team_threads(1024);
 constexpr int scratch_bytes = FloatTiles::most_slots * sizeof(float);
 
-// A thread loads so many entries, and so many weights of its lane, while the last step still runs.
-// Smaller teams that load more were slower.
+// Each thread preloads this many entries and weights while the previous step's kernel still runs
+// (programmatic dependent launch). Smaller teams that preload more were slower.
 constexpr int early_entries = 8;
 constexpr int early_weights = 10;
 
 struct StepFloatTile {
   struct Lane {
     int piece = no_piece;
-    int slot = 0;  // The first. The others are slice_lanes apart.
+    int slot = 0;  // The lane's first slot. Its others follow, slice_lanes apart.
     int inputs = 0;
   };
 
@@ -59,7 +59,7 @@ struct StepFloatTile {
 
   YOKE_INLINE void finish(Lane const& lane, float const* weights, float const* values, int input,
                           float sum) const {
-    constexpr int group = 4;  // Loads in flight.
+    constexpr int group = 4;  // This many loads are in flight at once.
     YOKE_ROLLED
     for (; input < lane.inputs; input += group) {
       float weight[group] = {};
@@ -99,7 +99,7 @@ struct StepFloatTile {
     }
 
     await_previous_kernel();
-    let_next_kernel_start();  // Any sooner, and its loads would hold up these gathers.
+    let_next_kernel_start();  // Any sooner, and its preloads would delay these gathers.
     float value[early_entries];
     YOKE_UNROLLED
     for (int i = 0; i < early_entries; ++i) value[i] = coherent(step.from + (entry[i] >> bits));
@@ -146,7 +146,7 @@ FloatTiles::FloatTiles(Exec const& exec, WholeSlices<float> const& slices, int m
 }
 
 void step_float_tiles(Exec const& exec, FloatTiles const& tiles, Step<float> const& step) {
-  // Two teams to a multiprocessor: one of this step, and one of the next.
+  // Two teams fit on a multiprocessor, so that the next step's can start during this step's.
   transfer::launch_with_occupancy<team_size, 2>("yoke::neural::step_float_tiles", exec,
                                                 tiles.tiles.extent_int(0), scratch_bytes,
                                                 StepFloatTile{tiles, step});

@@ -2,13 +2,13 @@
 
 #include "slices.hpp"
 
-// Tiles for floats, whose sums must keep their order. A team gathers the values of a run of slices
-// in the order of their sources, so that neighbouring lanes share cache lines, and puts each in its
-// slot of scratch memory. Then each lane sums its own slots in the order of the slices.
+// Tiles for floats, whose sums must keep their order. A team gathers the values for a range of
+// slices, sorted by source so that neighbouring lanes share cache lines, and puts each in its slot
+// of scratch memory. Each lane then sums its own slots in the order that the slices give.
 namespace yoke::neural {
 
 struct FloatTiles {
-  // An entry is a slot of its tile in the low bits, and a source above them.
+  // An entry packs a scratch slot into its low bits, and a source neuron above them.
   static constexpr int slot_bits = 13;
   static constexpr int most_slots = 1 << slot_bits;
   static constexpr int most_neurons = 1 << (32 - slot_bits);
@@ -17,7 +17,7 @@ struct FloatTiles {
 
   struct Tile {
     int first_lane, lanes;
-    Index start;  // Of its entries and its weights.
+    Index start;  // The offset of the tile's entries and weights.
     int slots;
   };
 
@@ -26,13 +26,13 @@ struct FloatTiles {
   [[nodiscard]] double bytes() const { return bytes_of(tiles, starts, pieces, entries, weights); }
 
   DeviceVector<Tile const> tiles;
-  DeviceVector<Index const> starts;  // These two and the weights are those of the slices.
+  DeviceVector<Index const> starts;  // `starts`, `pieces` and `weights` are shared with the slices.
   DeviceVector<int const> pieces;
   DeviceVector<std::uint32_t const> entries;
   DeviceVector<float const> weights;
 };
 
-// Leaves the long neurons to join_pieces().
+// Queues one step. The caller must then call join_pieces() to finish the long neurons.
 void step_float_tiles(Exec const& exec, FloatTiles const& tiles, Step<float> const& step);
 
 }  // namespace yoke::neural

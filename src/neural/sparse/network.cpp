@@ -1,18 +1,16 @@
 #include <algorithm>
+#include <limits>
 
 #include "activity.hpp"
 #include "core/huge_pages.hpp"
-#include "port_table.hpp"
-#include "renumber.hpp"
 #include "requirements.hpp"
-#include "stepper.hpp"
 #include "transfer/graph.hpp"
 #include "yoke/neural/sparse_kernels.hpp"
 
 namespace yoke::neural {
 namespace {
 
-// Between a caller's real numbers and those that the step starts from.
+// Converts the caller's floats to the stored values in step.from if `inwards`, and otherwise back.
 template <bool inwards, class Value>
 void convert(Exec const& exec, Step<Value> const& step, DeviceVector<float> const& values) {
   Kokkos::parallel_for(
@@ -25,6 +23,37 @@ void convert(Exec const& exec, Step<Value> const& step, DeviceVector<float> cons
           values(i) = step.arithmetic.real(stored);
         }
       });
+}
+
+// Owns the device memory that a Ports points to.
+struct PortTable {
+  PortTable(Exec const& exec, std::vector<int> const& neurons, int members, int steps)
+      : table(labelled(exec, "yoke::neural::port_table"), steps * neurons.size() * members) {
+    if (neurons.empty()) return;
+    auto const [first, last] = std::minmax_element(neurons.begin(), neurons.end());
+    std::vector<int> columns(*last - *first + 1, Ports::none);
+    int count = 0;
+    for (int const neuron : neurons) columns[neuron - *first] = count++;
+    column = copied(exec, "yoke::neural::port_columns", columns);
+    ports = {*first, *last + 1, column.data(), table.data(), count, members};
+  }
+
+  [[nodiscard]] Index size(Index steps) const { return steps * ports.columns * ports.members; }
+  [[nodiscard]] DeviceVector<float> rows(int steps) const {
+    return Kokkos::subview(table, std::pair(Index{0}, size(steps)));
+  }
+
+  DeviceVector<float> table;
+  DeviceVector<int> column;
+  Ports ports;
+};
+
+// How many steps' inputs and outputs are buffered on the device at once.
+int steps_at_once(SparseSettings const& settings) {
+  constexpr std::size_t most_values = 1 << 22;
+  std::size_t const of_step = (settings.inputs.size() + settings.outputs.size()) * settings.batch;
+  if (of_step == 0) return std::numeric_limits<int>::max();
+  return static_cast<int>(std::clamp<std::size_t>(most_values / of_step, 1, 4096));
 }
 
 class DeviceNetwork : public SparseNetwork {
@@ -43,7 +72,7 @@ class Network final : public DeviceNetwork {
               settings.batch,
               settings.batch == 1 ? 1 : round_up(settings.batch, pack_bytes / sizeof(Value))},
         stepper_(make_stepper(exec(), stats, wiring, settings, step_.arithmetic)),
-        // A core's vector loads may pass the last value.
+        // The padding lets a CPU's vector loads run past the last value.
         values_(in_huge_pages<Value>(
             exec(), "yoke::neural::values",
             2 * 128 * math::divide_up(Index{stats.neurons} * step_.stride + 32, 128))),
@@ -77,7 +106,7 @@ class Network final : public DeviceNetwork {
         stepper_.bytes + bytes_of(values_, partials_, long_neurons_, long_starts_, biases_,
                                   inputs_.table, inputs_.column, outputs_.table, outputs_.column);
     if (stepper_.layout != Layout::resident) record_graphs();
-    log_.take(exec(), step_, 0, nullptr);  // A GPU loads a kernel at its first launch.
+    log_.take(exec(), step_, 0, nullptr);  // A warm-up: a GPU loads a kernel at its first launch.
     transfer::check_launches();
     exec().fence();  // The wiring is freed next.
   }
@@ -185,7 +214,7 @@ class Network final : public DeviceNetwork {
     if (inputs_.size(1) + outputs_.size(1) > 0) Kokkos::deep_copy(exec(), clock_, time);
   }
 
-  // The steps of the ports' rows from `time` up to `end`.
+  // Queues the steps for rows [time, end) of the port tables, as recorded graphs where they fit.
   void queue(int time, int end) {
     for (Recorded const& recorded : graphs_) {
       for (; recorded.side == side() && end - time >= recorded.steps; time += recorded.steps) {
@@ -203,7 +232,7 @@ class Network final : public DeviceNetwork {
   SparseFacts facts_;
   Step<Value> step_;
   Stepper<Value> stepper_;
-  DeviceVector<Value> values_;  // (side, neuron, member)
+  DeviceVector<Value> values_;  // (side, neuron, member); the two sides are a double buffer.
   DeviceVector<typename Step<Value>::Sum> partials_;
   DeviceVector<int> long_neurons_, long_starts_, hubs_;
   DeviceVector<float> biases_;
@@ -212,7 +241,7 @@ class Network final : public DeviceNetwork {
   PortTable inputs_, outputs_;
   ActivityLog log_;
   std::shared_ptr<Partners const> partners_;
-  std::vector<Recorded> graphs_;  // The longer first.
+  std::vector<Recorded> graphs_;  // For each side, the longer graph comes first.
 };
 
 template <class Result = SparseNetwork, class AnyWiring>

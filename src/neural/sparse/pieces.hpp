@@ -5,7 +5,7 @@
 
 namespace yoke::neural {
 
-// A wiring of either kind on the device, from which a layout is filled.
+// Gives kernels the connections of a stored or a generated wiring, to fill a layout from.
 class Pieces {
  public:
   Pieces(Exec const& exec, WiringStats const& stats, RandomWiring const& wiring)

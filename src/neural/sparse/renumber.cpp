@@ -1,19 +1,19 @@
-#include "renumber.hpp"
-
 #include <algorithm>
-#include <stdexcept>
+
+#include "requirements.hpp"
+#include "wiring_stats.hpp"
 
 namespace yoke::neural {
 namespace {
 
-constexpr int near = 8192;  // Neurons: so many values on either side stay in the nearest cache.
+constexpr int near = 8192;  // The values of this many neurons on either side stay in the L1 cache.
 
 struct Numbering {
-  std::vector<int> order;  // The given numbers, by the new.
-  std::vector<int> place;  // The new numbers, by the given.
+  std::vector<int> order;  // Maps a new index to the original one.
+  std::vector<int> place;  // Maps an original index to the new one.
 };
 
-// Cuthill and McKee's order, along the inputs alone.
+// Cuthill-McKee ordering, following only each neuron's inputs.
 Numbering breadth_first(Wiring const& wiring) {
   constexpr int unplaced = -1;
   Numbering numbering{{}, std::vector<int>(wiring.neurons(), unplaced)};
@@ -33,7 +33,7 @@ Numbering breadth_first(Wiring const& wiring) {
   return numbering;
 }
 
-// From a sample of the connections.
+// Estimates from a sample the fraction of connections whose ends are less than `near` apart.
 template <class Place>
 double share_near(Wiring const& wiring, Place const& place) {
   constexpr std::int64_t samples = 10'000;
@@ -47,7 +47,7 @@ double share_near(Wiring const& wiring, Place const& place) {
   return 1.0 * count / samples;
 }
 
-// Inputs keep their order, and so a float keeps its rounding.
+// Each neuron's inputs keep their order, so float sums round as before.
 Wiring renumbered(Wiring const& wiring, Numbering const& numbering) {
   Wiring result;
   result.sources.reserve(wiring.sources.size());
@@ -64,9 +64,7 @@ Wiring renumbered(Wiring const& wiring, Numbering const& numbering) {
 
 std::vector<float> rows_in(std::vector<int> const& order, std::vector<float> const& values) {
   std::size_t const width = values.size() / order.size();
-  if (width * order.size() != values.size()) {
-    throw std::invalid_argument("a sparse network needs a value for each neuron and member");
-  }
+  require(width * order.size() == values.size(), "a value for each neuron and member");
   std::vector<float> result(values.size());
   for (std::size_t i = 0; i < order.size(); ++i) {
     std::copy_n(values.data() + order[i] * width, width, result.data() + i * width);

@@ -9,7 +9,7 @@
 
 namespace yoke::neural {
 
-// Declares the keys of the settings that no file gives.
+// Declares the deck keys for the settings that are not read from files.
 void declare(io::Deck& deck, SparseSettings& settings);
 
 inline void require(bool met, char const* what) {

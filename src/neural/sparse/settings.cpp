@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "requirements.hpp"
 
 namespace yoke::neural {
@@ -31,7 +29,7 @@ int SparseSettings::most_value_bits() const {
 
 double network_bytes(double neurons, double connections, SparseSettings const& settings) {
   constexpr double padding = 1.2;
-  constexpr double tables = 40e6;  // Of ports, and for sorting.
+  constexpr double tables = 40e6;  // Bytes, for the port tables and for sorting.
   double const value = settings.value_bytes();
   double const members =
       settings.batch == 1 ? 1 : std::ceil(settings.batch * value / 16) * 16 / value;

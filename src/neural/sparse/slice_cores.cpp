@@ -3,14 +3,14 @@
 
 #include "slices.hpp"
 
-// Slices on a host: a core takes a slice's pieces, or a piece's members, across its vector lanes.
+// CPU kernels for slices. The SIMD lanes span a slice's pieces, or one piece's batch members.
 namespace yoke::neural {
 namespace {
 
 constexpr int lanes = slice_lanes;
 
-// A sum in each lane. Integers stay in 32-bit lanes: the sum that wraps gives the low bits, and
-// the sum of the products' upper halves says how often it did.
+// One sum per SIMD lane. Integer sums stay in 32-bit lanes: a wrapping sum gives the low bits, and
+// the sum of the products' upper halves recovers the rest.
 template <class Value>
 class Sums {
  public:
@@ -53,15 +53,15 @@ YOKE_INLINE void activate(Arithmetic<Value> const arithmetic, Sums<Value> const&
   });
 }
 
-// Eight values at a time, by loads into a vector. Gather instructions are no faster on recent
-// cores, and half as fast on those that have had their microcode mended.
+// Gathers eight values at a time with scalar loads. Gather instructions are no faster on recent
+// CPUs, and half as fast on those whose microcode has been patched.
 template <class Value, class Source>
 YOKE_INLINE void gather_lanes(Value const* values, Source const* source, Value* found) {
   using Eight [[gnu::vector_size(8 * sizeof(Value))]] = Value;
 #pragma GCC unroll 4
   for (int first = 0; first < lanes; first += 8) {
     auto const at = [&](int i) {
-      constexpr int of_word = sizeof(std::uint64_t) / sizeof(Source);  // Loads are what is scarce.
+      constexpr int of_word = sizeof(std::uint64_t) / sizeof(Source);  // Loads are the bottleneck.
       std::uint64_t word = 0;
       std::memcpy(&word, source + first + i / of_word * of_word, sizeof word);
       return values[static_cast<std::make_unsigned_t<Source>>(
@@ -80,7 +80,7 @@ YOKE_INLINE Sums<Value> sums_of_slice(Slices<Value, Source> const& slices, int s
   auto const entries = static_cast<int>(slices.starts(slice + 1) - slices.starts(slice));
   alignas(64) Value found[piece_inputs * lanes];
   for (int at = 0; at < entries; at += lanes) {
-    constexpr int ahead = 16 * lanes;  // The gathers would keep the core's own prefetcher behind.
+    constexpr int ahead = 16 * lanes;  // The gathers make the hardware prefetcher fall behind.
     __builtin_prefetch(sources + at + ahead);
     __builtin_prefetch(weights + at + ahead);
     if (sizeof(Source) > 2) __builtin_prefetch(sources + at + ahead + lanes / 2);
@@ -137,7 +137,7 @@ void step_slice(Slices<Value, Source> const& slices, int slice, Step<Value> cons
   }
 }
 
-// Reads `lanes` members whether or not the batch has as many left: the values are padded for that.
+// Reads `lanes` members even if fewer remain in the batch; the values are padded to allow that.
 template <class Value>
 void step_members(WholeSlices<Value> const& slices, Index lane, Step<Value> const& step,
                   int first_member) {
@@ -146,7 +146,7 @@ void step_members(WholeSlices<Value> const& slices, Index lane, Step<Value> cons
   for (Index at = slices.starts(lane / lanes) + lane % lanes; at < end; at += lanes) {
     Value const* const value = step.from + Index{slices.sources(at)} * step.stride + first_member;
     Value const weight = slices.weights(at);
-    if (at + 1 < end) {  // What the next lane will need.
+    if (at + 1 < end) {  // Prefetches what the next lane will read.
       __builtin_prefetch(step.from + Index{slices.sources(at + 1)} * step.stride + first_member);
     }
 #pragma omp simd
@@ -192,7 +192,7 @@ void SliceCores<Value>::step_batch(Exec const& exec, WholeSlices<Value> const& s
                        });
 }
 
-// The core's own cache stands in for scratch memory.
+// On a CPU, the core's cache takes the place of scratch memory.
 template <class Value>
 void SliceCores<Value>::run_resident(Exec const& exec, ResidentSlices<Value> const& slices,
                                      Step<Value> const& start, int steps) {

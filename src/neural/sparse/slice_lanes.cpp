@@ -1,11 +1,11 @@
 #include "slices.hpp"
 #include "yoke/core/detail/packed.hpp"
 
-// Slices on a GPU: a thread to a piece.
+// GPU kernels for slices, with one thread per piece.
 namespace yoke::neural {
 namespace {
 
-// A lane's inputs, a slice_lanes apart.
+// The inputs of one lane, which are stored slice_lanes apart.
 template <class Value, class Source>
 struct Lane {
   KOKKOS_INLINE_FUNCTION Lane(Slices<Value, Source> const& slices, Index lane) {
@@ -15,7 +15,7 @@ struct Lane {
     weights = slices.weights.data() + start + lane % slice_lanes;
   }
 
-  // Has `group` gathers in flight. Connections that are read `once` leave the caches to the values.
+  // Keeps `group` gathers in flight. With `once`, connections are streamed to keep values cached.
   template <int group, bool once>
   [[nodiscard]] YOKE_INLINE auto sum(Value const* values) const {
     typename Arithmetic<Value>::Sum total = 0;
@@ -116,7 +116,7 @@ struct ResidentStep {
     for (int i = thread; i < neurons; i += threads) values[i] = start.from[part.neuron + i];
     team.team_barrier();
 
-    int from = 0;  // Offsets and not pointers, so that the compiler knows them to be in scratch.
+    int from = 0;  // An offset, not a pointer, so that the compiler knows accesses are to scratch.
     Step<Value> step = start;
     for (; step.tick < start.tick + steps; ++step.tick, from = neurons - from) {
       int const to = neurons - from - part.neuron;
@@ -157,8 +157,8 @@ void SliceLanes<Value>::step_one(Exec const& exec, WholeSlices<Value> const& sli
       });
 }
 
-// The members go by in panels of one cache line, whose values fit the GPU's cache where all would
-// not.
+// Processes the members in panels one cache line wide, since one panel's values fit in the GPU's
+// cache when the whole batch's would not.
 template <class Value>
 void SliceLanes<Value>::step_batch(Exec const& exec, WholeSlices<Value> const& slices,
                                    Step<Value> const& step) {
@@ -182,7 +182,7 @@ void SliceLanes<Value>::run_resident(Exec const& exec, ResidentSlices<Value> con
                                      Step<Value> const& step, int steps) {
   constexpr int most_threads = 1024;
   ResidentStep<Value> const kernel{slices, step, steps};
-  // As few rounds as a team allows, evenly filled.
+  // Takes the fewest passes over a part that the team size allows, and balances them.
   int const rounds = math::divide_up(slices.largest_part, most_threads);
   int const threads = round_up(math::divide_up(slices.largest_part, rounds), slice_lanes);
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<most_threads, 1>>;

@@ -8,7 +8,7 @@
 namespace yoke::neural {
 namespace {
 
-// Puts pieces into slices, the longest of each window first. A window keeps neighbours near.
+// Sorts pieces into slices by falling length, within windows so that neighbours stay close.
 class Sorter {
  public:
   explicit Sorter(WiringStats const& stats) : lengths_(stats.lengths) {
@@ -50,13 +50,13 @@ void sort_into(Exec const& exec, Slices<Value, Source>& slices, WiringStats cons
                std::vector<int> const& boundaries) {
   Sorter sorter(stats);
   std::vector<Part> parts = {{0, 0, 0}};
+  auto const long_count = static_cast<int>(stats.long_neurons.size());
   for (std::size_t i = 1; i < boundaries.size(); ++i) {
     Part const part = parts.back();
     int const end = boundaries[i];
     int next_long = part.long_neuron;
-    int const long_end = stats.long_before(end);
     for (int neuron = part.neuron; neuron < end; ++neuron) {
-      if (next_long == long_end || stats.long_neurons[next_long] != neuron) {
+      if (next_long == long_count || stats.long_neurons[next_long] != neuron) {
         sorter.add(neuron);
         continue;
       }
@@ -66,7 +66,7 @@ void sort_into(Exec const& exec, Slices<Value, Source>& slices, WiringStats cons
       }
     }
     sorter.flush();
-    parts.push_back({end, sorter.slices(), long_end});
+    parts.push_back({end, sorter.slices(), next_long});
     slices.largest_part = std::max(slices.largest_part, end - part.neuron);
   }
   slices.parts = copied(exec, "yoke::neural::parts", parts);

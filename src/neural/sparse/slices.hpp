@@ -1,24 +1,23 @@
 #pragma once
 
-#include "pieces.hpp"
 #include "step.hpp"
 
-// Sliced ELLPACK (Kreutzer and others, 2014): 32 pieces of like length lie side by side, so that
-// lanes read neighbouring words.
+// Sliced ELLPACK (Kreutzer and others, 2014): 32 pieces of similar length are interleaved, so that
+// the lanes' loads coalesce.
 namespace yoke::neural {
 
 constexpr int slice_lanes = 32;
 constexpr int no_piece = -1;
 
-// Where a part's share of each list begins.
+// The first neuron, slice and long neuron of a part (see WiringStats::parts).
 struct Part {
   int neuron, slice, long_neuron;
 };
 
-// Source counts from the part's first neuron. Padding has weight 0.
+// Sources are relative to their part's first neuron. Padding has weight 0.
 template <class Value, class Source>
 struct Slices {
-  // `boundaries` are the parts' first neurons, and the end.
+  // `boundaries` holds each part's first neuron, and then the neuron count.
   Slices(Exec const& exec, WiringStats const& stats, Pieces const& wiring,
          std::vector<int> const& boundaries, Arithmetic<Value> const& arithmetic);
 
@@ -29,7 +28,7 @@ struct Slices {
   DeviceVector<int const> pieces;    // (slice * lane)
   DeviceVector<Source> sources;      // (start + input * slice_lanes + lane)
   DeviceVector<Value> weights;
-  int largest_part = 0;  // Neurons.
+  int largest_part = 0;  // In neurons.
 };
 
 template <class Value>
@@ -37,12 +36,12 @@ using WholeSlices = Slices<Value, int>;
 template <class Value>
 using ResidentSlices = Slices<Value, std::uint16_t>;
 
-// The most neurons that a team's scratch memory holds twice.
+// The most neurons whose values fit in a team's scratch memory, double-buffered.
 template <class Value>
 constexpr int most_resident = team_scratch_bytes / (2 * sizeof(Value));
 
-// Each kernel comes in a GPU's shape, and for the host in a core's. The first two leave the long
-// neurons to join_pieces().
+// SliceLanes has the GPU's kernels and SliceCores the CPU's. After step_one() or step_batch(), the
+// caller must call join_pieces() to finish the long neurons.
 template <class Value>
 struct SliceLanes {
   static void step_one(Exec const&, WholeSlices<Value> const&, Step<Value> const&);

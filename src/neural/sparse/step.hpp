@@ -1,12 +1,13 @@
 #pragma once
 
-#include "wiring_stats.hpp"
+#include <functional>
+
+#include "pieces.hpp"
 #include "yoke/core/detail/intrinsics.hpp"
-#include "yoke/neural/detail/arithmetic.hpp"
 
 namespace yoke::neural {
 
-// The neurons that are fed, or those that are recorded, with a table of (time, column, member).
+// The input neurons or the recorded neurons (ports), with their table of (time, column, member).
 struct Ports {
   static constexpr int none = -1;
 
@@ -22,25 +23,25 @@ struct Ports {
     return table[(Index{time} * columns + port) * members + (members > 1 ? member : 0)];
   }
 
-  int first = 0, end = 0;  // Of the neurons that `column` covers.
+  int first = 0, end = 0;  // The range of neurons that `column` covers.
   int const* column = nullptr;
   float* table = nullptr;
   int columns = 0, members = 0;
 };
 
-// All that a step needs but the connections. It owns nothing, so a launch copies it freely.
+// Everything that a step needs except the connections. It owns nothing, so it is cheap to copy.
 template <class Value>
 struct Step {
   using Sum = typename Arithmetic<Value>::Sum;
 
-  // The row of the ports' tables. Part of it is on the device, since a graph replays its arguments.
+  // The current row of the port tables. `clock` is on the device, as a graph's arguments are fixed.
   [[nodiscard]] YOKE_INLINE int time() const { return coherent(clock) + tick; }
 
   [[nodiscard]] YOKE_INLINE float bias_of(int neuron) const {
     return biases != nullptr ? biases[neuron] : bias;
   }
 
-  // Whether all pieces between these are neurons without a port.
+  // Whether all pieces in [lowest, highest] are whole neurons that are neither fed nor recorded.
   [[nodiscard]] YOKE_INLINE bool are_plain(int lowest, int highest) const {
     return highest < neurons && !inputs.may_lie_in(lowest, highest) &&
            !outputs.may_lie_in(lowest, highest);
@@ -71,7 +72,7 @@ struct Step {
     return partials[Index{piece - neurons} * stride + member];
   }
 
-  // Takes a piece's sum, where there is one member.
+  // Stores a piece's sum as a neuron's value or as a partial sum. It needs a batch of one.
   YOKE_INLINE void deliver(int piece, Sum sum) const {
     if (piece < neurons) {
       to[piece] = next(piece, 0, sum);
@@ -81,7 +82,7 @@ struct Step {
   }
 
   [[nodiscard]] YOKE_INLINE Sum sum_of(int first, int end, int apart, int member) const {
-    constexpr int group = 8;  // Loads in flight.
+    constexpr int group = 8;  // This many loads are in flight at once.
     Sum sum = 0;
     for (; first < end; first += group * apart) {
       Sum part[group];
@@ -93,13 +94,13 @@ struct Step {
     return sum;
   }
 
-  // Leaves a chain's sum in its first piece.
+  // Sums one chain of a hub's pieces into the chain's first piece.
   YOKE_INLINE void fold(int hub, int chain, int member) const {
     int const first = long_starts[hub] + chain;
     partial(first, member) = sum_of(first, long_starts[hub + 1], piece_chains, member);
   }
 
-  // A long neuron's value, once its pieces have been delivered and any chains folded.
+  // Returns a long neuron's value. Its pieces must have been delivered, and a hub's chains folded.
   [[nodiscard]] YOKE_INLINE Value joined(int index, int member) const {
     int const first = long_starts[index];
     int const end = is_hub(index) ? first + piece_chains : long_starts[index + 1];
@@ -125,7 +126,7 @@ struct Step {
 
   Arithmetic<Value> arithmetic;
   int neurons = 0, members = 0;
-  int stride = 0;                        // Members, with padding.
+  int stride = 0;                        // The number of members, including padding.
   Value *from = nullptr, *to = nullptr;  // (neuron, member)
 
   int long_count = 0, hub_count = 0;
@@ -139,10 +140,10 @@ struct Step {
   int tick = 0;
 };
 
-// A GPU's thread takes this many bytes of a neuron's members at once.
+// A GPU thread loads this many bytes of a neuron's members at once.
 constexpr int pack_bytes = 16;
 
-// Gives the long neurons their values.
+// Adds up the partial sums of the long neurons, and stores their next values.
 template <class Value>
 void join_pieces(Exec const& exec, Step<Value> const& step) {
   if (step.long_count == 0) return;
@@ -169,5 +170,18 @@ void join_pieces(Exec const& exec, Step<Value> const& step) {
             step.joined(index, member);
       });
 }
+
+// The connections in one layout, with a function that queues its kernels.
+template <class Value>
+struct Stepper {
+  Layout layout;
+  double bytes;
+  std::function<void(Exec const&, Step<Value> const& first, int steps)> queue;
+};
+
+// Chooses the layout, and fills it.
+template <class Value>
+Stepper<Value> make_stepper(Exec const& exec, WiringStats const& stats, Pieces const& wiring,
+                            SparseSettings const& settings, Arithmetic<Value> const& arithmetic);
 
 }  // namespace yoke::neural

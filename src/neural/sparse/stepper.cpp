@@ -1,5 +1,3 @@
-#include "stepper.hpp"
-
 #include <algorithm>
 
 #include "float_tiles.hpp"
@@ -29,16 +27,16 @@ bool stays_resident(WiringStats const& stats, SparseSettings const& settings) {
   }
   if (settings.batch > 1 || largest > most_resident<Value>) return false;
   if (settings.layout != Layout::automatic) return settings.layout == Layout::resident;
-  // Either the parts fill the device, or one takes less time than launching a step would.
+  // It pays if the parts fill the device, or if the largest takes less time than a kernel launch.
   constexpr double connections_of_launch = 16'000;
   return 2 * (stats.parts.size() - 1) > static_cast<std::size_t>(transfer::multiprocessors()) ||
          static_cast<double>(stats.connections) * largest / stats.neurons < connections_of_launch;
 }
 
-// An even number, which leaves the values on the side where they began.
+// The result is even, so that each launch leaves the values in the buffer where they began.
 int resident_steps_of_launch(WiringStats const& stats) {
   constexpr double barrier_seconds = 4e-6;
-  constexpr double connection_seconds = 1e-9;  // On one multiprocessor of a slow card.
+  constexpr double connection_seconds = 1e-9;  // On one multiprocessor of a slow GPU.
   auto const parts = static_cast<double>(stats.parts.size() - 1);
   double const busy = std::min(parts, 1.0 * transfer::multiprocessors());
   double const seconds =

@@ -7,8 +7,8 @@ namespace {
 
 constexpr int team_size = team_threads(TileFormat::gpu_team);
 
-// A piece's sum in scratch memory, where only 32 bits add atomically: a word that wraps, and a byte
-// that counts how often. A piece is too short to overflow that byte.
+// The pieces' sums in scratch memory, where atomic adds have only 32 bits. Each is a word that may
+// overflow, and a byte that counts its overflows. A piece is too short to overflow that byte.
 class WideSums {
  public:
   KOKKOS_INLINE_FUNCTION WideSums(int* scratch, int pieces)
@@ -43,7 +43,7 @@ class WideSums {
   int* wraps_;
 };
 
-// A narrow number for each group of a run. As words, they keep to a few registers.
+// One 8- or 16-bit number for each group of a run, packed into words to save registers.
 template <class Narrow>
 struct NarrowWords {
   static constexpr int in_word = 4 / sizeof(Narrow);
@@ -60,12 +60,12 @@ struct NarrowWords {
   Words words;
 };
 
-// A lane's entry from each group of a run. Instructions count here: a step of 1e6 connections has
-// time for some 30 each.
+// One lane's entries of a run, one from each group. The instruction count matters here: a step of
+// 1e6 connections has time for about 30 instructions per connection.
 struct Share : TileFormat {
   Share() = default;
 
-  // Shares are numbered through all tiles.
+  // `share` counts from the start of the first tile.
   template <class Value>
   YOKE_INLINE Share(Tiles<Value> const& tiles, std::size_t share) {
     using Entries = Packed<std::uint32_t, groups_of_run / 2>;
@@ -81,7 +81,7 @@ struct Share : TileFormat {
     }
   }
 
-  // Keeps the compiler from putting the unpacking off.
+  // Stops the compiler from deferring the unpacking until the first use.
   YOKE_INLINE void await_loads() {
     YOKE_UNROLLED
     for (int i = 0; i < groups_of_run; ++i) {
@@ -140,7 +140,7 @@ struct StepTile : TileFormat {
     });
   }
 
-  // All that needs no values is done while the last step runs.
+  // Work that needs no values overlaps the previous step's kernel (programmatic dependent launch).
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
     Tile const tile = tiles.tiles(team.league_rank());
     int const thread = team.team_rank();
@@ -158,7 +158,7 @@ struct StepTile : TileFormat {
     quick_barrier(team);
 
     await_previous_kernel();
-    let_next_kernel_start();  // Any sooner, and its loads would hold up these gathers.
+    let_next_kernel_start();  // Any sooner, and its preloads would delay these gathers.
     if (thread < shares) early.add_to(sums, step.from);
     YOKE_ROLLED
     for (int share = thread + team_size; share < shares; share += team_size) {
@@ -175,7 +175,7 @@ struct StepTile : TileFormat {
 template <class Value>
 void step_tiles(Exec const& exec, Tiles<Value> const& tiles, Step<Value> const& step) {
   StepTile<Value> const kernel{{}, tiles, step};
-  // Two teams to a multiprocessor: one of this step, and one of the next.
+  // Two teams fit on a multiprocessor, so that the next step's can start during this step's.
   transfer::launch_with_occupancy<team_size, 2>(
       "yoke::neural::step_tiles", exec, tiles.tiles.extent_int(0), kernel.scratch_bytes(), kernel);
 }

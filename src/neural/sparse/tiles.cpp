@@ -5,8 +5,8 @@
 namespace yoke::neural {
 namespace {
 
-// A counting sort of some tiles' connections, by buckets of sources so narrow that the order within
-// one does not matter.
+// A counting sort of the tiles' connections by source, `at_once` tiles at a time. A bucket spans so
+// few sources that the order within it does not matter.
 template <class Value>
 struct Sort : TileFormat {
   Sort(Exec const& exec, Tiles<Value> const& filled, WiringStats const& stats)
@@ -21,7 +21,7 @@ struct Sort : TileFormat {
     in_tile = DeviceMatrix<int>(labelled(exec, "yoke::neural::in_tile"), at_once, blocks);
   }
 
-  // Calls visit(tile less `first`, piece within it, connection).
+  // Calls visit(tile index - first, piece within the tile, connection).
   template <class Visit>
   void for_connections(Exec const& exec, Pieces const& wiring, int first, int count,
                        Visit const& visit) const {
@@ -40,7 +40,7 @@ struct Sort : TileFormat {
         });
   }
 
-  // Turns the buckets' sizes into their places.
+  // Turns the buckets' sizes into offsets, by exclusive prefix sums.
   void place(Exec const& exec, int first, int count) const {
     Sort const sort = *this;
     Kokkos::parallel_for(
@@ -73,7 +73,7 @@ struct Sort : TileFormat {
 
   void fill(Exec const& exec, Pieces const& wiring, Arithmetic<Value> const& arithmetic) const {
     Sort const sort = *this;
-    // Padding adds its zeros to a sum for each lane, since additions to one would queue.
+    // Each lane's padding adds its zeros to a different sum, since atomics on one would serialise.
     Kokkos::parallel_for(
         "yoke::neural::pad_tiles", Range(exec, 0, tiles.entries.size()), KOKKOS_LAMBDA(Index at) {
           sort.tiles.entries(stored_at(at, groups_of_run / 2)) = at % group;
@@ -117,10 +117,10 @@ std::vector<Tile> cut_into_tiles(WiringStats const& stats, int multiprocessors) 
   constexpr int most_pieces = TileFormat::most_pieces;
   constexpr Index least_work = 4096;
   Index const work = stats.connections + stats.pieces();
-  // A little room, so that tiles of short pieces are cut by their work too.
+  // Leaves 2% slack, so that tiles of short pieces are also cut by work and not by piece count.
   Index const waves =
       math::divide_up(stats.pieces(), Index{multiprocessors} * most_pieces * 49 / 50);
-  // Each tile reads the values again, so somewhat fewer with fuller teams are faster.
+  // Every tile rereads the values, so slightly fewer tiles with fuller teams are faster.
   constexpr Index of_team = TileFormat::gpu_team * TileFormat::groups_of_run - piece_inputs;
   Index const full_teams = math::divide_up(stats.connections, of_team);
   bool const fill_teams = full_teams < multiprocessors && 4 * full_teams > 3 * multiprocessors;

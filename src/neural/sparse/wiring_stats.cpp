@@ -9,7 +9,7 @@ WiringStats::WiringStats(Wiring const& wiring) : neurons(wiring.neurons()) {
   for (float const weight : wiring.weights)
     largest_weight = std::max(largest_weight, fabsf(weight));
   std::vector<int> fan_in(neurons);
-  std::vector<int> lowest_source(neurons + 1, neurons);  // Of this neuron and all after it.
+  std::vector<int> lowest_source(neurons + 1, neurons);  // Over this and all later neurons.
   for (int neuron = neurons - 1; neuron >= 0; --neuron) {
     fan_in[neuron] = static_cast<int>(wiring.starts[neuron + 1] - wiring.starts[neuron]);
     lowest_source[neuron] = lowest_source[neuron + 1];
@@ -64,13 +64,8 @@ void WiringStats::count(std::vector<int> const& fan_in) {
 }
 
 void WiringStats::may_part_at(int neuron) {
-  constexpr int least_neurons = 256;  // Fewer would leave a team idle, and its slices padded.
+  constexpr int least_neurons = 256;  // Smaller parts would leave threads idle and slices padded.
   if (neuron == neurons || neuron - parts.back() >= least_neurons) parts.push_back(neuron);
-}
-
-int WiringStats::long_before(int neuron) const {
-  return static_cast<int>(std::lower_bound(long_neurons.begin(), long_neurons.end(), neuron) -
-                          long_neurons.begin());
 }
 
 }  // namespace yoke::neural

@@ -3,27 +3,24 @@
 #include <map>
 #include <vector>
 
-#include "yoke/neural/wiring.hpp"
+#include "yoke/neural/sparse.hpp"
 
-// What the host must know of a wiring to lay it out.
+// The host's analysis of a wiring, before it is laid out on the device.
 namespace yoke::neural {
 
-// A neuron with more inputs is long. Its sum is made in pieces of this many, which are then added
-// in order. That fixes a float's rounding, and spreads a huge row over the device.
+// A neuron with more inputs than this is called long. Its sum is split into pieces of this size,
+// which are then added in order. That fixes float rounding, and spreads a huge row over the device.
 constexpr int piece_inputs = 64;
 
-// A neuron with more pieces is a hub. Piece i is first added to chain i % piece_chains.
+// A neuron with more pieces is a hub. Its piece i is first added to partial sum i % piece_chains.
 constexpr int piece_chains = 128;
 
-// Pieces are numbered: first one for each neuron, empty if it is long, and then the long ones'.
+// Piece i < neurons is neuron i, and is empty if that is long. The long neurons' pieces follow.
 struct WiringStats {
   explicit WiringStats(Wiring const& wiring);
   explicit WiringStats(RandomWiring const& wiring);
 
   [[nodiscard]] int pieces() const { return static_cast<int>(lengths.size()); }
-
-  // How many long neurons come before this one.
-  [[nodiscard]] int long_before(int neuron) const;
 
   int neurons = 0;
   std::int64_t connections = 0;
@@ -31,15 +28,23 @@ struct WiringStats {
   std::map<int, std::int64_t> fan_ins;
   std::vector<std::uint8_t> lengths;  // (piece)
   std::vector<int> long_neurons;
-  std::vector<int> long_starts;  // (long neuron + 1): its first piece.
-  std::vector<int> hubs;         // Among the long neurons.
+  std::vector<int> long_starts;  // (long neuron + 1): the first piece of each.
+  std::vector<int> hubs;         // Indices into long_neurons.
 
-  // The first neurons of runs that no connection leaves, and the end. Tiny runs are joined.
+  // The boundaries of parts: ranges of neurons that no connection leaves. Tiny ones are merged.
   std::vector<int> parts = {0};
 
  private:
   void count(std::vector<int> const& fan_in);
   void may_part_at(int neuron);
 };
+
+using NetworkMaker = std::unique_ptr<SparseNetwork> (*)(Wiring const&, SparseSettings const&);
+
+// Returns a network that is renumbered breadth first internally, unseen by the caller. Returns null
+// unless that brings many sources near their neurons, as in a shuffled mesh but not a random graph.
+std::unique_ptr<SparseNetwork> renumber_if_nearer(Wiring const& wiring,
+                                                  SparseSettings const& settings,
+                                                  NetworkMaker make);
 
 }  // namespace yoke::neural

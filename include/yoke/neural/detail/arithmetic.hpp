@@ -6,13 +6,13 @@
 
 #include "yoke/core/math.hpp"
 
-// What a sparse network's neuron computes, in each kind of number.
+// The arithmetic of a sparse network's neuron, in floating or fixed point.
 namespace yoke::neural {
 
 enum class Activation { linear, tanh, relu, threshold };
 constexpr std::array<char const*, 4> activation_names = {"linear", "tanh", "relu", "threshold"};
 
-// A stored value counts units of 2^-value_bits, and a stored weight units of 2^-weight_bits.
+// Fixed-point scales: a value is stored in units of 2^-value_bits, a weight of 2^-weight_bits.
 struct Scales {
   static constexpr int least_weight_bits = -16;
   static constexpr int most_weight_bits = 30;
@@ -54,7 +54,7 @@ class Arithmetic {
   template <Activation activation>
   struct Known {};
 
-  // Calls work(Known<the activation>()), so that a loop within need not branch.
+  // Calls work(Known<activation>()), so that a loop inside `work` need not branch on it.
   template <class Work>
   YOKE_INLINE auto with_activation(Work const& work) const {  // NOLINT(modernize-use-nodiscard)
     if (activation_ == Activation::tanh) return work(Known<Activation::tanh>());
@@ -63,8 +63,8 @@ class Arithmetic {
     return work(Known<Activation::threshold>());
   }
 
-  // `drive` is the bias plus the input. An integer sum under 2^40 may come as a double, which gives
-  // the same value and suits a core's vectors.
+  // Returns a neuron's next value. `drive` is the bias plus the external input. An integer sum
+  // under 2^40 may be passed as a double, which gives the same value and vectorises on a CPU.
   template <Activation activation, class AnySum>
   [[nodiscard]] YOKE_INLINE Value next(Known<activation> /*known*/, AnySum sum, float drive) const {
     AnySum const total = with_drive(sum, drive);
@@ -100,19 +100,19 @@ class Arithmetic {
     return rintf(math::clamp(drive * one_, -0x1p30F, 0x1p30F));
   }
 
-  // Exact, in units of a value's last place over 2^down_.
+  // The result is exact, in units of 2^-down_ of a stored value's last place.
   [[nodiscard]] YOKE_INLINE std::int64_t with_drive(std::int64_t sum, float drive) const {
     return doubled(within(sum, (std::int64_t{1} << 61) >> up_), up_) +
            doubled(static_cast<int>(units_of(drive)), down_);
   }
-  // In units of a value's last place, and exact where nothing saturates.
+  // The result is in units of a stored value's last place, and exact unless it saturates.
   [[nodiscard]] YOKE_INLINE double with_drive(double sum, float drive) const {
     return fma(sum, double{weight_unit_}, double{units_of(drive)});
   }
-  // Never -0, whose sign would depend on a layout's padding.
+  // Adding 0 rules out -0, whose sign would depend on a layout's padding.
   static YOKE_INLINE float with_drive(float sum, float drive) { return sum + (drive + 0.0F); }
 
-  // In units of a value's last place; a half rounds up. Past 2^24 every activation has saturated.
+  // Rounds to a stored value's last place, a half upwards. Every activation saturates by 2^24.
   [[nodiscard]] YOKE_INLINE float shifted(std::int64_t total) const {
     std::int64_t const rounded = (total + doubled(1, down_) / 2) >> down_;
     return static_cast<float>(static_cast<int>(within(rounded, 1 << 24)));
