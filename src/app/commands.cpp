@@ -6,7 +6,6 @@
 #include "core/threads.hpp"
 #include "model/drawing.hpp"
 #include "process.hpp"
-#include "run/compare.hpp"
 #include "run/job.hpp"
 #include "run/provenance.hpp"
 #include "workloads/evolve/commands.hpp"
@@ -73,12 +72,6 @@ void init(std::string const& workload, std::vector<std::string> const& assignmen
   deck.set("workload=" + workload, "init");
   for (auto const& assignment : assignments) deck.set(assignment);
   fmt::print("{}", run::Job(deck, workloads()).deck.resolved_with_help());
-}
-
-bool compare(std::string const& first, std::string const& second) {
-  auto const comparison = run::compare(first, second);
-  fmt::print("{}", comparison.text);
-  return comparison.agree;
 }
 
 void info() {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "neural/deploy/drive.hpp"
 #include "yoke/run/driver.hpp"
 
 namespace yoke::app {
@@ -19,7 +20,13 @@ void run(DeckOptions const& options, io::Path const& folder, run::Existing exist
          run::Allocation const& allocation);
 void check(DeckOptions const& options, std::string const& picture);
 void init(std::string const& workload, std::vector<std::string> const& assignments);
-bool compare(std::string const& first, std::string const& second);
 void info();
+
+// These commands take a run's policy.json.
+void drive(std::vector<std::string> const& policies, io::LiveInput const& input,
+           neural::DriveOptions options);
+void export_policy(std::string const& policy, std::string const& name);
+void evaluate(std::string const& policy, DeckOptions const& deck,
+              std::vector<std::string> const& changes, bool as_json);
 
 }  // namespace yoke::app

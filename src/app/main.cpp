@@ -1,12 +1,12 @@
 #include <CLI/CLI.hpp>
-#include <fmt/format.h>
 
 #include <cstdio>
 #include <new>
 
+#include "commands.hpp"
 #include "io/text.hpp"
-#include "policy_commands.hpp"
 #include "process.hpp"
+#include "run/folder.hpp"
 
 namespace {
 
@@ -164,7 +164,7 @@ int dispatch(int argc, char** argv, run::Allocation& allocation) {
   } else if (*init) {
     app::init(workload, deck.assignments);
   } else if (*compare) {
-    return app::compare(folders[0], folders[1]) ? done : failed;
+    return run::compare(folders[0], folders[1]) ? done : failed;
   } else if (*drive) {
     app::drive(driving.policies, driving.input, driving.options);
   } else if (*to_c) {

@@ -1,11 +1,10 @@
-#include "policy_commands.hpp"
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <iostream>
 
+#include "commands.hpp"
 #include "process.hpp"
 #include "workloads/evolve/commands.hpp"
 

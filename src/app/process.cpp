@@ -29,7 +29,7 @@ void catch_signals(std::initializer_list<int> signals, int flags) {
 void restart_with_short_spins(char** argv) {
   if (std::getenv("GOMP_SPINCOUNT") != nullptr || std::getenv("OMP_WAIT_POLICY") != nullptr) return;
   if (omp_get_proc_bind() != omp_proc_bind_false) return;  // A restart would inherit one core.
-  if (getauxval(AT_BASE) == 0) return;  // Started through the loader, which /proc would name.
+  if (getauxval(AT_BASE) == 0) return;  // Run through ld.so, which /proc/self/exe would name.
   setenv("GOMP_SPINCOUNT", "3000", 0);  // Some tens of microseconds.
   std::error_code ignored;              // If this fails, the program goes on as it is.
   execv(std::filesystem::read_symlink("/proc/self/exe", ignored).c_str(), argv);

@@ -2,7 +2,7 @@
 
 #include "yoke/core/stop.hpp"
 
-// What the program does to its process. The library does none of this.
+// Process-wide setup. Only the program does this, and never the library.
 namespace yoke::app {
 
 // GNU OpenMP spins for milliseconds at each barrier, which beside a busy process starves the very
@@ -10,8 +10,8 @@ namespace yoke::app {
 // with a shorter spin: call it first. It leaves alone a user's own wait policy, and pinned threads.
 void restart_with_short_spins(char** argv);
 
-// The signals that stop a run request the returned token. So do those that stop a command, but
-// there a second one ends the program at once, in case the first finds it waiting to write.
+// These install handlers that turn stop signals into a request on the returned token. For commands
+// other than `run`, a second signal ends the program at once, in case it is blocked on a write.
 StopToken catch_run_signals();
 StopToken catch_command_signals();
 

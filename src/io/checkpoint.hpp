@@ -4,8 +4,8 @@
 
 #include "yoke/io/hdf5.hpp"
 
-// An HDF5 file behind a seal: a line of text with the format and a checksum of all that follows.
-// HDF5 has no checksums on its own structure, and can crash where that is damaged.
+// A checkpoint is an HDF5 file whose user block has a header line: the format and a checksum of the
+// rest. HDF5 has no checksums on its own structure, and can crash where that is damaged.
 namespace yoke::io {
 
 constexpr int checkpoint_format = 1;
@@ -13,7 +13,7 @@ constexpr int checkpoint_format = 1;
 // Replaces the file only once the new one is whole and on disk.
 void write_checkpoint(Path const& path, std::function<void(Hdf5Writer&)> const& fill);
 
-// Whether the file begins as one does. It may be damaged all the same.
+// Returns whether the file begins like a checkpoint. It may still be damaged.
 bool is_checkpoint(Path const& path);
 
 // Throws InputError unless the file is exactly as written, in a format that this release reads.

@@ -11,7 +11,7 @@
 namespace yoke::io {
 namespace {
 
-// Of a number with a point or a comma in it.
+// Returns whether the point or comma in a number could be a thousands separator, as in 1.250.
 bool could_mark_thousands(std::string_view number) {
   number.remove_prefix(number.find_first_of("0123456789.,"));
   std::size_t const mark = number.find_first_not_of("0123456789");
@@ -21,7 +21,8 @@ bool could_mark_thousands(std::string_view number) {
 
 }  // namespace
 
-// A quote that is not closed must not take the rows after it for text. Nor must two such.
+// Reads a quoted cell, which may span lines. A stray quote must not swallow the rows after it, even
+// if a second stray quote seems to close it.
 void CsvReader::read_quoted(std::string& cell) {
   std::size_t& at = place_.offset;
   for (;; ++at) {
@@ -36,7 +37,7 @@ void CsvReader::read_quoted(std::string& cell) {
   auto const lines = split(cell, cell.find('\n') == std::string::npos ? "\r" : "\n");
   std::size_t const after = std::min(text_.find_first_not_of(' ', at), text_.size());
   bool const ends_cell = separator_ == ' ' || text_[after] == separator_ || text_[after] <= '\r';
-  // Rows that it has swallowed have a row's separators. The last of them ends at this column.
+  // Swallowed rows would have a full row's separators, and the last of them end at this column.
   std::size_t const column = cells_.size() - 1;
   auto const is_row = [&](std::string_view line, std::size_t separators) {
     return separator_ != ' ' && separators > 0 &&
@@ -52,7 +53,7 @@ void CsvReader::read_quoted(std::string& cell) {
   place_.line += lines.size() - 1;
 }
 
-// "#" alone in its cell is a column of row numbers.
+// A "#" alone in its cell is no comment: it is the heading of a column of row numbers.
 bool CsvReader::at_comment() const {
   std::string_view const rest = std::string_view(text_).substr(place_.offset);
   std::size_t const start = rest.find_first_not_of(" \t");

@@ -11,20 +11,20 @@ namespace yoke::io {
 
 using Cells = std::vector<std::string>;
 
-// How to know a kind of table under its titles.
+// Tells the header and the data of one kind of table from any title rows above them.
 struct TableLayout {
-  // Above 0 for a row that may be the header. The highest wins, and of equals the later.
+  // Returns more than 0 for a possible header. The highest score wins, and the later row on a tie.
   std::function<int(Cells const&)> header_score;
-  // Whether any other row is data.
+  // Returns whether a row that is no header is data.
   std::function<bool(Cells const&)> is_data;
 };
 
-// A table as people and spreadsheets save it: UTF-8, cells parted by commas, semicolons, tabs,
-// bars or spaces, with any line ends. Titles above it, empty rows and "#" comments are passed over.
-// Every complaint is an InputError that names the file and the line.
+// Reads a table as people and spreadsheets save it: UTF-8, with cells separated by commas,
+// semicolons, tabs, bars or spaces, and any line ends. It skips titles, empty rows and "#"
+// comments. Every error is an InputError that names the file and the line.
 class CsvReader {
  public:
-  // Starts at the top. find_table() comes next.
+  // Starts at the top of the text. Call find_table() next.
   CsvReader(std::string text, std::string origin);
 
   // The header is the row that has one of `names`, which are in lower case. Without one, the data
@@ -35,10 +35,10 @@ class CsvReader {
   // moves to just before the first data. Returns false if it finds neither in the first 100 rows.
   bool find_table(TableLayout const& layout);
 
-  // As they are written. None if there is no header.
+  // Returns the headings as they are written, or none if there is no header.
   [[nodiscard]] Cells const& header() const { return header_; }
 
-  // Of the row that comes last in the file, and so is no title.
+  // Returns the cells of the file's last row, which shows the data's shape since it is no title.
   [[nodiscard]] Cells const& last_cells() const { return last_cells_; }
 
   // The column whose heading is `name` in any case, with or without a unit in brackets.
@@ -53,7 +53,7 @@ class CsvReader {
 
   struct Place {
     std::size_t offset = 0;
-    std::size_t line = 0;  // The last that was read.
+    std::size_t line = 0;  // The number of the last line that was read.
   };
 
   // After return_to(), next() gives the row that followed the place.
@@ -63,28 +63,28 @@ class CsvReader {
   [[nodiscard]] bool at_last_row();
   [[nodiscard]] std::size_t line() const { return place_.line; }
 
-  // Of the row, without those that are empty at its end.
+  // Returns the cells of the current row, without trailing empty ones.
   [[nodiscard]] Cells const& cells() const { return cells_; }
 
-  // Whether the row is there only by take_hash_rows().
+  // Returns whether the row would have been a comment without take_hash_rows().
   [[nodiscard]] bool is_hash_row() const { return commented_; }
 
-  // Refuses an empty one.
+  // Throws if the cell is empty or missing.
   [[nodiscard]] std::string const& cell(std::size_t column) const;
 
-  // Takes a decimal comma too. Refuses a comma or a point that could be a mark of thousands.
+  // These accept a decimal comma too, but throw if a comma or point could separate thousands.
   [[nodiscard]] double number(std::size_t column) const;
   [[nodiscard]] double finite_number(std::size_t column, double largest) const;
 
-  // As number(), for a cell as parse_reading() takes it. One that is_missing() gives NaN.
+  // Like number(), but accepts what parse_reading() does, and returns NaN for a missing value.
   [[nodiscard]] double reading(std::size_t column) const;
 
   [[noreturn]] void refuse(std::string const& complaint) const;
 
  private:
   struct Mark {
-    std::string example;    // A number that has it.
-    bool doubtful = false;  // As in 1.250.
+    std::string example;    // A number in which this decimal mark was seen.
+    bool doubtful = false;  // It could be a thousands separator, as in 1.250.
   };
 
   void check_marks(std::string const& number) const;
@@ -99,34 +99,34 @@ class CsvReader {
   Place place_;
   char separator_ = ',';
   Cells header_, cells_, last_cells_;
-  bool commented_ = false;  // The row that was read last.
+  bool commented_ = false;  // Whether the last row read is a comment.
   bool takes_hash_rows_ = false;
   mutable Mark point_, comma_;
 };
 
-// Commas separate, unless semicolons, bars or bare tabs do: then a comma is a decimal mark. A line
-// with none of them has spaces.
+// Guesses a line's separator. Tabs that are not padding, semicolons and bars win over commas, which
+// are then decimal marks. A line with none of these is separated by spaces.
 char separator_of(std::string_view line);
 
-// A number with a decimal point or comma.
+// Parses a number with a decimal point or comma.
 std::optional<double> parse_cell(std::string const& cell);
 
-// A switch's state: 1 for true, on or yes, and 0 for their opposites, in any letter case.
+// Parses true, on or yes, and their opposites, in any letter case.
 std::optional<bool> parse_switch(std::string_view cell);
 
-// What a sensor gave: a number, one with a percent sign (50% is 50), or a switch's state.
+// Parses a sensor reading: a number, a percentage (50% is 50), or a switch's state as 1 or 0.
 std::optional<double> parse_reading(std::string const& cell);
 
-// Empty, or a word for no value, such as NaN, NA, null or #N/A.
+// Returns whether the cell is empty or a word for a missing value, such as NaN, NA, null or #N/A.
 bool is_missing(std::string_view cell);
 
 // A heading in lower case, without a unit in brackets.
 std::string csv_heading(std::string_view cell);
 
-// Also a mistyped number, which must be refused and not passed over as a title.
+// Is also true for a mistyped number, which must be reported and not skipped as a title.
 bool looks_numeric(std::string const& cell);
 
-// A cell that a spreadsheet shows as this text, and never runs as a formula.
+// Quotes text as a cell that a spreadsheet shows as it is, and never runs as a formula.
 std::string csv_text(std::string_view text);
 
 }  // namespace yoke::io

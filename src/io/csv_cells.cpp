@@ -1,4 +1,4 @@
-// What a table's cell holds.
+// Parses and formats single cells.
 
 #include <algorithm>
 #include <array>

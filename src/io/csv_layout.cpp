@@ -1,4 +1,4 @@
-// Where a table starts in its file, and what parts its cells.
+// Finds a table's separator, and where the table starts in its file.
 
 #include <algorithm>
 
@@ -42,7 +42,7 @@ CsvReader::CsvReader(std::string text, std::string origin, std::vector<std::stri
     throw InputError(origin_ + " does not begin with a header or with numbers");
 }
 
-// Comments may follow the table. Where the data are all like comments, the last is taken.
+// Trailing comments are skipped. If every line looks like a comment, the last line is used.
 void CsvReader::read_last_row() {
   Place const top = place_;
   std::optional<std::size_t> chosen;
@@ -60,7 +60,7 @@ void CsvReader::read_last_row() {
     if (!is_comment) break;
   }
   if (!chosen) return;
-  // Line numbers are not known here, so any fault is left for the reading from the top.
+  // Line numbers are not known here, so any error is left for the pass from the top to report.
   try {
     place_.offset = *chosen;
     read_row();
@@ -96,7 +96,7 @@ bool CsvReader::find_table(TableLayout const& layout) {
     }
     if (cells_.empty() || (commented_ && cells_.size() != last_cells_.size())) continue;
     rows += commented_ ? 0 : 1;
-    // A comment never counts over a header that is none.
+    // Scores are doubled so that a commented header loses a tie with an uncommented one.
     if (int const score = 2 * layout.header_score(cells_); score > 0) {
       if (score - int{commented_} < best) continue;
       best = score - int{commented_};

@@ -7,7 +7,6 @@
 
 #include "key_names.hpp"
 #include "text.hpp"
-#include "yoke/core/error.hpp"
 
 namespace yoke::io {
 
@@ -87,7 +86,7 @@ std::string Deck::print(bool with_help) const {
         text += fmt::format("# {}\n# Takes {}.{}\n", entry.help, entry.allowed,
                             entry.resume != OnResume::fixed ? " May change at --resume." : "");
       }
-      // A deck to edit leaves derived settings open, so that they follow the keys that they need.
+      // `yoke init` leaves derived settings as 0 or "auto", so that they follow other keys.
       bool const open = with_help && given(entry.key) == nullptr &&
                         (entry.preset == "0" || entry.preset == "\"auto\"");
       text += fmt::format("{} = {}\n", name_of(entry.key), open ? entry.preset : entry.value);
@@ -103,7 +102,7 @@ std::optional<std::string> Deck::conflict_with(Deck const& earlier) const {
       return fmt::format("{} was {} and is now {}", entry.key, old->value, entry.value);
     }
   }
-  // A table that the user names has come, gone or moved.
+  // Checks whether a user-named table was added, removed or reordered.
   auto const named_tables = [](Deck const& deck) {
     std::vector<std::string> tables;
     for (auto const& entry : deck.declared_) {
@@ -118,7 +117,7 @@ std::optional<std::string> Deck::conflict_with(Deck const& earlier) const {
   auto const before = named_tables(earlier);
   auto const [one, other] = std::mismatch(now.begin(), now.end(), before.begin(), before.end());
   if (one != now.end()) return fmt::format("the deck had {} where it now has {}", *other, *one);
-  // Such a table has one of several keys, such as a body's mass or its density.
+  // Such a table may also switch between alternative keys, such as a body's mass and density.
   for (auto const& entry : declared_) {
     bool const named = std::count(entry.key.begin(), entry.key.end(), '.') > 1;
     if (named && earlier.declared(entry.key) == nullptr)

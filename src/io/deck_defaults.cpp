@@ -1,4 +1,4 @@
-// Values that are not the defaults: those that a resume takes over, and those set to no effect.
+// Tracks non-default values: those that a resume takes over, and those that have no effect.
 
 #include <fmt/format.h>
 
@@ -67,7 +67,7 @@ std::vector<std::string> Deck::stored_departures() const {
   return departures;
 }
 
-// A file that spells out every default, as `yoke init` does, has set nothing.
+// A file that spells out every default, as `yoke init` does, gets no warnings.
 void Deck::mark_unused(std::string const& key_or_table, std::string const& reason) {
   for (Declared const& entry : declared_) {
     if (entry.key != key_or_table && !lies_under(entry.key, key_or_table)) continue;

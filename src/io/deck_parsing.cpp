@@ -8,7 +8,6 @@
 
 #include "key_names.hpp"
 #include "text.hpp"
-#include "yoke/core/error.hpp"
 #include "yoke/io/deck.hpp"
 
 namespace yoke::io {
@@ -204,7 +203,7 @@ std::map<std::string, std::string> Deck::mapping(std::string const& key, std::st
     for (auto entry = values->lower_bound(key + '.');
          entry != values->end() && lies_under(entry->first, key); entry = values->erase(entry)) {
       entries[entry->first.substr(key.size() + 1)] = entry->second;
-      // In one piece, for refuse().
+      // The table as a whole gets an entry too, so that refuse() can say where it was given.
       given_[key] = {{}, "a table", entry->second.origin, {}, entry->second.source};
     }
   }

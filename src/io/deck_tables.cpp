@@ -5,10 +5,9 @@
 
 #include "key_names.hpp"
 #include "text.hpp"
-#include "yoke/core/error.hpp"
 #include "yoke/io/deck.hpp"
 
-// Tables that the user names, and those that come from a second file.
+// Handles user-named tables, and tables that are inherited from a second file.
 namespace yoke::io {
 
 std::vector<std::string> Deck::tables(std::string const& table, std::size_t most) const {
@@ -71,7 +70,7 @@ void Deck::refuse_table(std::string const& table, std::string const& complaint) 
   throw InputError(fmt::format("{}: {} {}", origin_of(table), table, complaint));
 }
 
-// A table that the user names is known by its line, and any other by its file.
+// Messages locate a user-named table by its line, and any other table by the deck's file.
 std::string const& Deck::origin_of(std::string const& table) const {
   auto const found = std::find_if(headings_.begin(), headings_.end(),
                                   [&](Heading const& heading) { return heading.table == table; });

@@ -1,4 +1,4 @@
-// A key's value, as the type that a workload asks for.
+// Converts a key's value to the type that a workload asks for.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,7 +9,6 @@
 
 #include "key_names.hpp"
 #include "text.hpp"
-#include "yoke/core/error.hpp"
 #include "yoke/io/deck.hpp"
 
 namespace yoke::io {

@@ -7,7 +7,7 @@ namespace yoke::io {
 // Owns a file descriptor.
 class Descriptor {
  public:
-  Descriptor() = default;
+  explicit Descriptor(int number = -1) : number_(number) {}
   ~Descriptor() { reset(); }
   Descriptor(Descriptor const&) = delete;
   Descriptor& operator=(Descriptor const&) = delete;
@@ -20,7 +20,7 @@ class Descriptor {
   [[nodiscard]] int get() const { return number_; }
 
  private:
-  int number_ = -1;
+  int number_;
 };
 
 }  // namespace yoke::io

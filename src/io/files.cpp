@@ -14,6 +14,7 @@
 #include <system_error>
 #include <utility>
 
+#include "descriptor.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
 
@@ -34,7 +35,7 @@ void put_text(Path const& path, TextSource const& source, std::ios::openmode mod
 }  // namespace
 
 std::string read_text(Path const& path, std::size_t limit) {
-  // zlib passes on as they are the files that it has nothing to unpack from.
+  // zlib reads a file that is not compressed as it is.
   std::unique_ptr<gzFile_s, int (*)(gzFile)> const file(gzopen(path.c_str(), "re"), gzclose);
   if (!file)
     throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
@@ -43,7 +44,7 @@ std::string read_text(Path const& path, std::size_t limit) {
     if (bytes <= limit) return;
     throw InputError(fmt::format("{}: longer than the limit of {} bytes", path.string(), limit));
   };
-  std::error_code unknown;  // As of a pipe.
+  std::error_code unknown;  // A pipe, for one, has no size.
   if (auto const size = file_size(path, unknown); !unknown) {
     require_room(size);
     text.reserve(size);
@@ -82,7 +83,7 @@ void write_within(Path const& path, std::size_t offset, std::string_view bytes) 
       error = errno == EINTR ? 0 : errno;
       continue;
     }
-    // Otherwise the disk would idle until the cache is full, and the last sync take all that time.
+    // Without this the disk would idle until the cache is full, and the final sync would be slow.
     if (written >= 1 << 20) sync_file_range(descriptor, at, written, SYNC_FILE_RANGE_WRITE);
     bytes.remove_prefix(written);
     at += written;
@@ -92,11 +93,9 @@ void write_within(Path const& path, std::size_t offset, std::string_view bytes) 
 }
 
 void sync(Path const& path) {
-  int const descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) fail_to_write(path, errno);
-  int const error = fsync(descriptor) == 0 ? 0 : errno;
-  close(descriptor);
-  if (error != 0 && error != EINVAL) fail_to_write(path, error);  // EINVAL: nothing here can sync.
+  Descriptor const file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  // EINVAL only means that this kind of file cannot be synced.
+  if (file.get() < 0 || (fsync(file.get()) != 0 && errno != EINVAL)) fail_to_write(path, errno);
 }
 
 std::string checksum(Path const& path, std::size_t offset) {

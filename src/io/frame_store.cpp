@@ -12,7 +12,7 @@ namespace {
 
 constexpr char const* subfolder = "frames";
 constexpr char const* dataset = "frames";
-constexpr std::size_t most_segments = 100;  // Each adds half, so no disk holds that many.
+constexpr std::size_t most_segments = 100;  // Each adds 50% capacity, so no disk holds that many.
 
 Path segment_name(std::size_t index) { return Path(subfolder) / fmt::format("{:02}.h5", index); }
 
@@ -65,7 +65,7 @@ bool FrameStore::is_segment(Path const& path) {
   }
 }
 
-// They grow, so that a reader need not keep thousands open.
+// Segments grow geometrically, so that a reader need not keep thousands of files open.
 FrameStore::Segment FrameStore::next_segment() const {
   constexpr std::size_t least_bytes = 1 << 20;
   std::size_t const first = segments_.empty() ? 0 : segments_.back().end;
@@ -82,7 +82,7 @@ void FrameStore::add_segment() {
   Path const path = folder_ / segment_name(segments_.size());
   if (exists(symlink_status(path)))
     throw Halted(path.string() + " is not this run's, and is in the way of its frames: move it");
-  StagedFile const staged(path);  // A segment that is half made could not be told from a user's.
+  StagedFile const staged(path);  // A half-written segment would look like a user's file.
   Hdf5Writer file(staged.path());
   file.note("format", format);
   file.note("first_frame", static_cast<double>(segment.first));
@@ -107,7 +107,7 @@ void FrameStore::reserve(std::size_t frames, double spare_bytes) {
                                folder_.string(), format_bytes(static_cast<double>(disk.available)),
                                format_bytes(static_cast<double>(frame_bytes_))));
     }
-    affordable_ = written + fitting / 8;  // Others may be filling it too.
+    affordable_ = written + fitting / 8;  // Other programs may be filling the disk too.
   }
   try {
     while (next_segment().first < frames) add_segment();
@@ -134,7 +134,7 @@ void FrameStore::append(void const* bytes, std::size_t frames) {
 }
 
 // A drive's own cache, or a virtual machine's host, can hold gigabytes until it is asked to flush.
-// Asked only by sync(), it would keep the solver waiting for all of them.
+// If only sync() flushed, the solver would wait for all of that at once.
 void FrameStore::flush_in_background() {
   constexpr std::size_t least_bytes = 64 << 20;
   if ((written_ - flushed_) * frame_bytes_ < least_bytes) return;

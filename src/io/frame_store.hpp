@@ -8,8 +8,8 @@
 
 namespace yoke::io {
 
-// Equal frames in the HDF5 files of a subfolder. Each segment is made whole, with room for its
-// frames, before those are written into it. Its structure never changes, so no crash can harm it.
+// Stores frames of equal size in a subfolder of HDF5 files, the segments. Each is preallocated and
+// its metadata never change afterwards, so a crash while frames are written cannot corrupt it.
 class FrameStore {
  public:
   static constexpr int format = 1;
@@ -17,30 +17,28 @@ class FrameStore {
   // Keeps the first `frames` that the run's folder holds. Throws InputError if those are not there.
   FrameStore(Path folder, Axis const& values, bool single_precision, std::size_t frames);
 
-  // Every name that a segment may get, from the run's folder.
+  // Returns every path that a segment may get, relative to the run's folder.
   static std::vector<std::string> segment_names();
 
-  // Whether a store made this file. It writes over and removes no other.
+  // Returns whether a FrameStore made this file. It never overwrites or removes any other.
   static bool is_segment(Path const& path);
 
-  [[nodiscard]] std::size_t frame_bytes() const { return frame_bytes_; }
-
-  // Makes room for so many in all. Throws Halted if that would leave the disk under `spare_bytes`.
+  // Makes room for `frames` in all. Throws Halted if that would leave under `spare_bytes` free.
   void reserve(std::size_t frames, double spare_bytes);
 
-  // Adds frames for which there is room. It calls no HDF5, and may run beside reserve().
+  // Adds frames that have been reserved. It calls no HDF5, and may run concurrently with reserve().
   void append(void const* bytes, std::size_t frames);
 
-  // Returns when all so far are on the disk.
+  // Returns once all appended frames are on the disk.
   void sync();
 
-  // Gives a file in the run's folder a virtual dataset of them all, and frees unused segments.
+  // Adds a virtual dataset of all frames to a file in the run's folder; removes unused segments.
   void publish(Hdf5Writer& file, std::string const& name);
 
  private:
   struct Segment {
-    std::size_t first, end;  // Frames.
-    std::size_t offset;      // Of the first, in the file.
+    std::size_t first, end;  // It holds the frames [first, end).
+    std::size_t offset;      // The byte offset of its first frame in its file.
   };
 
   [[nodiscard]] Segment next_segment() const;
@@ -53,12 +51,12 @@ class FrameStore {
   Axis values_;
   bool single_precision_;
   std::size_t frame_bytes_;
-  std::size_t affordable_ = 0;  // Frames in all, before the free space needs another look.
+  std::size_t affordable_ = 0;  // The frame count up to which free space is not checked again.
   std::size_t synced_;
   std::size_t flushed_;             // Frames that are on the disk once `flush_` has ended.
   std::shared_future<void> flush_;  // Shared, so that a failure is thrown every time.
 
-  std::mutex mutex_;  // Over the rest.
+  std::mutex mutex_;  // Guards the members below.
   std::vector<Segment> segments_;
   std::size_t written_;
 };

@@ -10,7 +10,7 @@
 
 #include "yoke/io/hdf5.hpp"
 
-// What the writer and the reader share of HDF5's C interface.
+// Wrappers of HDF5's C interface that the writer and the reader share.
 namespace yoke::io {
 
 template <class T>
@@ -33,7 +33,7 @@ inline void require_filled(bool filled, Path const& path) {
   if (!filled) throw std::length_error("the values do not fill their axes in " + path.string());
 }
 
-// A run of calls on one file. It turns failures into exceptions, and closes what it was handed.
+// A scope for HDF5 calls on one file. It throws on failures, and closes the ids passed to hold().
 class Calls {
  public:
   Calls(char const* verb, Path const& path) : verb_(verb), path_(path) { errno = 0; }
@@ -139,7 +139,7 @@ class Calls {
   std::vector<hid_t> held_;
 };
 
-// Drafts are private and folders are locked already, and cluster file systems may have no locks.
+// HDF5's locks are needless, as drafts are private and folders locked, and clusters may lack them.
 inline hid_t access_without_locks(Calls& calls) {
   hid_t const access = calls.hold(H5Pcreate(H5P_FILE_ACCESS));
   calls.check(H5Pset_file_locking(access, false, true));

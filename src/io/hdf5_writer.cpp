@@ -13,7 +13,7 @@ hid_t access_in_memory(Calls& calls) {
   return access;
 }
 
-// HDF5 first tries to open a file of this name, and there can be none.
+// HDF5 first tries to open an in-memory file's name on disk, so this name must never exist.
 constexpr char const* no_file = "/dev/null/image";
 
 }  // namespace
@@ -140,10 +140,7 @@ void Hdf5Writer::note(std::string const& name, int number) {
   calls.attach(file_, name.c_str(), H5T_NATIVE_INT, calls.space({}), &number);
 }
 
-void Hdf5Writer::close() {
-  Calls const calls("write", path_);
-  calls.check(H5Fclose(std::exchange(file_, -1)));
-}
+void Hdf5Writer::close() { Calls("write", path_).check(H5Fclose(std::exchange(file_, -1))); }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define YOKE_INSTANTIATE(T)                                                                \

@@ -12,7 +12,7 @@ struct Heading {
   std::string whole, stem, unit;
 };
 
-// JSON holds only UTF-8, so a policy has this mark where its file had a letter of another encoding.
+// JSON holds only UTF-8, so a policy has this character where a heading had another encoding.
 constexpr std::string_view lost_letter = "\uFFFD";
 
 std::string with_letters_lost(std::string_view text) {

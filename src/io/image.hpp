@@ -5,18 +5,18 @@
 
 #include "yoke/io/files.hpp"
 
-// PNG, JPEG, TIFF, BMP and binary PGM or PPM, as a viewer shows them: upright, over a backdrop,
-// and with white where the data have it. Every complaint is an InputError that names the file.
+// Reads PNG, JPEG, TIFF, BMP and binary PGM or PPM as a viewer shows them: upright, composited on a
+// background, and scaled to the data's white level. Every error is an InputError naming the file.
 namespace yoke::io {
 
 struct ImageSize {
   static constexpr int max_side = 32'768;
-  static constexpr double max_bytes = 1 << 30;  // Of all channels, decoded.
+  static constexpr double max_bytes = 1 << 30;  // The limit on the decoded size of all channels.
 
   int width = 0;
   int height = 0;
   double bytes = 0;
-  bool more_pages = false;  // Only the first is read.
+  bool more_pages = false;  // Only the first page is read.
 };
 
 struct Image {
@@ -28,17 +28,17 @@ struct Image {
 
 enum class Tone {
   grey,          // OpenCV's luma, in 8 bits.
-  only_black_0,  // The same, but the faintest colour is at least 1.
+  only_black_0,  // The same, but only pure black becomes 0.
   mask,          // 255 where a pixel is neither black nor transparent.
 };
 
-// Refuses, without decoding it, a file that is no image or is past the limits.
+// Reads only the header. Throws if the file is no image or exceeds the limits.
 ImageSize inspect_image(Path const& path);
 
-// Also refuses one that is damaged or cut short.
+// Also throws if the image is damaged or truncated.
 Image read_image(Path const& path, Tone tone);
 
-// A folder's entries, in the order of their names. An image is known by its ending.
+// A folder's entries, sorted by name. Images are recognised by their extensions.
 struct ImageFolder {
   std::vector<Path> images, skipped;
 };

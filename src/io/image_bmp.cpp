@@ -8,7 +8,7 @@
 namespace yoke::io {
 namespace {
 
-// stb fills in the rest of a truncated file without a word, so it reads through this.
+// stb silently pads a truncated file, so it reads through these callbacks, which notice the end.
 struct Source {
   std::string_view rest;
   bool exhausted = false;

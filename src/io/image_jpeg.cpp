@@ -4,7 +4,7 @@
 
 #include "raster.hpp"
 
-// They need FILE and size_t, and the second needs the first.
+// These two need FILE and size_t to be declared, and jerror.h needs jpeglib.h.
 // clang-format off
 #include <jpeglib.h>
 #include <jerror.h>
@@ -51,13 +51,13 @@ class JpegReader {
       }
       jpeg_finish_decompress(&jpeg_);
     });
-    if (raster.channels == 4) inks_to_colours(raster);
+    if (raster.channels == 4) cmyk_to_rgb(raster);
     return raster;
   }
 
  private:
-  // CMYK is stored inverted, as Adobe's programs began to.
-  static void inks_to_colours(Raster& raster) {
+  // JPEG files store CMYK inverted, following Adobe's convention.
+  static void cmyk_to_rgb(Raster& raster) {
     for (std::size_t i = 0; i < raster.data.size(); i += 4) {
       std::uint8_t* const pixel = &raster.data[i];
       for (int ink = 0; ink < 3; ++ink) pixel[ink] = (pixel[ink] * pixel[3] + 127) / 255;
@@ -65,7 +65,7 @@ class JpegReader {
     }
   }
 
-  // libjpeg leaves by longjmp, so `calls` must own nothing.
+  // libjpeg reports errors by longjmp, so `calls` must hold no object with a destructor.
   template <class Calls>
   void guarded(Calls const& calls) {
     if (setjmp(exit_) != 0) {
@@ -81,7 +81,7 @@ class JpegReader {
     std::longjmp(reader.exit_, 1);
   }
 
-  // After these it would make up pixels, whose border is a line.
+  // After these warnings libjpeg would invent pixels, whose border would be detected as a line.
   static void warn(j_common_ptr jpeg, int /*level*/) {
     int const code = jpeg->err->msg_code;
     if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||

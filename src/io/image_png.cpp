@@ -16,7 +16,7 @@ class PngReader {
         info_(png_create_info_struct(png_)) {
     if (info_ == nullptr) throw std::bad_alloc();
     png_set_read_fn(png_, this, supply);
-    png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // Raster has the limits.
+    png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // Raster checks the size instead.
   }
   PngReader(PngReader const&) = delete;
   PngReader& operator=(PngReader const&) = delete;
@@ -59,7 +59,7 @@ class PngReader {
     });
   }
 
-  // libpng leaves by longjmp, so `calls` must own nothing.
+  // libpng reports errors by longjmp, so `calls` must hold no object with a destructor.
   template <class Calls>
   void guarded(Calls const& calls) {
     if (setjmp(png_jmpbuf(png_)) != 0) throw failure_;

@@ -6,8 +6,8 @@
 
 namespace yoke::io {
 
-// Three numbers, and then the samples as they are. stb hides the third and swaps the bytes of
-// 16-bit samples, and libnetpbm is partly under the GPL.
+// The format is width, height and maximum value, and then raw samples. It is parsed here since stb
+// hides the maximum and swaps the bytes of 16-bit samples, and libnetpbm is partly under the GPL.
 Raster decode_pnm(std::string_view file, Extent extent) {
   std::array<std::int64_t, 3> fields{};
   std::size_t at = 2;

@@ -84,7 +84,7 @@ class TiffReader {
     return format_ == SAMPLEFORMAT_UINT && bits_ >= 1 && bits_ <= 16;
   }
 
-  // None for packed samples, or for those of a rare kind.
+  // Returns null for bit-packed samples, and for unsupported sample formats.
   [[nodiscard]] Reader reader() const {
     bool const sign = format_ == SAMPLEFORMAT_INT;
     if (format_ == SAMPLEFORMAT_IEEEFP)
@@ -106,7 +106,7 @@ class TiffReader {
     });
   }
 
-  // Floats and wide or signed integers have no white, so their range is shown.
+  // Floats and wide or signed integers have no white level, so their range is scaled to fit.
   void read_measurements(Raster& raster, int colours) {
     double low = std::numeric_limits<double>::max();
     double high = -low;
@@ -123,7 +123,7 @@ class TiffReader {
     raster.allocate();
     each_sample(raster, [&](std::size_t place, int channel, double value) {
       double share = channel == colours ? value / opaque : (value - low) / (high - low);
-      share = share > 0 ? std::min(share, 1.0) : 0;  // Not a number is black.
+      share = share > 0 ? std::min(share, 1.0) : 0;  // NaN becomes black.
       if (photometric_ == PHOTOMETRIC_MINISWHITE && channel < colours) share = 1 - share;
       raster.set_sample(place, static_cast<std::uint16_t>(std::ceil(share * raster.white)));
     });
@@ -173,7 +173,7 @@ class TiffReader {
     }
   }
 
-  // Palettes, CMYK, YCbCr and Lab. Asked for the file's own orientation, libtiff flips nothing.
+  // Reads palettes, CMYK, YCbCr and Lab. Given the file's own orientation, libtiff flips nothing.
   void read_as_rgba(Raster& raster) {
     std::vector<std::uint32_t> pixels(raster.pixels());
     if (TIFFReadRGBAImageOriented(tiff_.get(), raster.width, raster.height, pixels.data(),

@@ -4,7 +4,7 @@
 
 namespace yoke::io {
 
-// With its final dot.
+// Returns the table part of a dotted key, with its final dot.
 inline std::string table_of(std::string const& key) { return key.substr(0, key.rfind('.') + 1); }
 
 inline std::string name_of(std::string const& key) { return key.substr(key.rfind('.') + 1); }

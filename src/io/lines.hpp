@@ -8,19 +8,19 @@
 
 #include "yoke/io/files.hpp"
 
-// Text that is still arriving.
+// Reads text as it arrives from a pipe, a growing file or a serial device.
 namespace yoke::io {
 
 // Waits for at least a byte, and returns how many it wrote: 0 at the end.
 using ByteSource = std::function<std::size_t(char* into, std::size_t most)>;
 
 struct LiveInput {
-  Path path;            // Empty: standard input.
+  Path path;            // If empty, standard input is read.
   bool follow = false;  // At the end of a file, wait for more.
-  int baud = 0;         // Of a serial device; 0: as it is set.
+  int baud = 0;         // For a serial device; 0 keeps its current rate.
 };
 
-// A pipe, a file or a serial device. The source throws Interrupted after a request to stop.
+// Opens a pipe, a file or a serial device. The source throws Interrupted after a request to stop.
 ByteSource open_live(LiveInput const& input);
 
 // Whether it is a serial line, which has usually been sending since before it was opened.
@@ -33,7 +33,7 @@ class LineReader {
 
   explicit LineReader(ByteSource source) : source_(std::move(source)), buffer_(longest + 1) {}
 
-  // Valid until the next call. A line past the limit is cut to one byte more than that.
+  // The line is valid until the next call. One over the limit is cut to `longest` + 1 bytes.
   std::optional<std::string_view> next();
 
   [[nodiscard]] std::int64_t number() const { return number_; }

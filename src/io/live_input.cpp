@@ -50,9 +50,6 @@ class Live {
     if (former_) tcsetattr(file_, TCSANOW, &*former_);
   }
 
-  Live(Live const&) = delete;
-  Live& operator=(Live const&) = delete;
-
   std::size_t read_some(char* into, std::size_t most) {
     for (;;) {
       throw_if_stopped();
@@ -84,7 +81,7 @@ class Live {
     if (tcsetattr(file_, TCSANOW, &settings) != 0) fail();
   }
 
-  // By looking again, which also works where another machine writes the file.
+  // Polls, which also works where another machine writes the file. A truncated file is read anew.
   void await_growth() const {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
     struct stat status = {};
@@ -96,13 +93,13 @@ class Live {
   bool follow_;
   Descriptor owned_;
   int file_;
-  std::optional<termios> former_;  // Of a serial device.
+  std::optional<termios> former_;  // A serial device's settings, to restore at the end.
 };
 
 }  // namespace
 
-// Standard input may be redirected from one. The terminal that a person types at is the process's
-// own, which alone has a foreground group for it.
+// Standard input may be redirected from a serial line. Unlike the controlling terminal that a
+// person types at, such a line has no foreground process group.
 bool is_serial(LiveInput const& input) {
   if (input.path.empty()) return isatty(STDIN_FILENO) != 0 && tcgetpgrp(STDIN_FILENO) < 0;
   std::error_code reported_when_opened;

@@ -13,22 +13,20 @@
 namespace yoke::io {
 namespace {
 
-// Keeps the order of a row's entries. Their places are random, so each thread fills a share of the
-// rows.
-void deal_into_rows(std::vector<MatrixEntry> const& entries, SparseMatrix& matrix) {
+// Buckets the entries by row, keeping their order. The writes are random accesses, so each thread
+// scans all entries and fills only its own range of rows.
+void scatter_into_rows(std::vector<MatrixEntry> const& entries, SparseMatrix& matrix) {
   auto const for_own_entries = [&](auto const& visit) {
     on_host_threads([&](int thread, int threads) {
       std::int64_t const first = std::int64_t{matrix.rows()} * thread / threads;
       std::int64_t const end = std::int64_t{matrix.rows()} * (thread + 1) / threads;
+      auto const own_rows = static_cast<std::uint64_t>(end - first);
       std::array<MatrixEntry const*, 256> own{};
       for (auto entry = entries.rbegin(); entry != entries.rend();) {
-        std::size_t count = 0;  // Without a branch, which would keep cache misses from overlapping.
+        std::size_t count = 0;  // Branch-free, so that the cache misses can overlap.
         for (; count < own.size() && entry != entries.rend(); ++entry) {
           own[count] = &*entry;
-          count += static_cast<std::uint64_t>(entry->row - first) <
-                           static_cast<std::uint64_t>(end - first)
-                       ? 1
-                       : 0;
+          count += static_cast<std::uint64_t>(entry->row - first) < own_rows ? 1 : 0;
         }
         for (std::size_t i = 0; i < count; ++i) visit(*own[i]);
       }
@@ -45,7 +43,7 @@ void deal_into_rows(std::vector<MatrixEntry> const& entries, SparseMatrix& matri
 
 void sort_rows(SparseMatrix& matrix) {
   on_host_threads([&](int thread, int threads) {
-    std::vector<std::pair<int, std::int64_t>> order;  // The second breaks ties.
+    std::vector<std::pair<int, std::int64_t>> order;  // The position keeps the sort stable.
     std::vector<double> values;
     for (auto row = std::int64_t{matrix.rows()} * thread / threads;
          row < std::int64_t{matrix.rows()} * (thread + 1) / threads; ++row) {
@@ -84,7 +82,7 @@ void merge_repeats(SparseMatrix& matrix) {
 SparseMatrix compress(int rows, std::vector<MatrixEntry> const& entries) {
   SparseMatrix matrix{std::vector<std::int64_t>(rows + 1), std::vector<int>(entries.size()),
                       std::vector<double>(entries.size())};
-  deal_into_rows(entries, matrix);
+  scatter_into_rows(entries, matrix);
   sort_rows(matrix);
   merge_repeats(matrix);
   return matrix;

@@ -17,7 +17,7 @@ enum class Field { real, integer, pattern, unsigned_integer };
 enum class Symmetry { general, symmetric, skew };
 enum class Shape { square, vector };
 
-// From the word "MatrixMarket" on, if that opens a comment near the top.
+// Returns the text from the word "MatrixMarket" on, if that opens a comment near the top.
 std::string_view banner_onwards(std::string_view text) {
   std::string const top = lower_case(text.substr(0, 1024));
   std::size_t const found = top.find("%matrixmarket");
@@ -60,7 +60,7 @@ class Reader {
   void read_banner(std::string_view text, std::string const& origin) {
     std::string_view const onwards = banner_onwards(text);
     if (onwards.empty()) words_.refuse("a Matrix Market file begins with %%MatrixMarket");
-    // With the blank lines above it, so that complaints have its line.
+    // The newlines above the banner are kept, so that errors have the right line number.
     std::string line(std::count(text.begin(), text.end() - onwards.size(), '\n'), '\n');
     line += lower_case(onwards.substr(0, onwards.find_first_of("\r\n")));
     WordReader banner(line, origin);
@@ -77,7 +77,7 @@ class Reader {
     };
     choice("object", {"matrix"});
     array_ = choice("format", {"coordinate", "array"}) == 1;
-    // The last of each is another name: a real Hermitian matrix is symmetric.
+    // The last option of each list is an alias: "double" for real, and "hermitian" for symmetric.
     field_ = static_cast<Field>(
         choice("field", {"real", "integer", "pattern", "unsigned-integer", "double"}) % 4);
     int const symmetry =
@@ -126,7 +126,7 @@ class Reader {
                               excerpt(words_.rest_of_line())));
   }
 
-  // Of an array's column.
+  // Returns the first row that the array format lists for a column.
   [[nodiscard]] int first_row(int column) const {
     return symmetry_ == Symmetry::general ? 0 : column + (symmetry_ == Symmetry::skew ? 1 : 0);
   }

@@ -22,9 +22,9 @@ namespace yoke::io {
 namespace {
 
 constexpr std::size_t longest_line = 64 << 20;
-constexpr std::size_t most_last_words = 2000;  // Bytes.
+constexpr std::size_t max_error_tail = 2000;  // Bytes.
 
-// Our end does not block.
+// Makes a pipe whose end in this process is non-blocking.
 void make_pipe(Descriptor& ours, Descriptor& theirs, bool we_write) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
@@ -34,7 +34,7 @@ void make_pipe(Descriptor& ours, Descriptor& theirs, bool we_write) {
   fcntl(ours.get(), F_SETFL, O_NONBLOCK);
 }
 
-// False at the end of the stream.
+// Appends what is available to `text`. Returns false at the end of the stream.
 bool read_some(Descriptor const& from, std::string& text) {
   std::array<char, 1 << 16> buffer;
   ssize_t const count = read(from.get(), buffer.data(), buffer.size());
@@ -59,7 +59,7 @@ ssize_t write_some(Descriptor const& to, std::string_view text) {
   return sent;
 }
 
-// Into the process group `group`, or a new one for 0. Returns 0, or the error's number.
+// Starts a command in the process group `group`, or in a new one for 0. Returns 0 or an errno.
 int spawn(int& id, std::vector<std::string> command, posix_spawn_file_actions_t& actions,
           int group) {
   posix_spawnattr_t attributes;
@@ -86,7 +86,7 @@ Process::Process(std::vector<std::string> command, Path const& folder)
   make_pipe(input_, theirs[0], true);
   make_pipe(output_, theirs[1], false);
   make_pipe(errors_, theirs[2], false);
-  start_guard();
+  start_watchdog();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, theirs.at(i).get(), i);
@@ -99,9 +99,9 @@ Process::Process(std::vector<std::string> command, Path const& folder)
   }
 }
 
-// If the owner is killed, no destructor runs. The guard then sees its pipe close, and ends the
-// group.
-void Process::start_guard() {
+// If this process is killed, no destructor runs. The watchdog, a shell in the child's process
+// group, then sees its pipe close and kills the group.
+void Process::start_watchdog() {
   Descriptor theirs;
   make_pipe(lifeline_, theirs, true);
   posix_spawn_file_actions_t actions;
@@ -123,7 +123,7 @@ Process::~Process() {
   input_.reset();
   output_.reset();
   if (!ends_within(failed_ ? 0 : 1)) {
-    // It may have left the group for one of its own.
+    // The child may have moved to a process group of its own.
     kill(-id_, SIGKILL);
     kill(id_, SIGKILL);
     waitpid(id_, nullptr, 0);
@@ -158,7 +158,7 @@ std::string Process::exchange(std::string_view text, double seconds) {
          {input_.get(), static_cast<short>(text.empty() ? 0 : POLLOUT), 0}}};
     constexpr int slice_ms = 50;
     poll(watched.data(), watched.size(), slice_ms);
-    if (watched[1].revents != 0) listen_to_errors();
+    if (watched[1].revents != 0) read_errors();
     if (watched[0].revents != 0) {
       if (!read_some(output_, unread_)) fail(how_it_ended());
     } else if ((watched[2].revents & POLLERR) != 0 || ends_within(0)) {
@@ -168,15 +168,15 @@ std::string Process::exchange(std::string_view text, double seconds) {
   }
 }
 
-void Process::listen_to_errors() {
-  if (errors_.get() >= 0 && !read_some(errors_, last_words_)) errors_.reset();
-  last_words_.erase(0, last_words_.size() - std::min(last_words_.size(), most_last_words));
+void Process::read_errors() {
+  if (errors_.get() >= 0 && !read_some(errors_, error_tail_)) errors_.reset();
+  error_tail_.erase(0, error_tail_.size() - std::min(error_tail_.size(), max_error_tail));
 }
 
 bool Process::ends_within(double seconds) {
   for (Stopwatch const clock; !ended_; poll(nullptr, 0, 1)) {
     ended_ = waitpid(id_, &status_, WNOHANG) != 0;
-    listen_to_errors();
+    read_errors();
     if (ended_ || clock.seconds() >= seconds) break;
   }
   return ended_;
@@ -190,8 +190,8 @@ std::string Process::how_it_ended() {
 
 void Process::fail(std::string const& complaint) {
   failed_ = true;
-  listen_to_errors();
-  std::string words(trim(last_words_));
+  read_errors();
+  std::string words(trim(error_tail_));
   std::replace_if(
       words.begin(), words.end(), [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; },
       '?');

@@ -45,7 +45,7 @@ unsigned bits_in_use(Raster const& raster) {
   return bits;
 }
 
-// The grey of each value that a sample can have.
+// Returns a lookup table from each possible sample value to an 8-bit grey.
 std::vector<std::uint8_t> grey_levels(Raster const& raster) {
   std::vector<std::uint8_t> levels(std::size_t{1} << 8U * raster.sample_bytes);
   unsigned const shift = raster.white == 0xffff ? bits_in_use(raster) - 8 : 0;
@@ -57,7 +57,7 @@ std::vector<std::uint8_t> grey_levels(Raster const& raster) {
   return levels;
 }
 
-// White, unless all that is drawn is light and would vanish on it.
+// Returns the grey behind transparent pixels: white, or black if all opaque pixels are light.
 unsigned backdrop(Raster const& raster, std::vector<std::uint8_t> const& levels) {
   if (raster.channels % 2 != 0) return 255;
   for (std::size_t i = 0; i < raster.pixels(); ++i) {

@@ -8,10 +8,10 @@
 
 #include "image.hpp"
 
-// What the image libraries decode, before it is made fit to look at.
+// Images as the libraries decode them, before their conversion to upright 8-bit grey.
 namespace yoke::io {
 
-// Its text follows the file's name.
+// A decoding error. The final message is the file's name followed by `complaint`.
 struct BadImage {
   std::string complaint;
 
@@ -20,8 +20,6 @@ struct BadImage {
 };
 
 struct Raster {
-  Raster() = default;
-
   // Allocates nothing. Throws BadImage for a size past the limits.
   Raster(std::int64_t columns, std::int64_t rows, int samples, int bytes);
 
@@ -49,7 +47,7 @@ struct Raster {
   int height = 0;
   int channels = 1;  // Grey or RGB, and then perhaps alpha.
   int sample_bytes = 1;
-  unsigned white = 255;  // And opaque. 65535 often holds data of fewer bits.
+  unsigned white = 255;  // Also the opaque alpha. At 65535 the data often use fewer bits.
   bool premultiplied = false;
   int orientation = 1;  // As TIFF and EXIF number them.
   bool lossy = false;
@@ -57,7 +55,7 @@ struct Raster {
   std::vector<std::uint8_t> data;
 };
 
-// Each takes a whole file, and throws BadImage.
+// Each decoder takes a whole file's bytes, decodes its header or all of it, and throws BadImage.
 enum class Extent { header, pixels };
 Raster decode_png(std::string_view file, Extent extent);
 Raster decode_jpeg(std::string_view file, Extent extent);
@@ -65,7 +63,7 @@ Raster decode_tiff(std::string_view file, Extent extent);
 Raster decode_bmp(std::string_view file, Extent extent);
 Raster decode_pnm(std::string_view file, Extent extent);
 
-// Of a block that starts with "Exif"; 1 if it gives none.
+// Returns the orientation from a block that starts with "Exif", or 1 if it has none.
 int exif_orientation(std::string_view block);
 
 Image displayed(Raster const& raster, Tone tone);

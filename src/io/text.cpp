@@ -126,7 +126,7 @@ std::optional<double> parse_duration(std::string_view text) {
   constexpr std::array<double, 4> unit_seconds = {1, 60, 3600, 86400};
   std::string const word = lower_case(trim(text));
   if (word.empty()) return std::nullopt;
-  std::size_t unit = std::string_view("smhd").find(word.back());  // Of the last field.
+  std::size_t unit = std::string_view("smhd").find(word.back());  // The last field's unit.
   bool const named = unit != std::string_view::npos;
   auto fields = split(std::string_view(word).substr(0, word.size() - (named ? 1 : 0)), "-:");
   std::size_t const days_end = word.find('-');

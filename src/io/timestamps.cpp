@@ -16,7 +16,7 @@ namespace {
 double midnight(int year, int month, int day) {
   if (month < 1 || month > 12 || day < 1 || day > 31) return NAN;
   std::tm date = {};
-  date.tm_year = year >= 100 ? year - 1900 : year < 69 ? year + 100 : year;  // As POSIX has it.
+  date.tm_year = year >= 100 ? year - 1900 : year < 69 ? year + 100 : year;  // POSIX's rule for %y.
   date.tm_mon = month - 1;
   date.tm_mday = day;
   return static_cast<double>(timegm(&date));
@@ -50,7 +50,8 @@ bool read_by_format(char const*& text, Formats const& formats, Timestamp& stamp)
   return false;
 }
 
-// With AM or PM and a zone's offset, if they are there. A zone's name changes no interval.
+// Parses a time of day into seconds, with any AM, PM or UTC offset. A zone's name is ignored, since
+// it changes no interval.
 std::optional<double> read_time(char const* text) {
   int hours = 0;
   int minutes = 0;

@@ -10,13 +10,13 @@ namespace yoke::io {
 struct Timestamp {
   bool has_date = false, has_time = false;
 
-  // Since 1970, or since midnight. 01/02/03 is read month first, day first and year first, and only
-  // a whole column can tell which is meant. An order that gives no date has NaN.
+  // Seconds since 1970, or since midnight. 01/02/03 is read month first, day first and year first,
+  // as only a whole column can tell which is meant. An order that gives no valid date has NaN.
   static constexpr int orders = 3;
   std::array<double, orders> seconds = {};
 };
 
-// With `compact`, 20250301120000 is one too.
+// With `compact`, forms without separators, such as 20250301120000, are accepted too.
 std::optional<Timestamp> parse_timestamp(std::string const& text, bool compact);
 
 }  // namespace yoke::io

@@ -6,9 +6,8 @@
 
 namespace yoke::io {
 
-// UTF-8 text as lines of words, which spaces, tabs, commas or semicolons part. It takes any line
-// ends, and passes over blank lines and "%" or "#" comments. Complaints name the origin and the
-// line.
+// Reads UTF-8 text as lines of words separated by spaces, tabs, commas or semicolons. It takes any
+// line ends, and skips blank lines and "%" or "#" comments. Errors name the origin and the line.
 class WordReader {
  public:
   WordReader(std::string_view text, std::string origin);
@@ -22,7 +21,7 @@ class WordReader {
   [[nodiscard]] std::string_view rest_of_line() const { return line_; }
   [[nodiscard]] std::size_t bytes_left() const { return text_.size(); }
 
-  // These read a word. `what` names it in a complaint.
+  // These parse the next word. `what` names it in an error message.
   double finite_number(char const* what, double largest);
   std::int64_t whole_number(char const* what, std::int64_t low, std::int64_t high);
 

@@ -4,15 +4,15 @@
 
 namespace yoke::run {
 
-// What Ranks needs of MPI. All of a wire's ranks make each call, and it waits for them.
+// The MPI operations that Ranks needs. All are blocking, and all but send() are collective.
 class Communicator {
  public:
   virtual ~Communicator() = default;
 
-  // Ranks of one colour stay together. A colour below 0 gets null.
+  // Like MPI_Comm_split. A rank that passes a negative colour gets null.
   [[nodiscard]] virtual std::shared_ptr<Communicator> split(int colour) = 0;
 
-  // It soon gives up its core, so it suits long waits.
+  // Unlike the others, this backs off instead of spinning, so it suits long waits.
   virtual void allgather_status(std::int64_t mine, std::int64_t* all) = 0;
 
   virtual void allgatherv(void const* mine, void* all, std::vector<int> const& bytes) = 0;
@@ -28,10 +28,20 @@ class Communicator {
   Exchanges exchanges;
 };
 
-// Returns all of MPI's processes, or null in a build without it. Starts MPI if it is not running.
+// The program, such as mpirun or srun, that started this process as one of several.
+struct Launcher {
+  std::string variable;  // The environment variable that revealed it.
+  int size;              // The number of processes, or 0 if it does not say.
+};
+
+// Returns nothing for a lone process, for which MPI would take a third of a second to start a
+// daemon.
+std::optional<Launcher> find_launcher();
+
+// Returns a duplicate of MPI_COMM_WORLD, or null in a build without MPI. Initialises MPI if needed.
 std::shared_ptr<Communicator> connect();
 
-// "none" in a build without it.
+// Returns the MPI library's name and version, or "none" in a build without MPI.
 std::string mpi_version();
 
 }  // namespace yoke::run

@@ -1,5 +1,3 @@
-#include "compare.hpp"
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -34,7 +32,7 @@ struct Run {
   std::vector<std::string_view> lines;
 };
 
-// Empty if the histories are the same.
+// Describes the first difference between the histories, or returns an empty string.
 std::string first_difference(Run const& a, Run const& b) {
   auto const header = a.cells(0);
   if (header != b.cells(0)) return "history.csv has other columns";
@@ -59,26 +57,24 @@ std::string first_difference(Run const& a, Run const& b) {
 
 }  // namespace
 
-Comparison compare(io::Path const& first, io::Path const& second) {
+bool compare(io::Path const& first, io::Path const& second) {
   Run a(first);
   Run b(second);
   std::string const digest = a.summary["digest"];
   std::string const other_digest = b.summary["digest"];
   std::string const difference = first_difference(a, b);
 
-  Comparison comparison{digest == other_digest && difference.empty(), {}};
-  comparison.text =
-      comparison.agree
-          ? fmt::format("The results agree: digest {}\n", digest)
-          : fmt::format("The results differ: digests {} and {}\n{}\n", digest, other_digest,
-                        difference.empty()
-                            ? "history.csv is the same: the difference comes after it"
-                            : difference);
-  comparison.text += a.timing() + b.timing();
-  comparison.text +=
-      fmt::format("Speed ratio: {} is {:.2f} times as fast as {}\n", b.name,
-                  a.summary["seconds"].get<double>() / b.summary["seconds"].get<double>(), a.name);
-  return comparison;
+  bool const agree = digest == other_digest && difference.empty();
+  std::string const verdict =
+      agree ? fmt::format("The results agree: digest {}\n", digest)
+            : fmt::format("The results differ: digests {} and {}\n{}\n", digest, other_digest,
+                          difference.empty()
+                              ? "history.csv is the same: the difference comes after it"
+                              : difference);
+  fmt::print("{}{}{}Speed ratio: {} is {:.2f} times as fast as {}\n", verdict, a.timing(),
+             b.timing(), b.name,
+             a.summary["seconds"].get<double>() / b.summary["seconds"].get<double>(), a.name);
+  return agree;
 }
 
 }  // namespace yoke::run

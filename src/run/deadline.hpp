@@ -17,7 +17,7 @@ class Deadline {
   // Stops sooner, because a checkpoint has been seen to take this long. Any thread may call it.
   void allow_for(double checkpoint_seconds);
 
-  // A job that is submitted again at every stop would go on for ever if it made no steps.
+  // Whether a step was made. A job that is resubmitted at every stop would otherwise loop for ever.
   bool saw_progress = false;
 
  private:

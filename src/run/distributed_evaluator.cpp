@@ -7,7 +7,7 @@ namespace {
 
 using namespace evolution;
 
-// An outcome as it travels. Its reward terms and its sums follow in a list of their own.
+// The fixed-size part of an Outcome, for MPI. Its reward terms and sums are sent separately.
 struct PackedOutcome {
   int trial, steps, end_condition, terms, sums;
   physics::Ending ending;
@@ -15,8 +15,8 @@ struct PackedOutcome {
   std::uint64_t fingerprint;
 };
 
-// Nodes get equal parts of the trials. Stepped episodes differ in length, so a node's ranks draw
-// those from its part as they come free. Any other evaluator gets an equal part for each rank.
+// Divides the trials evenly among the ranks. Episodes of a SteppedEvaluator differ in length, so
+// there the ranks of a node pool their trials, and each takes the next one as it comes free.
 class DistributedEvaluator final : public Evaluator {
  public:
   DistributedEvaluator(std::shared_ptr<Evaluator> local, Ranks ranks)
@@ -31,7 +31,7 @@ class DistributedEvaluator final : public Evaluator {
     auto* const stepped = dynamic_cast<SteppedEvaluator*>(local_.get());
     std::vector<int> const sharers =
         stepped != nullptr ? ranks_.on_this_node() : std::vector{ranks_.rank()};
-    // They are taken in turns, since neighbouring trials tend to be alike in length.
+    // Trials are assigned round-robin, since neighbouring trials tend to be alike in length.
     std::vector<int> numbers;
     std::vector<Trial> part;
     for (std::size_t round = 0; round < trials.size(); round += ranks_.size()) {
@@ -93,7 +93,7 @@ class DistributedEvaluator final : public Evaluator {
 
   std::shared_ptr<Evaluator> local_;
   Ranks ranks_;
-  std::pair<int, bool> kind_;  // The size and place of the genomes for which `slots_` was agreed.
+  std::pair<int, bool> kind_;  // The (gene count, on device) for which `slots_` was agreed.
   int slots_ = 0;
 };
 

@@ -10,8 +10,6 @@
 #include "loop.hpp"
 #include "transfer/device.hpp"
 #include "yoke/core/digest.hpp"
-#include "yoke/core/error.hpp"
-#include "yoke/core/stop.hpp"
 
 namespace yoke::run {
 namespace {
@@ -28,7 +26,7 @@ Job read_job(io::Deck const& deck, WorkloadTypes const& types, Ranks const& rank
   return job;
 }
 
-// The ranks that get a share.
+// Returns the group of ranks that get a share of the work, or nothing on a rank that idles.
 std::optional<Ranks> working_ranks(Job const& job, Ranks const& all) {
   Sharing const& sharing = job.plan.sharing;
   auto const count = static_cast<int>(std::clamp<std::int64_t>(sharing.most_ranks, 1, all.size()));
@@ -39,9 +37,9 @@ std::optional<Ranks> working_ranks(Job const& job, Ranks const& all) {
   return all.first(count);
 }
 
-// The leader's view of the run that is to be resumed: a checkpoint, a deck without one, or nothing.
+// On rank 0, names the file with the stored deck: the checkpoint, else deck.toml, else none.
 std::string find_stored_deck(FolderWriter const& writer, io::Path const& folder) {
-  // One whose beginning is lost no longer says what it is.
+  // A checkpoint with a damaged header fails owns(), but must be reported and not ignored.
   if (writer.owns(file::checkpoint) || (writer.holds_run() && exists(folder / file::checkpoint))) {
     io::verify_checkpoint(folder / file::checkpoint);
     return file::checkpoint;
@@ -73,7 +71,7 @@ void require_room_for_files(RunContext const& context) {
   context.writer->require_writable(context.job.plan.files);
 }
 
-// Refuses what it can before the folder is made or locked.
+// Locks the folder, after making every check that is possible before it is created or locked.
 void take_folder(RunContext const& context, WorkloadTypes const& types, Existing existing) {
   FolderWriter& writer = *context.writer;
   io::Deck const& deck = context.job.deck;

@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "yoke/core/error.hpp"
-
 namespace yoke::run {
 
 Json read_summary(io::Path const& folder) {
   io::Path const path = folder / file::summary;
   if (!exists(path))
     throw InputError(folder.string() + " holds no finished run: it has no summary.json");
-  // The library parses any depth, but copies and prints by recursion.
+  // The JSON library parses any depth, but copies and prints recursively, which can overflow.
   auto const limit_depth = [&](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
     constexpr int deepest = 32;
     if (depth <= deepest) return true;
@@ -30,7 +28,7 @@ Json read_summary(io::Path const& folder) {
   return json;
 }
 
-Json sound_summary(io::Path const& folder) {
+Json try_read_summary(io::Path const& folder) {
   try {
     return read_summary(folder);
   } catch (InputError const&) {
@@ -38,12 +36,13 @@ Json sound_summary(io::Path const& folder) {
   }
 }
 
-std::vector<std::string> further_files(Json const& summary) {
+std::vector<std::string> files_of_run(Json const& summary) {
   std::vector<std::string> names;
-  if (!summary.contains("files")) return names;
+  if (!summary.contains("files")) return file::all;
   for (Json const& name : summary["files"]) {
     if (name.is_string()) names.push_back(io::Path(name.get<std::string>()).filename().string());
   }
+  names.insert(names.end(), file::all.begin(), file::all.end());
   return names;
 }
 

@@ -18,13 +18,21 @@ constexpr char const* report = "report.html";
 inline std::vector<std::string> const all = {summary, checkpoint, results, report, history, deck};
 }  // namespace file
 
-// Throws InputError unless there is a sound summary in a format that this release reads.
+// Reads summary.json. Throws InputError if it is missing, damaged or of a newer format.
 Json read_summary(io::Path const& folder);
 
-// The same, or null.
-Json sound_summary(io::Path const& folder);
+// Does the same, but returns null instead of throwing InputError.
+Json try_read_summary(io::Path const& folder);
 
-// The workload's own files, as a summary lists them.
-std::vector<std::string> further_files(Json const& summary);
+// Returns the workload's own files, as the summary lists them, followed by file::all.
+std::vector<std::string> files_of_run(Json const& summary);
+
+// Returns the text of report.html: a single page that needs no network.
+std::string render_report(Json const& summary, Findings const& findings, io::Table const& history,
+                          std::string const& deck);
+
+// Prints whether two finished runs agree in digest and history, where they first differ, and their
+// speeds. Returns whether they agree.
+bool compare(io::Path const& first, io::Path const& second);
 
 }  // namespace yoke::run

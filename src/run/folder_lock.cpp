@@ -28,21 +28,19 @@ using Clock = std::chrono::system_clock;
   throw InputError(folder.string() + " is in use by another run");
 }
 
-// Names the running kernel, within which even a local flock() holds.
+// Identifies this boot of this machine, within which even a node-local flock() is reliable.
 std::string claim_prefix() {
   std::string boot;
   std::ifstream("/proc/sys/kernel/random/boot_id") >> boot;
   return fmt::format(".{}.", boot.empty() ? io::unique_token() : boot);
 }
 
-// By the file system's clock. Opening the file gets past NFS's cache of attributes.
+// Returns a claim's mtime, by the file system's clock. Opening it bypasses NFS's attribute cache.
 std::optional<std::chrono::nanoseconds> time_of(io::Path const& claim) {
-  int const descriptor = open(claim.c_str(), O_RDONLY | O_CLOEXEC);
+  io::Descriptor const file(open(claim.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status = {};
-  bool const found =
-      descriptor >= 0 ? fstat(descriptor, &status) == 0 : stat(claim.c_str(), &status) == 0;
-  if (descriptor >= 0) close(descriptor);
-  if (!found) return std::nullopt;
+  int const result = file.get() >= 0 ? fstat(file.get(), &status) : stat(claim.c_str(), &status);
+  if (result != 0) return std::nullopt;
   return std::chrono::seconds(status.st_mtim.tv_sec) +
          std::chrono::nanoseconds(status.st_mtim.tv_nsec);
 }
@@ -56,13 +54,13 @@ FolderLock::FolderLock(io::Path folder)
   std::error_code error;
   create_directories(folder_, error);
   if (error) fail_to_write(folder_, error.value());
-  // A file and not the folder itself: NFS locks only what is open for writing.
-  descriptor_ = open((folder_ / file_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) fail_to_write(folder_, errno);
+  // The lock is on a file and not on the folder, since NFS locks only what is open for writing.
+  lock_file_.reset(open((folder_ / file_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (lock_file_.get() < 0) fail_to_write(folder_, errno);
   try {
-    bool const has_flock = flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
+    bool const has_flock = flock(lock_file_.get(), LOCK_EX | LOCK_NB) == 0;
     if (!has_flock && errno == EWOULDBLOCK) refuse(folder_);
-    // Each claims before it looks, so of two that start together at least one sees the other.
+    // A run writes its claim before it looks for others, so of two at least one sees the other.
     io::write_text(claim_, "");
     renewing_ = std::async(std::launch::async, [this, ended = ending_.get_future()] {
       while (ended.wait_for(renewal) == std::future_status::timeout) renew();
@@ -80,15 +78,14 @@ void FolderLock::release() {
   ending_.set_value();
   if (renewing_.valid()) renewing_.wait();
   unlink(claim_.c_str());
-  close(descriptor_);
 }
 
-// Nobody may take the folder so soon after a renewal, so most calls need no file system.
+// No other run can take the folder so soon after a renewal, so most calls need no file system.
 bool FolderLock::held() const {
   return std::chrono::abs(Clock::now() - renewed_.load()) < 3 * renewal || renew();
 }
 
-// Only a missing claim is a lost one: a server may be away for a moment.
+// Only a missing claim file means a lost lock. Other errors may be a brief outage of the server.
 bool FolderLock::renew() const {
   auto const now = Clock::now();
   if (utimensat(AT_FDCWD, claim_.c_str(), nullptr, 0) != 0)

@@ -4,14 +4,15 @@
 #include <chrono>
 #include <future>
 
+#include "io/descriptor.hpp"
 #include "yoke/io/files.hpp"
 
 namespace yoke::run {
 
-// Makes a folder, and holds it against other processes, on any machine.
+// Creates a folder and locks it against other processes, on any machine.
 //
-// flock() does that at once where it works. But Lustre and NFS may lack it, or keep it within each
-// machine without saying so. So the holder also leaves a claim, a file whose time it renews. A
+// flock() does that at once where it works, but on Lustre and NFS it may be missing or silently
+// local to each machine. So the holder also keeps a claim, a file whose mtime it renews. A
 // claim that nobody renews for a whole lease was left by a run that is dead or suspended.
 class FolderLock {
  public:
@@ -23,8 +24,6 @@ class FolderLock {
   // Throws InputError if the folder is in use. It may wait out another machine's claim.
   explicit FolderLock(io::Path folder);
   ~FolderLock();
-  FolderLock(FolderLock const&) = delete;
-  FolderLock& operator=(FolderLock const&) = delete;
 
   // False once another run has taken the folder, as it may while this one is suspended.
   [[nodiscard]] bool held() const;
@@ -35,7 +34,7 @@ class FolderLock {
   bool renew() const;
 
   io::Path folder_, claim_;
-  int descriptor_ = -1;
+  io::Descriptor lock_file_;
   mutable std::atomic<std::chrono::system_clock::time_point> renewed_;
   std::promise<void> ending_;
   std::future<void> renewing_;

@@ -17,14 +17,14 @@ io::Path hidden(io::Path const& folder, char const* name) {
   return folder / fmt::format(".{}{}", name, io::draft_extension);
 }
 
-// Also a link that leads nowhere.
+// Unlike exists(), this is also true for a dangling symbolic link.
 bool is_taken(io::Path const& path) { return exists(symlink_status(path)); }
 
 io::Path frames_folder(io::Path const& folder) {
   return (folder / io::FrameStore::segment_names()[0]).parent_path();
 }
 
-// The summary comes last, since it marks a finished run.
+// Lists the drafted files. The summary comes last, since it marks a finished run.
 std::vector<std::string> files_in(io::Path const& drafts) {
   std::vector<std::string> names;
   for (auto const& entry : fs::recursive_directory_iterator(drafts)) {
@@ -38,7 +38,7 @@ std::vector<std::string> files_in(io::Path const& drafts) {
   return names;
 }
 
-// What a killed run has left. Returns whether there were any.
+// Removes the drafts that a killed run has left. Returns whether there were any.
 bool remove_drafts(io::Path const& folder) {
   if (!is_directory(folder)) return false;
   std::vector<io::Path> drafts;
@@ -59,12 +59,13 @@ FolderWriter::FolderWriter(io::Path folder)
     : folder_(std::move(folder)),
       drafts_(hidden(folder_, "next")),
       replaced_(hidden(folder_, "replaced")) {
-  if (exists(folder_ / FolderLock::file_name) || exists(drafts_)) {
-    open();
-  } else {
-    recorded_ = exists(folder_ / Manifest::file_name);
-    manifest_ = Manifest(folder_);
-  }
+  if (exists(folder_ / FolderLock::file_name) || exists(drafts_)) lock_.emplace(folder_);
+  recorded_ = exists(folder_ / Manifest::file_name);
+  manifest_ = Manifest(folder_);
+  if (!lock_) return;  // No run has used this folder, so there is nothing to recover.
+  if (exists(drafts_ / Manifest::file_name)) apply_journal(false);
+  remove_drafts(folder_);
+  if (remove_drafts(frames_folder(folder_))) remove_if_empty(frames_folder(folder_));
 }
 
 FolderWriter::~FolderWriter() {
@@ -73,15 +74,6 @@ FolderWriter::~FolderWriter() {
   if (!exists(drafts_ / Manifest::file_name, left_to_the_next_run))
     remove_all(drafts_, left_to_the_next_run);
   remove_all(replaced_, left_to_the_next_run);
-}
-
-void FolderWriter::open() {
-  lock_.emplace(folder_);
-  recorded_ = exists(folder_ / Manifest::file_name);
-  manifest_ = Manifest(folder_);
-  if (exists(drafts_ / Manifest::file_name)) apply_journal(false);
-  remove_drafts(folder_);
-  if (remove_drafts(frames_folder(folder_))) remove_if_empty(frames_folder(folder_));
 }
 
 void FolderWriter::lock() {
@@ -155,8 +147,7 @@ void FolderWriter::commit_undoably(Filter const& stays) {
   apply_journal(true);
 }
 
-// The replaced files and their manifest are a journal themselves, so this needs no room on the
-// disk.
+// The replaced files and their manifest form a journal themselves, so this needs no disk space.
 bool FolderWriter::undo() {
   if (!lock_->held() || !exists(replaced_) || exists(drafts_ / Manifest::file_name)) return false;
   remove_all(drafts_);
@@ -175,7 +166,7 @@ void FolderWriter::write_journal(Filter const& stays) {
       next.copy_entry(manifest_, name);
   }
   for (std::string const& name : drafted) {
-    // A copy of the draft is no loss, whoever put it there.
+    // A file that is identical to its draft may be overwritten, whoever put it there.
     if (!owns(name) && is_regular_file(symlink_status(folder_ / name)) &&
         io::checksum(folder_ / name) == io::checksum(drafts_ / name)) {
       manifest_.enter(folder_, name, true);
@@ -190,13 +181,13 @@ void FolderWriter::write_journal(Filter const& stays) {
   io::sync(folder_);
 }
 
-// It may be repeated from any point: a file that has come in is no longer among the drafts.
+// This can be repeated after a kill at any point, since a file that was moved is no longer a draft.
 void FolderWriter::apply_journal(bool undoably) {
   require_lock();
   Manifest const next(drafts_);
   auto const drafted = files_in(drafts_);
   require_writable(drafted);
-  // An undone extension keeps its checkpoint, and so the frames which that counts.
+  // An undone extension keeps its checkpoint, and so must keep the frames that it refers to.
   bool const goes_on = next.lists(file::checkpoint) && !exists(drafts_ / file::checkpoint);
   bool removed_frames = false;
   for (std::string const& name : manifest_.candidates()) {

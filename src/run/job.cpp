@@ -9,7 +9,6 @@
 #include "progress_line.hpp"
 #include "transfer/device.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
-#include "yoke/core/error.hpp"
 
 namespace yoke::run {
 
@@ -58,7 +57,7 @@ void Job::require_runnable(Ranks const& working) const {
   };
   bool const shared = transfer::device_shares_host_memory();
   bool const has_gpu = !shared && !transfer::missing_device();
-  // A scheduler may show each rank only its own GPU, so those in sight say nothing of the node's.
+  // A scheduler may show each rank only its own GPU, so sharers are counted by device identity.
   int const users_of_gpu = working.neighbours_with(has_gpu ? transfer::device_identity() : "");
   double const others_part = 1 - 1.0 / working.size();
   double const host = plan.host_bytes - others_part * plan.sharing.host_bytes;

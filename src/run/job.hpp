@@ -8,14 +8,14 @@ namespace yoke::run {
 struct Job {
   Job(io::Deck given, WorkloadTypes const& types);
 
-  // Throws InputError if the plan lacks a key, or needs more memory than is free. A missing GPU is
-  // not judged.
+  // Throws InputError if a required key is missing, or the plan needs more memory than is free.
+  // Device memory is not checked if there is no GPU.
   void require_runnable(Ranks const& working = {}) const;
 
   // Prints the plan's notes and warnings, and what a resume has taken from the stored deck.
   void announce() const;
 
-  // "12.0 MB on the host and 1.2 GB on the device"
+  // Describes the memory needed, as in "12.0 MB on the host and 1.2 GB on the device".
   [[nodiscard]] std::string memory() const;
 
   io::Deck deck;
@@ -23,7 +23,7 @@ struct Job {
   std::uint64_t seed;
   double checkpoint_seconds;
   Plan plan;
-  double reading_seconds;  // That the plan took, with the files that it read.
+  double reading_seconds;  // The time that planning took, including reading input files.
 };
 
 }  // namespace yoke::run

@@ -1,9 +1,10 @@
-#include "launcher.hpp"
-
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdlib>
+
+#include "communicator.hpp"
+#include "io/descriptor.hpp"
 
 namespace yoke::run {
 namespace {
@@ -13,14 +14,12 @@ int number_in(char const* variable) {
   return text == nullptr ? 0 : static_cast<int>(std::strtol(text, nullptr, 10));
 }
 
-// The shell of `srun -n 4 --pty bash` hands on the variables of four tasks, but only it has a
-// terminal, and no other task will run what is typed there. The tasks of a further srun have none.
+// The shell of `srun -n 4 --pty bash` passes on the variables of four tasks, but no other task will
+// run what is typed there. It is told by its terminal, which the tasks of a nested srun lack.
 bool typed_in_slurm_shell() {
   if (std::getenv("SLURM_PTY_PORT") == nullptr || number_in("SLURM_TASK_PID") == getpid())
     return false;
-  int const terminal = open("/dev/tty", O_RDONLY | O_NOCTTY | O_CLOEXEC);
-  if (terminal >= 0) close(terminal);
-  return terminal >= 0;
+  return io::Descriptor(open("/dev/tty", O_RDONLY | O_NOCTTY | O_CLOEXEC)).get() >= 0;
 }
 
 std::optional<Launcher> sized_by(char const* variable) {
@@ -30,7 +29,7 @@ std::optional<Launcher> sized_by(char const* variable) {
 
 }  // namespace
 
-// An mpirun comes first, since it may have been started within a step of Slurm's.
+// mpirun is checked first, since it may have been started within a Slurm job step.
 std::optional<Launcher> find_launcher() {
   auto const is_set = [](char const* variable) { return std::getenv(variable) != nullptr; };
   if (is_set("OMPI_COMM_WORLD_SIZE")) return sized_by("OMPI_COMM_WORLD_SIZE");

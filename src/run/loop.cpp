@@ -8,8 +8,6 @@
 #include "core/region.hpp"
 #include "folder.hpp"
 #include "io/checkpoint.hpp"
-#include "yoke/core/error.hpp"
-#include "yoke/core/stop.hpp"
 
 namespace yoke::run {
 
@@ -32,7 +30,7 @@ void Loop::load(io::Hdf5Reader const& checkpoint) {
 }
 
 Json Loop::earlier_summary() const {
-  Json summary = sound_summary(folder_);
+  Json summary = try_read_summary(folder_);
   return resumed_ && done() && summary["step"] == step() ? summary : Json();
 }
 
@@ -66,7 +64,7 @@ void Loop::run(bool replaces) {
                       kept ? ", after a checkpoint. Go on with --resume" : ". " + unchanged));
     }
   } catch (...) {
-    // An extension that fails, as on a full disk, leaves the results that it found.
+    // If extending a finished run fails, as on a full disk, its earlier results are restored.
     if (saving_.valid()) saving_.wait();
     if (writer_ != nullptr) writer_->undo();
     throw;
@@ -97,7 +95,7 @@ void Loop::start() {
   io::write_text(writer_->drafts() / file::deck, job_.deck.resolved());
   if (replacing_) return;
   if (!resumed_) return writer_->commit([&](std::string const& name) { return is_input(name); });
-  // The summary goes now, so that even a killed extension does not pass for a finished one.
+  // The summary is removed now, so that even a killed extension does not pass for a finished run.
   auto const stays = [](std::string const& name) { return name != file::summary; };
   writer_->owns(file::summary) ? writer_->commit_undoably(stays) : writer_->commit(stays);
 }
@@ -162,7 +160,8 @@ void Loop::save() {
   saved_step_ = step();
 }
 
-// Beside the work, if the workload allows it. Exchanges are for the main thread alone.
+// Checkpoints in the background if the workload allows it. With several ranks it cannot, since only
+// the main thread may call collectives.
 void Loop::begin_saving() {
   if (replacing_) {
     save();
@@ -184,7 +183,7 @@ bool Loop::still_saving() {
   return saving_.valid();
 }
 
-// Returns whether the run is kept. One that has done nothing yet gives way to earlier results.
+// Checkpoints and reports a stop. Returns false if no step was made, and earlier results stay.
 bool Loop::stop() {
   save();
   bool kept = step() > resumed_from_ || !replacing_;

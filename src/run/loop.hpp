@@ -12,14 +12,14 @@ namespace yoke::run {
 struct RunContext {
   Job const& job;
   io::Path folder;
-  FolderWriter* writer;  // Null on all ranks but the leader, which alone writes.
-  Ranks ranks;           // Those with a share.
+  FolderWriter* writer;  // Null except on rank 0, which alone writes.
+  Ranks ranks;           // The ranks that have a share of the work.
   int launched_ranks;
   Deadline& deadline;
   Monitor const& monitor;
 };
 
-// Takes a workload to its end, with its checkpoints. Every rank with a share has one.
+// Steps a workload to its end, writing checkpoints and results. Every working rank has one.
 class Loop {
  public:
   explicit Loop(RunContext const& context);
@@ -27,17 +27,17 @@ class Loop {
   void load(io::Hdf5Reader const& checkpoint);
   [[nodiscard]] bool done() const { return workload_->done(); }
 
-  // The folder's summary, if it is that of the step which was loaded. Otherwise null.
+  // Returns the folder's summary if the loaded checkpoint is that of a finished run, or else null.
   [[nodiscard]] Json earlier_summary() const;
 
-  // If it `replaces` another run, it works among the drafts until its first checkpoint.
+  // If it `replaces` another run, it writes only to the drafts folder until its first checkpoint.
   void run(bool replaces);
 
-  // Of a finished run.
+  // These find and regenerate the files that a finished run has lost.
   [[nodiscard]] std::vector<std::string> missing_files(Json const& summary) const;
   void write_again(std::vector<std::string> const& names, Json const& summary);
 
-  void raise_refusal(Json const& summary) const;  // If that run met bad input.
+  void raise_refusal(Json const& summary) const;  // Throws if that run met bad input.
   [[nodiscard]] std::string failure() const { return workload_->failure(); }
 
  private:
@@ -68,7 +68,7 @@ class Loop {
   io::Path const& folder_ = context_.folder;
   FolderWriter* const writer_ = context_.writer;
   Ranks const& ranks_ = context_.ranks;
-  Stopwatch clock_;  // Before the workload, whose set-up it counts.
+  Stopwatch clock_;  // Declared before the workload, so that it times the set-up.
   std::unique_ptr<Workload> workload_;
   double earlier_seconds_ = 0;
   bool resumed_ = false;
@@ -77,8 +77,8 @@ class Loop {
   std::size_t written_rows_ = 0;
   std::optional<std::size_t> saved_step_;
   std::optional<ProgressLine> line_;
-  Exchanges stepping_;        // Those of advance_to_end().
-  std::future<void> saving_;  // After the workload, which it reads until it ends.
+  Exchanges stepping_;        // The communication up to the end of advance_to_end().
+  std::future<void> saving_;  // Declared after the workload, which its thread reads.
 };
 
 }  // namespace yoke::run

@@ -11,8 +11,6 @@
 #include "folder.hpp"
 #include "loop.hpp"
 #include "provenance.hpp"
-#include "report.hpp"
-#include "yoke/core/error.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::run {
@@ -81,8 +79,7 @@ void Loop::publish_stop() {
 }
 
 std::vector<std::string> Loop::missing_files(Json const& summary) const {
-  std::vector<std::string> names = further_files(summary);
-  names.insert(names.end(), file::all.begin(), file::all.end());
+  std::vector<std::string> names = files_of_run(summary);
   names.erase(
       std::remove_if(names.begin(), names.end(),
                      [&](auto const& name) { return exists(symlink_status(folder_ / name)); }),

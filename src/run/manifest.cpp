@@ -50,21 +50,18 @@ void Manifest::read(io::Path const& path) {
     std::size_t const space = line.find(' ');
     if (line.rfind('#', 0) == 0 || space == std::string_view::npos) continue;
     std::string const name(line.substr(space + 1));
-    // A folder may come from anyone, and must not name files outside itself.
+    // A manifest is untrusted input, and must not name files outside its folder.
     if (name.find('/') == std::string::npos || names_segment(name))
       checksums_[name] = line.substr(0, space);
   }
 }
 
 void Manifest::infer(io::Path const& folder) {
-  Json const summary = sound_summary(folder);
+  Json const summary = try_read_summary(folder);
   bool const finished = summary.contains("workload");
   if (!finished && !io::is_checkpoint(folder / file::checkpoint)) return;
   std::vector<std::string> names = {file::deck, file::history};
-  if (finished) {
-    names = further_files(summary);
-    names.insert(names.end(), file::all.begin(), file::all.end());
-  }
+  if (finished) names = files_of_run(summary);
   for (std::string const& name : names) {
     if (!is_regular_file(folder / name)) continue;
     if (name != file::deck || !has_comments(folder / name)) enter(folder, name, finished);

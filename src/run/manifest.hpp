@@ -8,9 +8,9 @@
 
 namespace yoke::run {
 
-// Which of a folder's files a run has written. A file counts only while its checksum matches. Some
-// change as the work goes on: a checkpoint and frames say themselves what they are, and a history
-// that still grows is known by its header.
+// Records which of a folder's files a run has written. A file counts only while its checksum
+// matches, but some change during the run: checkpoints and frame segments are recognised by their
+// contents, and a history that still grows by its header line.
 class Manifest {
  public:
   static constexpr char const* file_name = ".yoke-manifest";
@@ -18,19 +18,19 @@ class Manifest {
 
   Manifest() = default;
 
-  // The folder's own or, where it has none, what its summary and its checkpoint vouch for.
+  // Reads the folder's manifest or, if it has none, infers one from its summary and checkpoint.
   explicit Manifest(io::Path const& folder);
 
   [[nodiscard]] bool lists(std::string const& name) const { return checksums_.count(name) > 0; }
 
-  // Whether the file is there, and is a run's.
+  // Returns whether the file exists, was written by a run, and has not been edited since.
   [[nodiscard]] bool owns(io::Path const& folder, std::string const& name) const;
 
-  // All that it may own. The summary comes first, so that a folder that is half cleared in this
-  // order does not pass for a finished run.
+  // Lists every name that a run may own. The summary comes first, so that a folder that is half
+  // cleared in this order does not pass for a finished run.
   [[nodiscard]] std::vector<std::string> candidates() const;
 
-  // Enters a file as it now is. The history of a run that has not `finished` still grows.
+  // Records a file's current checksum. The history of a run that has not `finished` still grows.
   void enter(io::Path const& folder, std::string const& name, bool finished);
   void copy_entry(Manifest const& other, std::string const& name);
 
@@ -43,7 +43,7 @@ class Manifest {
   std::map<std::string, std::string> checksums_;
 };
 
-// A resolved deck has none, so they are the user's work.
+// A resolved deck is written without comments, so any comment is the user's and must not be lost.
 bool has_comments(io::Path const& deck);
 
 }  // namespace yoke::run

@@ -9,11 +9,11 @@
 #include "communicator.hpp"
 #include "core/threads.hpp"
 
-// No status is looked at: at an error, MPI's default handler ends all ranks.
+// Return codes are not checked, because MPI's default error handler aborts all ranks.
 namespace yoke::run {
 namespace {
 
-// MPI's own waits spin, and so take a core from the ranks that are waited for.
+// MPI_Wait spins, and so would take a core from the ranks that it is waiting for.
 void await(MPI_Request& request) {
   int done = 0;
   for (Backoff backoff; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
@@ -30,7 +30,7 @@ bool is_running() {
   return started != 0 && ended == 0;
 }
 
-// A launcher kills all ranks once one has failed, so none leaves before the message is out.
+// A launcher kills all ranks once one exits with an error, so all wait until the error is printed.
 void end_mpi() {
   if (!is_running()) return;
   MPI_Request request = MPI_REQUEST_NULL;

@@ -8,7 +8,7 @@ namespace yoke::run {
 // Writes a line to standard error. A failure to do so does not end a run.
 void say(std::string const& line);
 
-// On a terminal, one line that is redrawn. Elsewhere, a plain line now and then.
+// Shows progress: on a terminal as one line that is redrawn, and elsewhere as periodic log lines.
 class ProgressLine {
  public:
   // With a `callback`, that gets each step's progress and nothing is drawn.
@@ -19,7 +19,7 @@ class ProgressLine {
 
   void show(Progress const& now);
 
-  // The last line comes once the results are known, but its rate is that of the work before them.
+  // The final line is drawn once the results are known, but its rate excludes computing them.
   void stop_clock() { work_seconds_ = elapsed_.seconds(); }
   void finish(Progress const& last) {
     if (!callback_) draw(last, work_seconds_, true);

@@ -6,7 +6,7 @@
 
 namespace yoke::run {
 
-// What made a result, as names and values: the build, its libraries, the device and the host.
+// Returns names and values that describe the build, its libraries, the device and the host.
 std::vector<std::pair<std::string, std::string>> provenance();
 
 }  // namespace yoke::run

@@ -11,17 +11,16 @@
 
 #include "communicator.hpp"
 #include "core/region.hpp"
-#include "launcher.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/error.hpp"
 
 namespace yoke::run {
 namespace {
 
-// Answers to a roll call. The gravest is the least.
+// The failures that exchange_status() reports. The lowest value is the most severe.
 enum Failure : std::int64_t { interrupted = -1, halted = -2, bad_input = -3, failed = -4 };
 
-// Marks an exception that all of a wire's ranks are throwing.
+// Marks an exception that all ranks of a communicator are already throwing.
 struct CollectiveTag {
   Communicator const* comm;
 };
@@ -33,7 +32,7 @@ struct CollectiveError : Error, CollectiveTag {
       : Error(message...), CollectiveTag{among} {}
 };
 
-// Of the exception that is being handled.
+// Returns the status and the message of the exception that is being handled.
 std::pair<Failure, std::string> describe_failure() {
   try {
     throw;
@@ -65,13 +64,13 @@ std::pair<Failure, std::string> describe_failure() {
   throw CollectiveError<std::runtime_error>(&comm, message);
 }
 
-void require_countable(std::size_t bytes) {
+void require_fits_int(std::size_t bytes) {
   if (bytes > std::numeric_limits<int>::max())
     throw std::length_error("ranks cannot trade more than 2 GB at once");
 }
 
 template <class Move>
-void count_move(Communicator& comm, std::size_t received, Move const& move) {
+void timed_transfer(Communicator& comm, std::size_t received, Move const& move) {
   Stopwatch const clock;
   move();
   ++comm.exchanges.count;
@@ -79,7 +78,7 @@ void count_move(Communicator& comm, std::size_t received, Move const& move) {
   comm.exchanges.moving_seconds += clock.seconds();
 }
 
-// Launchers often let several ranks use the same cores, and each would start a thread for all.
+// Launchers often let several ranks share cores, and each rank would start a thread per core.
 void divide_cores(Ranks const& ranks) {
   static int const all_threads = omp_get_max_threads();  // A second call must not divide again.
   cpu_set_t mine = {};
@@ -168,7 +167,7 @@ std::optional<Ranks> Ranks::first(int count) const {
 std::vector<std::int64_t> Ranks::allreduce_sum(std::vector<std::int64_t> mine) const {
   if (size_ == 1) return mine;
   exchange_status();
-  count_move(*comm_, mine.size() * sizeof(std::int64_t), [&] { comm_->allreduce_sum(mine); });
+  timed_transfer(*comm_, mine.size() * sizeof(std::int64_t), [&] { comm_->allreduce_sum(mine); });
   return mine;
 }
 
@@ -197,10 +196,10 @@ void Ranks::gather_bytes(void const* mine, void* all,
     return;
   }
   std::int64_t const total = std::accumulate(bytes.begin(), bytes.end(), std::int64_t{0});
-  require_countable(total);
+  require_fits_int(total);
   std::vector<int> const narrow(bytes.begin(), bytes.end());
   exchange_status();
-  count_move(*comm_, total - bytes[rank_], [&] { comm_->allgatherv(mine, all, narrow); });
+  timed_transfer(*comm_, total - bytes[rank_], [&] { comm_->allgatherv(mine, all, narrow); });
 }
 
 void Ranks::broadcast_bytes(int sender, To to, void* data, std::size_t bytes) const {
@@ -208,7 +207,7 @@ void Ranks::broadcast_bytes(int sender, To to, void* data, std::size_t bytes) co
   exchange_status();
   bool const receives = rank_ != sender && (leads() || to == To::all);
   if (!receives && rank_ != sender) return;
-  count_move(*comm_, receives ? bytes : 0, [&] {
+  timed_transfer(*comm_, receives ? bytes : 0, [&] {
     constexpr std::size_t most = 1 << 30;  // MPI counts in ints.
     for (std::size_t done = 0; done < bytes; done += most) {
       void* const piece = static_cast<char*>(data) + done;
@@ -220,10 +219,10 @@ void Ranks::broadcast_bytes(int sender, To to, void* data, std::size_t bytes) co
 
 void Ranks::sendrecv(Halo const& with_previous, Halo const& with_next) const {
   if (size_ == 1) return;
-  require_countable(std::max(with_previous.out_bytes, with_next.out_bytes));
+  require_fits_int(std::max(with_previous.out_bytes, with_next.out_bytes));
   exchange_status();
-  count_move(*comm_, with_previous.in_bytes + with_next.in_bytes,
-             [&] { comm_->sendrecv(with_previous, with_next); });
+  timed_transfer(*comm_, with_previous.in_bytes + with_next.in_bytes,
+                 [&] { comm_->sendrecv(with_previous, with_next); });
 }
 
 std::atomic<int>& Ranks::node_counter() const {

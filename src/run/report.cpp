@@ -1,7 +1,6 @@
-#include "report.hpp"
-
 #include <fmt/format.h>
 
+#include "folder.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::run {
@@ -14,7 +13,7 @@ char const* const script =
 #include "report.js.inc"
     ;
 
-// Evenly spaced rows, the first and last among them: a plot has only so many pixels.
+// Picks evenly spaced rows, including the first and last, since a plot has only so many pixels.
 Json thinned(io::Table const& history) {
   constexpr std::size_t max_rows = 2000;
   std::size_t const rows = std::min(history.rows(), max_rows);
@@ -29,7 +28,7 @@ Json thinned(io::Table const& history) {
   return columns;
 }
 
-// With no '<' in it, no text can end the script element that holds it.
+// Escapes every '<', so that no string can close the script element that holds the JSON.
 std::string embeddable(Json const& data) {
   std::string text;
   for (char const c : data.dump(-1, ' ', false, Json::error_handler_t::replace)) {

@@ -14,7 +14,7 @@
 
 namespace yoke::io {
 
-// Both ends are allowed.
+// The range that a value must lie in, both ends included.
 template <class T>
 struct Limits {
   T low, high;
@@ -24,19 +24,20 @@ struct Limits {
 // start a run, so they may be gone by then.
 enum class OnResume { fixed, free, unread };
 
-// An input file. Reading a key declares it: one call gives the default, the check and the help.
-// Keys are dotted ("evolve.population"). Letter case matters neither in keys nor in choices.
-// Every complaint is an InputError that says where the value came from.
+// A TOML input file. Reading a key also declares it: one call gives its default (`preset`), its
+// limits and its help text. Keys are dotted ("evolve.population"), and neither keys nor choices are
+// case-sensitive. Whatever parses text or reads a key throws InputError if the input is bad, with a
+// message that says where the value came from.
 class Deck {
  public:
   Deck() = default;
 
-  // `origin` names the text in messages.
+  // These parse TOML text, which `origin` names in messages, or a file of up to 1 MiB.
   Deck(std::string const& text, std::string origin);
 
   static Deck from_file(Path const& path);
 
-  // Takes "key=value", with a TOML value or a bare word.
+  // Overrides a key. Takes "key=value", where the value is TOML or a bare word.
   void set(std::string const& assignment, std::string const& origin = "--set");
 
   // Each of these declares a key with its default, limits and help, and returns its value.
@@ -71,7 +72,7 @@ class Deck {
             OnResume resume = OnResume::fixed) {
     member = flag(key, member, help, resume);
   }
-  // The deck may give a number, or a list of up to 1,000.
+  // The deck may give one number, or a list of up to 1,000.
   void bind(std::string const& key, std::vector<double>& member, Limits<double> limits,
             std::string const& help);
   // `options` names the values of the enumeration in order.
@@ -93,12 +94,12 @@ class Deck {
     return settings;
   }
 
-  // The index of the chosen option. Without a preset the key is required.
+  // Returns the index of the chosen option. Without a preset the key is required.
   int choice(std::string const& key, std::optional<int> preset,
              std::vector<std::string> const& options, std::string const& help,
              OnResume resume = OnResume::fixed);
 
-  // Returns a number, or a list of up to 1,000.
+  // Returns the key's one number, or its list of up to 1,000.
   std::vector<double> reals(std::string const& key, double preset, Limits<double> limits,
                             std::string const& help) {
     std::vector<double> values = {preset};
@@ -106,76 +107,77 @@ class Deck {
     return values;
   }
 
-  // The index of the chosen option, or a number. The first option is the preset.
+  // Returns the index of the chosen option, or a number. The default is the first option.
   std::variant<int, double> choice_or_real(std::string const& key,
                                            std::vector<std::string> const& options,
                                            Limits<double> limits, std::string const& help);
 
-  // A path or a list of up to `most`, made absolute; none by default. Files may move between a
-  // stop and a resume, so the workload compares their contents.
+  // Returns the key's path or list of up to `most` paths, made absolute; none by default. Files may
+  // move between a stop and a resume, so the workload should compare their contents instead.
   std::vector<Path> paths(std::string const& key, std::size_t most, std::string const& help,
                           OnResume resume = OnResume::free);
 
-  // The index of the chosen option, a number, or the path of a file. The preset is the first
-  // option, or 0.
+  // Returns the index of the chosen option, a number, or the path of an existing file. The default
+  // is the first option, or the number 0 if there are no options.
   using Setting = std::variant<int, double, Path>;
   Setting setting(std::string const& key, std::vector<std::string> const& options,
                   Limits<double> limits, std::string const& help);
 
-  // Texts or numbers, as texts: one or a list.
+  // Returns the key's one value or list of values as strings. Each may be a string or a number.
   std::vector<std::string> words(std::string const& key, std::string const& help,
                                  std::vector<std::string> const& preset = {},
                                  OnResume resume = OnResume::fixed);
 
-  // A table of texts or numbers, as texts, whose keys are the user's and in lower case; empty by
-  // default. A list gives the keys of `in_order`. It may change at a resume.
+  // Returns a table of strings or numbers under user-chosen, lower-cased keys; empty by default.
+  // The deck may instead list the values for the keys in `in_order`. It may change at a resume.
   std::map<std::string, std::string> mapping(std::string const& key, std::string const& help,
                                              std::vector<std::string> const& in_order = {});
 
-  // A list of exactly `count` numbers. Where the preset is empty, so may the list be.
+  // Returns a list of exactly `count` numbers. If the preset is empty, the list may be empty too.
   std::vector<double> tuple(std::string const& key, std::size_t count,
                             std::vector<double> const& preset, Limits<double> limits,
                             std::string const& help);
 
-  // A list of [x, y]; none by default.
+  // Returns a list of [x, y] pairs; none by default.
   std::vector<std::array<double, 2>> pairs(std::string const& key, Limits<double> limits,
                                            std::string const& help);
 
-  // A word of the user's, in lower case; empty by default.
+  // Returns a name that the user chooses freely, in lower case; empty by default.
   std::string name(std::string const& key, std::string const& help);
 
-  // The names of up to `most` tables under `table`, in the order in which they are written.
+  // Returns the NAME of each [table.NAME] in file order. Throws if there are more than `most`.
   [[nodiscard]] std::vector<std::string> tables(std::string const& table, std::size_t most) const;
 
-  // Takes what `base` says and this deck does not. Its tables come first, and may only be `tables`.
+  // Adds the values of `base` that this deck does not set, and orders the tables of `base` first.
+  // Throws if `base` has a key outside `tables`.
   void inherit(Deck const& base, std::vector<std::string> const& tables);
 
-  // Whether the file, as against set(), has a key in or under the table.
+  // These say whether the file has a key in or under the table, and whether set() gave the key.
   [[nodiscard]] bool file_has(std::string const& table) const;
   [[nodiscard]] bool was_set(std::string const& key) const {
     return has(key) && given(key)->source == Source::set;
   }
 
-  // Drops what the file has in or under the table.
+  // Drops the file's keys in or under the table, and keeps those from set().
   void forget(std::string const& table);
 
-  // Makes resolved() show another value for a declared key: one that is TOML, or a path.
+  // These make resolved() show another value for a declared key: TOML text, or a path.
   void restate(std::string const& key, std::string const& value);
   void restate_path(std::string const& key, Path const& path);
 
-  // Where the key's relative paths start.
+  // Returns the folder that the key's relative paths start from.
   [[nodiscard]] Path folder_of(std::string const& key) const {
     return std::filesystem::absolute((was_set(key) ? Path() : folder_) / ".").lexically_normal();
   }
 
-  // For a deck that is only compared with another. Its files may be gone, so paths() gives none.
+  // Marks a deck that is only compared with another. Its files may be gone, so paths() gives none.
   void read_keys_only() { keys_only_ = true; }
   [[nodiscard]] bool keys_only() const { return keys_only_; }
 
-  // What a resume falls back on does not count.
+  // Returns whether this deck sets the key. A value from a resumed run's stored deck doesn't count.
   [[nodiscard]] bool has(std::string const& key) const { return given_.count(key) > 0; }
 
-  // The deck's own file, if it has one, and those that its keys name for a resume to read again.
+  // These return the deck's own file, if any, and the input files that a resume will read again.
   [[nodiscard]] Path const& file() const { return file_; }
   [[nodiscard]] std::vector<Path> const& named_files() const { return named_files_; }
 
@@ -188,56 +190,57 @@ class Deck {
   // Makes a key take its default, and not its stored value.
   void drop_stored(std::string const& key) { fallback_.erase(key); }
 
-  // inherit() from the stored deck, where a fresh run would inherit from `usual`.
+  // After resume(), inherits `tables` from the stored deck. A fresh run would inherit from `usual`.
   void inherit_stored(Deck const& usual, std::vector<std::string> const& tables);
 
-  // Whether both decks give the key one value, or both give it none.
+  // Returns whether both decks give the key the same value, or neither sets it.
   [[nodiscard]] bool agrees_on(std::string const& key, Deck const& other) const;
 
-  // Of a declared key.
+  // Returns whether the key has its default value. The key must have been declared.
   [[nodiscard]] bool is_default(std::string const& key) const {
     return !departs_from_default(*declared(key));
   }
 
-  // Each declared key that has taken a stored value other than its default, as "key = value".
+  // Lists as "key = value" each declared key that took a non-default value from the stored deck.
   [[nodiscard]] std::vector<std::string> stored_departures() const;
 
-  // Says that a declared key, or each in a table, has no effect on this run. Those that the user
-  // has changed get a warning, which ends on the reason.
+  // Notes that a declared key, or each key of a table, has no effect on this run. For each that the
+  // user has changed, warnings() gains "KEY has no effect, since REASON."
   void mark_unused(std::string const& key_or_table, std::string const& reason);
   [[nodiscard]] std::vector<std::string> const& warnings() const { return warnings_; }
 
-  // `older` is dropped if `key` was given later: by set() over the file, or by either at a resume.
+  // Drops `older` if `key` takes precedence: set() over the file, or either over the stored deck.
   void supersede(std::string const& key, std::string const& older);
 
   // For two keys that say the same thing: each supersedes the other.
   void alternatives(std::string const& one, std::string const& other);
 
-  // Checks a key against others. A failure waits for refuse_unknown_keys(), because a misspelt key
-  // is the likelier cause.
+  // Checks a key against others; `allowed` completes "it must be ...". A failure is thrown only by
+  // refuse_unknown_keys(), because a misspelt key is the likelier cause.
   void require(bool met, std::string const& key, std::string const& allowed) {
     if (!met && !unmet_) unmet_ = {key, allowed};
   }
 
-  // Call once every key has been read.
+  // Call it once every key has been read. Throws for an undeclared key or a failed require().
   void refuse_unknown_keys() const;
 
-  // For a value that is in range but does not fit the others.
+  // These throw InputError for a key ("KEY is VALUE; it must be ALLOWED") or a table that does not
+  // fit the rest of the deck. Within check(), refuse() throws SettingError instead.
   [[noreturn]] void refuse(std::string const& key, std::string const& allowed) const;
 
   [[noreturn]] void refuse_table(std::string const& table, std::string const& complaint) const;
 
-  // Every declared key with its value, as TOML.
+  // These return every declared key with its value as TOML, without or with the help as comments.
   [[nodiscard]] std::string resolved() const;
   [[nodiscard]] std::string resolved_with_help() const;
 
-  // Names the first fixed key to which `earlier` gives another value.
+  // Describes the first fixed key or user-named table in which `earlier` differs, if there is one.
   [[nodiscard]] std::optional<std::string> conflict_with(Deck const& earlier) const;
 
-  // In rising precedence. Paths from set() start at the working directory, and not at the deck.
+  // A value's source, lowest precedence first. Paths from set() start at the working directory.
   enum class Source { stored, shipped, file, set };
 
-  // What the user wrote. No key takes a value of the monostate kind.
+  // A value as the user wrote it. It holds monostate for a list, a table, a date or a time.
   struct Given {
     std::variant<std::monostate, std::int64_t, double, bool, std::string> value;
     std::string text;
@@ -279,7 +282,7 @@ class Deck {
   std::shared_ptr<Deck const> stored_;
   Path checkpoint_;
   std::map<std::string, Given> fallback_;  // The stored deck's values.
-  std::map<std::string, Given> usual_;     // What inherit_stored() has passed over.
+  std::map<std::string, Given> usual_;     // The defaults that inherit_stored() was given.
 };
 
 }  // namespace yoke::io

@@ -10,34 +10,34 @@ namespace yoke::io {
 
 using Path = std::filesystem::path;
 
-// Unpacks gzip. Throws InputError if the file cannot be read or gives more than `limit` bytes.
+// Reads a file, which may be gzipped. Throws InputError on failure, or past `limit` bytes of text.
 std::string read_text(Path const& path, std::size_t limit);
 
-// Makes a text that may be too long to hold.
+// Writes a text to a stream, so that a long one need not be held in memory.
 using TextSource = std::function<void(std::ostream&)>;
 
-// These throw with the system's reason.
+// These overwrite or append to a file. They throw std::system_error on failure.
 void write_text(Path const& path, TextSource const& source);
 void write_text(Path const& path, std::string_view text);
 void append_text(Path const& path, std::string_view text);
 
-// Overwrites part of a file, and sends it on its way to the disk.
+// Overwrites part of an existing file, and starts writeback if it is large. Throws like the above.
 void write_within(Path const& path, std::size_t offset, std::string_view bytes);
 
-// Returns when the file, or a folder's list of files, is on the disk.
+// Flushes a file, or a folder's entries, to the disk (fsync). Throws std::system_error on failure.
 void sync(Path const& path);
 
-// A 64-bit hash of the file from an offset on, in hexadecimal.
+// Returns a 64-bit hash, in hexadecimal, of the file from `offset` on. Read errors are ignored.
 std::string checksum(Path const& path, std::size_t offset = 0);
 
-// Drafts are hidden, and their names end so. No file of a user's is likely to.
+// The extension of drafts (hidden temporary files), chosen not to collide with a user's files.
 constexpr std::string_view draft_extension = ".yoke-draft";
 
-// Random hexadecimal digits, for a name that no process on any machine will choose too.
+// Returns random hexadecimal digits, for a file name that is unique across processes and machines.
 std::string unique_token();
 
-// A file written beside its place, under a name of its own. Until commit(), whatever is in that
-// place stays whole.
+// Replaces a file atomically: write a draft beside the target, and then commit() it. Until then the
+// target is untouched, and the destructor removes the draft.
 class StagedFile {
  public:
   explicit StagedFile(Path target);
@@ -45,10 +45,10 @@ class StagedFile {
   StagedFile(StagedFile const&) = delete;
   StagedFile& operator=(StagedFile const&) = delete;
 
-  // Where to write.
+  // Returns the path of the draft, which the caller writes.
   [[nodiscard]] Path const& path() const { return draft_; }
 
-  // Syncs and renames.
+  // Syncs the draft and renames it to the target. Throws std::system_error on failure.
   void commit() const;
 
  private:
@@ -56,6 +56,7 @@ class StagedFile {
   Path draft_;
 };
 
+// Writes a file atomically, through a StagedFile. Throws std::system_error on failure.
 void replace_text(Path const& path, std::string_view text);
 
 }  // namespace yoke::io

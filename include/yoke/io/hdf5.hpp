@@ -7,8 +7,8 @@
 
 #include "yoke/io/files.hpp"
 
-// Arrays in the root group of an HDF5 file, in row-major order. Their values are float, double,
-// int, int64_t, uint8_t or uint16_t.
+// Reads and writes row-major arrays of float, double, int, int64_t, uint8_t or uint16_t in the root
+// group of an HDF5 file. Every call throws std::runtime_error if HDF5 fails or a name is not found.
 namespace yoke::io {
 
 struct Axis {
@@ -22,7 +22,7 @@ struct Array {
   std::string units = "1";
 };
 
-// An array in another file, whose path starts at the folder of the file that refers to it.
+// A dataset in another file, whose path is relative to the folder of the file that refers to it.
 struct Source {
   Path file;
   std::string name;
@@ -31,12 +31,13 @@ struct Source {
 
 class Hdf5Writer {
  public:
-  // HDF5 leaves the first `reserved` bytes alone: 0, or a power of two from 512.
+  // Creates or truncates the file. `reserved` sizes its user block: 0, or a power of two from 512.
   explicit Hdf5Writer(Path path, std::size_t reserved = 0);
   ~Hdf5Writer();
   Hdf5Writer(Hdf5Writer const&) = delete;
   Hdf5Writer& operator=(Hdf5Writer const&) = delete;
 
+  // These write a whole array. They throw std::length_error unless the values fill its axes.
   template <class T>
   void write(Array const& array, T const* values, std::size_t count);
 
@@ -50,40 +51,41 @@ class Hdf5Writer {
     write({name, {{"value", values.size()}}}, values);
   }
 
-  // An array too large to hold twice: row(i) gives all that has index i on the first axis.
+  // Writes an array too large to copy: row(i) returns the values with index i on the first axis.
   template <class T>
   void write_rows(Array const& array, std::function<std::vector<T>(std::size_t)> const& row);
 
-  // An array that arrives in pieces: `produce` appends whole rows, in order, until it is full.
+  // Writes an array in pieces: `produce` must append whole rows, in order, until the array is full.
   template <class T>
   using Append = std::function<void(T const* values, std::size_t count)>;
   template <class T>
   void write_pieces(Array const& array, std::function<void(Append<T> const&)> const& produce);
 
-  // An array whose values the caller writes once the file is closed, from the returned offset on.
+  // Allocates a float or double array and returns its file offset, for raw writes after close().
   template <class T>
   std::size_t reserve(Array const& array);
 
-  // An array whose rows are the first of the sources' rows. Those of a lost source read as NaN.
+  // Writes a virtual dataset of float or double: the sources' rows in order, cut to the array's
+  // length. The rows of a missing source file read as NaN.
   template <class T>
   void join(Array const& array, std::vector<Source> const& sources);
 
-  // Attributes of the root group.
+  // These write an attribute of the root group.
   void note(std::string const& name, std::string const& text);
   void note(std::string const& name, double number);
   void note(std::string const& name, int number);
 
-  // The bytes of a file that `fill` writes in memory, so that they can go to another process.
+  // Returns the bytes of a file that `fill` writes in memory, so that another process can get them.
   static std::vector<char> image(std::function<void(Hdf5Writer&)> const& fill);
 
-  // Adds all that an image holds, as a group.
+  // Copies the contents of such an image into a new group.
   void adopt(std::string const& group, std::vector<char> const& image);
 
-  // The file is whole only once this has returned.
+  // Closes the file, which is complete only once this has returned.
   void close();
 
  private:
-  Hdf5Writer();  // In memory.
+  Hdf5Writer();  // Creates a file in memory.
 
   Path path_;
   std::int64_t file_;
@@ -91,31 +93,35 @@ class Hdf5Writer {
 
 class Hdf5Reader {
  public:
+  // These open a file, or a group of an open file, for reading.
   explicit Hdf5Reader(Path path);
   Hdf5Reader(Hdf5Reader const& parent, std::string const& group);
   ~Hdf5Reader();
   Hdf5Reader(Hdf5Reader const&) = delete;
   Hdf5Reader& operator=(Hdf5Reader const&) = delete;
 
+  // Returns a whole array, converted to T.
   template <class T>
   [[nodiscard]] std::vector<T> read(std::string const& name) const;
 
-  // Throws unless the array has exactly `count` values.
+  // Reads a whole array into `values`. Throws unless it has exactly `count` values.
   template <class T>
   void read(std::string const& name, T* values, std::size_t count) const;
 
-  // Some columns of an array that has one axis, taken as rows of `width` values.
+  // Reads `count` columns from `first` on, viewing a one-axis array as rows of `width` values.
   struct Columns {
     std::size_t width, first, count;
   };
   template <class T>
   [[nodiscard]] std::vector<T> read_columns(std::string const& name, Columns columns) const;
 
+  // Returns the values with index `row` on the first axis.
   [[nodiscard]] std::vector<float> read_row(std::string const& name, std::size_t row) const;
 
-  // Where its values start in the file. Throws unless they take `bytes` there.
+  // Returns the file offset of a contiguous array. Throws unless it takes exactly `bytes` there.
   [[nodiscard]] std::size_t offset_of(std::string const& name, std::size_t bytes) const;
 
+  // These test for and read the attributes that Hdf5Writer::note() writes.
   [[nodiscard]] bool has_note(std::string const& name) const;
   [[nodiscard]] std::string text(std::string const& name) const;
   [[nodiscard]] double number(std::string const& name) const;

@@ -7,7 +7,7 @@
 
 namespace yoke::io {
 
-// A square matrix in compressed rows, counted from 0. A row's columns rise, and none repeats.
+// A square matrix in compressed sparse row (CSR) form, 0-based, with sorted and unique columns.
 struct SparseMatrix {
   static constexpr int max_rows = 1'000'000'000;
 
@@ -23,26 +23,28 @@ struct MatrixEntry {
   double value;
 };
 
-// Repeated entries add up, in the order given.
+// Builds a matrix from entries with indices in [0, rows). Duplicates are summed in the order given.
 SparseMatrix compress(int rows, std::vector<MatrixEntry> const& entries);
 
-// What a reader may take on. Every complaint is an InputError that names the origin and the line.
+// The most memory, and the largest absolute value, that a reader accepts.
 struct MatrixLimits {
   double free_bytes;
   double largest_value;
 
-  // The complaint, if gathering and compressing such a matrix would take too much.
+  // Returns an error message if reading such a matrix would exceed the limits, or an empty string.
   [[nodiscard]] std::string too_large(double rows, double entries) const;
 };
 
+// Returns whether the first 1,024 bytes have a Matrix Market banner.
 bool is_matrix_market(std::string_view text);
 
-// Coordinate or array; real, integer, unsigned-integer or pattern; general, symmetric, hermitian or
-// skew-symmetric. An array's zeros are left out, and listed zeros are kept.
+// Parses a square Matrix Market matrix: coordinate or array; real, integer, unsigned-integer or
+// pattern; general, symmetric, hermitian or skew-symmetric. An array's zeros are left out, and
+// listed zeros are kept. Throws InputError, naming `origin` and the line, for bad input.
 SparseMatrix read_matrix_market(std::string_view text, std::string const& origin,
                                 MatrixLimits const& limits);
 
-// The same, of one column or one row.
+// Does the same for a matrix of one column or one row, and returns it as a dense vector.
 std::vector<double> read_market_vector(std::string_view text, std::string const& origin,
                                        MatrixLimits const& limits);
 

@@ -5,8 +5,8 @@
 // Row-major arrays of which each rank holds some columns.
 namespace yoke::run {
 
-// Calls visit(rank, values) for each rank in turn, on the leader or on all. So no rank ever holds
-// more than one other's values. It is an exchange.
+// Collective. Calls visit(rank, values) with each rank's values in turn, on rank 0 or on all ranks.
+// A rank thus never holds the values of more than one other rank.
 template <class T, class Visit>
 void visit_shares(Ranks const& ranks, Ranks::To to, std::vector<T> mine, Visit const& visit) {
   std::vector<T> theirs;
@@ -17,6 +17,7 @@ void visit_shares(Ranks const& ranks, Ranks::To to, std::vector<T> mine, Visit c
   }
 }
 
+// Returns a copy of the given columns of an array of `rows` by `width` values.
 template <class T>
 std::vector<T> columns_of(T const* whole, std::int64_t rows, std::int64_t width, Share columns) {
   std::vector<T> part(rows * columns.size());
@@ -25,8 +26,8 @@ std::vector<T> columns_of(T const* whole, std::int64_t rows, std::int64_t width,
   return part;
 }
 
-// The whole array from the ranks' columns, which lie side by side and of which each has some. It
-// is an exchange, and gives nothing to the ranks that it is not for.
+// Collective. Gathers the whole array on rank 0 or on all ranks; the others get an empty vector.
+// The ranks' column ranges must be non-empty and follow each other in rank order.
 template <class T>
 std::vector<T> join_columns(Ranks const& ranks, Ranks::To to, std::vector<T> mine, Share columns) {
   if (ranks.size() == 1) return mine;

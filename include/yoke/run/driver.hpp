@@ -14,7 +14,8 @@ enum class Existing { refuse, resume, replace };
 struct Allocation {
   Ranks ranks = {};             // All of them call execute(), and all throw if one does.
   double walltime_seconds = 0;  // The run stops with a checkpoint within this time; 0: no limit.
-  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();  // Of that time.
+  // The walltime is counted from this moment.
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 
 // How the caller stops and follows a run.

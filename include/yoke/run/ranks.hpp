@@ -14,59 +14,61 @@ namespace yoke::run {
 
 class Communicator;
 
-// The items from `first` up to `last`.
+// The half-open range of items [first, last).
 struct Share {
   std::int64_t first = 0, last = 0;
 
   [[nodiscard]] std::int64_t size() const { return last - first; }
 };
 
-// What one rank has spent on the others.
+// Counts one rank's communication.
 struct Exchanges {
   std::int64_t count = 0;
   std::int64_t bytes = 0;      // Received.
-  double waiting_seconds = 0;  // Until all had come.
+  double waiting_seconds = 0;  // Spent waiting for all ranks to enter a collective.
   double moving_seconds = 0;
 };
 
-// The processes that share a run. All of them make the same exchanges in the same order, from their
-// main threads and inside together(). An exchange begins with a roll call, which a rank that has
-// failed answers too. So it throws on all ranks or on none, and nobody is left waiting.
+// The MPI processes that share a run. All must call the same collectives in the same order, from
+// their main threads and inside together(). Each collective begins by exchanging a status, which a
+// rank that has failed also sends. So it throws on all ranks or on none, and cannot deadlock.
 class Ranks {
  public:
   Ranks() = default;  // This process alone.
 
-  // Returns those of a launcher's processes that give the same name, or this one if there is no
-  // launcher. Unless the program has started MPI, this starts it, to end when the process exits.
-  // Call it before Kokkos starts, because ranks that share cores divide their threads.
-  // Throws InputError if the launcher's processes cannot reach each other.
+  // Returns the processes of mpirun or srun that pass the same name, or this one alone if there is
+  // no launcher. Unless the program has initialised MPI, this does, and finalises it at exit. Call
+  // it before Kokkos starts, because ranks that share cores divide their threads. Throws InputError
+  // if the launcher's processes cannot reach each other.
   static Ranks launched(std::string const& name);
 
+  // These need no communication. Rank 0 leads, and on_this_node() is in ascending order.
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool leads() const { return rank_ == 0; }
-  [[nodiscard]] std::vector<int> const& on_this_node() const { return on_this_node_; }  // Rising.
+  [[nodiscard]] std::vector<int> const& on_this_node() const { return on_this_node_; }
   [[nodiscard]] Exchanges exchanges() const;
 
-  // An even share of `count` items.
+  // Returns the part of `count` items that `rank` gets when they are divided evenly.
   [[nodiscard]] Share share(std::int64_t count, int rank) const {
     return {count * rank / size_, count * (rank + 1) / size_};
   }
 
-  // If the work throws on any rank, this throws on all: the gravest error, of the lowest rank.
+  // Runs `work`. If it throws on any rank, all throw the most severe error (lowest rank on ties).
   void together(std::function<void()> const& work) const;
 
-  // The rest are exchanges.
+  // The remaining functions are collectives.
 
-  // The first `count` ranks. The others get nothing.
+  // Returns the group of the first `count` ranks to its members, and nothing to the others.
   [[nodiscard]] std::optional<Ranks> first(int count) const;
 
-  // Every rank's value, by rank.
+  // Returns every rank's value, in rank order. T must be trivially copyable, and not bool.
   template <class T>
   [[nodiscard]] std::vector<T> allgather(T const& mine) const {
     return concatenated(&mine, std::vector<std::int64_t>(size_, 1));
   }
 
+  // These reduce over all ranks, in rank order, and return the result on every rank.
   template <class T>
   [[nodiscard]] T min(T const& mine) const {
     std::vector<T> const values = allgather(mine);
@@ -86,21 +88,22 @@ class Ranks {
     return total;
   }
 
-  // Value by value. All lists have one length.
+  // Returns the element-wise sum over all ranks, whose vectors must have the same length.
   [[nodiscard]] std::vector<std::int64_t> allreduce_sum(std::vector<std::int64_t> mine) const;
 
-  // All ranks' values, by rank: up to 2 GB of them.
+  // Concatenates all ranks' values in rank order. Throws if they exceed 2 GB in all.
   template <class T>
   [[nodiscard]] std::vector<T> allgatherv(std::vector<T> const& mine) const {
     return concatenated(mine.data(), exchange_status(static_cast<std::int64_t>(mine.size())));
   }
 
+  // Returns every rank's string, in rank order.
   [[nodiscard]] std::vector<std::string> allgather_text(std::string const& mine) const;
 
-  // The ranks of this node, this one included, that give the same name.
+  // Counts the ranks of this node, this one included, that pass the same name.
   [[nodiscard]] int neighbours_with(std::string const& name) const;
 
-  // Makes `values` the sender's, on the leader or on all ranks. There is no limit to their size.
+  // Copies the sender's `values` to rank 0 or to all ranks, resizing theirs. Any size is allowed.
   enum class To { leader, all };
   template <class T>
   void broadcast(int sender, To to, std::vector<T>& values) const {
@@ -110,7 +113,8 @@ class Ranks {
     broadcast_bytes(sender, to, values.data(), count * sizeof(T));
   }
 
-  // What goes to a neighbour round the ring, and the room for what comes back: up to 2 GB.
+  // Swaps halos with both neighbours in the ring of ranks; with one rank it does nothing. A Halo
+  // has the send and receive buffers for one neighbour. Throws if a message exceeds 2 GB.
   struct Halo {
     void const* out = nullptr;
     std::size_t out_bytes = 0;
@@ -119,7 +123,7 @@ class Ranks {
   };
   void sendrecv(Halo const& with_previous, Halo const& with_next) const;
 
-  // Every rank hands its values to the next.
+  // Sends `mine` to the next rank in the ring, and returns the values of the previous one.
   template <class T>
   [[nodiscard]] std::vector<T> shift_ring(std::vector<T> const& mine) const {
     static_assert(std::is_trivially_copyable_v<T>);
@@ -131,17 +135,17 @@ class Ranks {
     return theirs;
   }
 
-  // A counter at 0, in memory that the ranks of this node share. There must be several ranks, and
-  // an exchange must lie between its last use and the next call.
+  // Zeroes and returns a counter in memory that the ranks of this node share. A collective must lie
+  // between its last use and the next call. Throws std::logic_error if there is only one rank.
   [[nodiscard]] std::atomic<int>& node_counter() const;
 
  private:
   explicit Ranks(std::shared_ptr<Communicator> comm);
 
-  // Returns every rank's answer. Those below 0 are for failures.
-  std::vector<std::int64_t>
-  exchange_status(  // NOLINT(modernize-use-nodiscard): it is also a barrier.
-      std::int64_t answer = 0, std::string const& complaint = {}) const;
+  // Allgathers `answer`. A negative one reports a failure, which is then thrown on all ranks.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): it is also a barrier.
+  std::vector<std::int64_t> exchange_status(std::int64_t answer = 0,
+                                            std::string const& complaint = {}) const;
 
   template <class T>
   [[nodiscard]] std::vector<T> concatenated(T const* mine, std::vector<std::int64_t> counts) const {

@@ -19,59 +19,60 @@ using Json = nlohmann::ordered_json;
 struct Findings;
 
 struct Progress {
-  double fraction = 0;  // Of the longest that the run can take.
+  double fraction = 0;  // From 0 to 1, relative to the longest that the run can take.
   double work = 0;      // In `unit`, since the run began.
   std::string unit;
   std::string remark;
 };
 
-// Work that advances by restartable steps, which add rows to its history. On several ranks, all
-// make each call that is not const, and agree on step() and done() after it.
+// Work that advances by restartable steps, which add rows to its history. With several ranks, every
+// non-const call is collective, and all ranks must agree on step() and done() after it.
 class Workload {
  public:
   virtual ~Workload() = default;
 
+  // These report the state of the work. step() grows as advance() is called.
   [[nodiscard]] virtual io::Table const& history() const = 0;
-  [[nodiscard]] virtual std::size_t step() const {
-    return history().rows();
-  }  // Grows at advance().
+  [[nodiscard]] virtual std::size_t step() const { return history().rows(); }
   [[nodiscard]] virtual bool done() const = 0;
   [[nodiscard]] virtual Progress progress() const = 0;
 
-  // Whether the deck would have ended the run before the step that was loaded.
+  // Returns whether the deck would have ended the run before the step that load() restored.
   [[nodiscard]] virtual bool overshot() const = 0;
 
-  // Why the finished work counts as a failure, if it does. Its results are written all the same.
+  // Returns why the finished work counts as a failure, if it does. Its results are still written.
   [[nodiscard]] virtual std::string failure() const { return {}; }
 
-  // For files that are written as the work goes on. It comes after load() and before advance(), and
-  // again after a save() if the files have been moved.
+  // Gives the folder for files that are written during the run. It is called after load() and
+  // before advance(), and again after a save() if the files have been moved.
   virtual void use_folder(io::Path const& /*folder*/) {}
 
-  // May throw Interrupted or Halted, and can then still be saved.
+  // Does one step. If it throws Interrupted or Halted, the state must still be fit for save().
   virtual void advance() = 0;
 
-  // Finishes what advance() has left under way, which may add rows. It comes before every save()
-  // and before finish().
+  // Completes any work that advance() left in flight, which may add rows. It is called before every
+  // save() and before finish().
   virtual void flush() {}
 
+  // These write all state that a resume needs to a checkpoint, and restore it from one.
   virtual void save(io::Hdf5Writer& checkpoint) const = 0;
   virtual void load(io::Hdf5Reader const& checkpoint) = 0;
 
-  // A workload that can set a copy of its state aside returns what saves that copy. Another thread
-  // calls it while the work goes on, and has finished before the next save() or snapshot().
+  // To checkpoint in the background, copy the state and return a function that saves the copy.
+  // Another thread calls it while the work goes on, and ends before the next save() or snapshot().
   using Saver = std::function<void(io::Hdf5Writer&)>;
   [[nodiscard]] virtual Saver snapshot() const { return {}; }
 
-  // The last call. Its findings depend on nothing but what save() stores, timings aside, so that
-  // an extended run ends as a straight one does. It may amend the history. May throw Interrupted.
+  // Writes and returns the results; it is the last call. Apart from timings, they must depend only
+  // on what save() stores, so that an extended run ends as an uninterrupted one does. It may amend
+  // the history, and may throw Interrupted.
   virtual Findings finish(io::Hdf5Writer& arrays) = 0;
 
-  // Adds what a stopped run has to show: files, plots or a better headline. It comes after save(),
-  // on the leading rank alone, and must be quick.
+  // Adds files, plots or a better headline to the report of a stopped run. It is called after
+  // save(), on rank 0 alone, and must be quick.
   virtual void describe_stop(Findings& /*findings*/) const {}
 
-  // Only the leading rank writes. The others call these in place of save() and finish().
+  // Only rank 0 calls save() and finish(). The other ranks call these, to join their collectives.
   virtual void assist_save() const {}
   virtual void assist_finish() {}
 };
@@ -80,9 +81,9 @@ class Workload {
 struct Sharing {
   std::int64_t most_ranks = 1;
   std::string limit = {};  // Why any further ranks idle.
-  double host_bytes = 0;   // The part of the plan's that is divided. The rest is on every rank.
+  double host_bytes = 0;   // The part of Plan::host_bytes that is divided and not replicated.
   double device_bytes = 0;
-  double leader_bytes = 0;                                            // On its host, beyond that.
+  double leader_bytes = 0;  // Extra host memory on rank 0.
   std::function<std::unique_ptr<Workload>(Ranks const&)> start = {};  // For two ranks or more.
 };
 
@@ -90,19 +91,19 @@ struct Sharing {
 struct Plan {
   double host_bytes = 0;
   double device_bytes = 0;
-  std::string size_keys;  // What to lower if those are too many.
+  std::string size_keys;  // The keys that the user should lower if that memory is not free.
   std::function<std::unique_ptr<Workload>()> start;
-  std::string missing =
-      {};  // The complaint, if a key with no default is not set. `init` has none set.
+  // The error message if a required key is not set. It is not thrown, since `yoke init` sets none.
+  std::string missing = {};
   Sharing sharing = {};
 
-  // The further files that it writes. If one of the user's is in their way, the run is refused
-  // before its work, and not only when it comes to write them.
+  // The workload's own output files. If a file of the user's has one of these names, the run is
+  // refused at its start, and not only when it comes to write them.
   std::vector<std::string> files = {};
   std::vector<std::string> notes = {};     // On how the input was read, for the terminal.
   std::vector<std::string> warnings = {};  // For the terminal, the results and the report.
 
-  // Sets both ways to start.
+  // Sets both `start` and `sharing.start` from one factory.
   void start_with(std::function<std::unique_ptr<Workload>(Ranks const&)> const& make) {
     start = [make] { return make({}); };
     sharing.start = make;
