@@ -5,31 +5,36 @@
 #include "yoke/core/kokkos.hpp"
 #include "yoke/workloads/hough.hpp"
 
-// Images are contiguous, (y, x), and up to 32,768 pixels a side. In an edge map, a pixel that is
-// not 0 is an edge. Settings outside their limits throw SettingError, and bad sizes
-// std::invalid_argument.
+// Images must be contiguous, indexed (y, x), and at most 32,768 pixels a side. In an edge map,
+// every nonzero pixel is an edge. A function that takes a settings struct throws SettingError if a
+// setting is outside its limits.
 namespace yoke::hough {
 
 using Pixels = DeviceMatrix<std::uint8_t const>;
 
-// As OpenCV's Canny with its defaults: a 3 x 3 Sobel, the sum of its magnitudes, and no blur.
+// Sets `edges` to 255 at edges and to 0 elsewhere, as OpenCV's Canny does with its defaults: a 3 x
+// 3 Sobel filter, the L1 norm of the gradient, and no blur. Throws std::invalid_argument unless the
+// images have the same size and 0 <= low <= high.
 void canny(Exec const& exec, Pixels const& grey, DeviceMatrix<std::uint8_t> const& edges,
            double low, double high);
 
-// Copies Canny's edges of `grey` to another map, but puts the two edges of a stroke that is up to
-// `widest` pixels wide on its middle.
+// Copies `edges`, the Canny edges of `grey`, to `centred`, but moves the two edges of any stroke up
+// to `widest` pixels wide to its centre line. Throws std::invalid_argument if the sizes differ,
+// `centred` is `edges`, or `widest` is outside 0 to widest_stroke.
 void centre_strokes(Exec const& exec, Pixels const& grey, Pixels const& edges,
                     DeviceMatrix<std::uint8_t> const& centred, int widest);
 
-// Holds the memory for edge maps of one size.
+// Finds lines in edge maps of one size, reusing its device memory between calls.
 class LineFinder {
  public:
+  // Throws std::invalid_argument unless each side is 1 to 32,768 pixels and the accumulator has at
+  // most 2^30 cells.
   LineFinder(Exec const& exec, int width, int height, LineSettings const& settings);
 
-  // By votes, falling.
+  // Returns the lines, most votes first. Throws std::invalid_argument if the size is wrong.
   std::vector<Line> find(Pixels const& edges);
 
-  // Of the last edge map.
+  // The vote counts and the number of edge pixels from the last call to find().
   [[nodiscard]] DeviceMatrix<int const> accumulator() const;  // (angle, rho)
   [[nodiscard]] Index edge_pixels() const;
 
@@ -38,20 +43,21 @@ class LineFinder {
   std::shared_ptr<State> state_;
 };
 
-// The stretches of the lines that edges follow to within a pixel, by votes, falling. One that lies
-// mostly on stronger ones is left out.
+// Returns the parts of `lines` that have edges within a pixel of them, most votes first. A segment
+// that mostly overlaps stronger ones is dropped.
 std::vector<Segment> find_segments(Exec const& exec, Pixels const& edges,
                                    std::vector<Line> const& lines, SegmentSettings const& settings);
 
-// The circles of a grey image, by coverage, falling. They may be concentric, and up to 20% oval.
-// A centre is in the image.
+// Returns the circles in a grey image, highest coverage first. They may be concentric, their axes
+// may differ by up to 20%, and their centres lie inside the image. Throws Interrupted after a
+// request to stop.
 std::vector<Circle> find_circles_by_gradient(Exec const& exec, Pixels const& grey,
                                              CircleSettings const& settings,
                                              EdgeSettings const& edge_settings = {});
 
-// The rings of an edge map, whose pixels need have no direction, as the dots of a dotted circle
-// have none. By coverage, falling. A centre is in the image, has one radius, and is further from a
-// better circle's than half of that one's radius.
+// Returns the circles in an edge map, highest coverage first. It uses no gradients, so it also
+// finds dotted circles. Each centre lies inside the image, has one radius, and is more than half of
+// a better circle's radius from that circle's centre. Throws Interrupted after a request to stop.
 std::vector<Circle> find_circles(Exec const& exec, Pixels const& edges,
                                  CircleSettings const& settings);
 

@@ -10,7 +10,7 @@ if(YOKE_BACKEND STREQUAL "openmp")
   set_property(SOURCE vote_cores.cpp PROPERTY COMPILE_OPTIONS ${YOKE_WIDEST_VECTORS})
 endif()
 
-yoke_module(hough SOURCES catalogue.cpp ink.cpp picture.cpp results.cpp workload.cpp
+yoke_module(hough SOURCES catalogue.cpp ink.cpp results.cpp workload.cpp
   PUBLIC yoke_hough_space)
 target_link_libraries(yoke_hough INTERFACE $<LINK_ONLY:yoke_hough_kernels>)
 yoke_embed(hough scene.js)

@@ -7,7 +7,7 @@
 namespace yoke::hough {
 namespace {
 
-// Merges each `ways` sorted runs into one. A key's place is the number of smaller ones among them.
+// Merges each group of `ways` sorted runs. A key's rank is the number of smaller keys in it.
 void merge_runs(Exec const& exec, DeviceVector<Key const> const& from, DeviceVector<Key> const& to,
                 Index run, Index ways) {
   auto const count = static_cast<Index>(from.size());
@@ -16,7 +16,7 @@ void merge_runs(Exec const& exec, DeviceVector<Key const> const& from, DeviceVec
         Key const key = from(i);
         Index const first = i / (run * ways) * (run * ways);
         Index place = first;
-        constexpr int together = 8;  // Searches, whose loads overlap.
+        constexpr int together = 8;  // Binary searches that are interleaved so their loads overlap.
         for (Index start = first; start < first + run * ways && start < count;
              start += together * run) {
           Index smaller[together] = {};

@@ -5,7 +5,7 @@
 
 namespace yoke::hough {
 
-// A list that kernels add to in any order.
+// A device list to which kernels append atomically, in no fixed order.
 template <class T>
 struct AppendList {
   explicit AppendList(Exec const& exec)
@@ -17,7 +17,7 @@ struct AppendList {
     if (place < static_cast<Index>(items.size())) items(place) = item;
   }
 
-  // Calls search(*this), and once more if the list had to grow. Returns what it found.
+  // Calls search(*this) and returns what it appended. On overflow, grows the list and repeats.
   template <class Search>
   DeviceVector<T> collect(Exec const& exec, Search const& search) {
     for (;;) {
@@ -34,7 +34,7 @@ struct AppendList {
   DeviceVector<Index> count;
 };
 
-// Rising keys are falling scores, and then rising places.
+// Sorting these keys in ascending order puts high scores first, and breaks ties by low index.
 using Key = std::uint64_t;
 YOKE_INLINE Key key_of(std::uint32_t score, Index place) {
   return Key{~score} << 32U | static_cast<Key>(place);
@@ -42,7 +42,8 @@ YOKE_INLINE Key key_of(std::uint32_t score, Index place) {
 inline std::uint32_t score_of(Key key) { return ~static_cast<std::uint32_t>(key >> 32U); }
 inline int place_of(Key key) { return static_cast<int>(key & 0x7fffffffU); }
 
-// Sorts keys that all differ. Returns the first `most` of them, or for 0 all. `spare` may grow.
+// Sorts keys, which must be unique, and returns the first `most`, or all if `most` is 0. `spare` is
+// a work buffer that grows as needed.
 std::vector<Key> sorted(Exec const& exec, DeviceVector<Key> keys, DeviceVector<Key>& spare,
                         int most = 0);
 

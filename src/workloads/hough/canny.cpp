@@ -1,6 +1,5 @@
 // Canny's edge detector (1986).
 #include <algorithm>
-#include <cmath>
 
 #include "sobel.hpp"
 
@@ -9,8 +8,8 @@ namespace {
 
 enum Mark : std::uint8_t { none = 0, weak = 1, seed = 2, edge = 255 };
 
-// A pixel stays if it is a ridge along the nearest of four directions. Ties are broken as in
-// OpenCV.
+// Non-maximum suppression: a pixel stays if its gradient is a local maximum along the nearest of
+// four directions. Ties are broken as in OpenCV.
 YOKE_INLINE Mark classify(Pixels const& grey, int x, int y, int low, int high) {
   Gradient const here = gradient(grey, x, y);
   int const size = here.size();
@@ -28,8 +27,8 @@ YOKE_INLINE Mark classify(Pixels const& grey, int x, int y, int low, int high) {
   return size > high ? seed : weak;
 }
 
-// Turns a seed and the weak pixels that it touches into edges. Threads may meet, and then do some
-// work twice. Returns false if the stack was full and it left seeds for another round.
+// Hysteresis: flood-fills from a seed, turning connected weak pixels into edges. A race between
+// threads only repeats work. Returns false if a full stack left seeds for another pass.
 YOKE_INLINE bool grow(DeviceMatrix<std::uint8_t> const& marks, int x, int y) {
   constexpr int depth = 64;
   int stack[depth];

@@ -1,13 +1,5 @@
 #include "catalogue.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <array>
-#include <ostream>
-
-#include "io/csv.hpp"
-
 namespace yoke::hough {
 namespace {
 
@@ -64,7 +56,7 @@ void Catalogue::add_round(Catalogue const& mine, run::Ranks const& ranks) {
   }
 }
 
-std::optional<int> Catalogue::first_sound_image() const {
+std::optional<int> Catalogue::first_readable_image() const {
   for (int image = 0; image < images(); ++image) {
     if (history.at(image, history.columns.size() - 1) == 0) return image;
   }
@@ -77,7 +69,7 @@ void Catalogue::save(io::Hdf5Writer& checkpoint) const {
     checkpoint.write({name, {{"row", table.rows()}, {"column", table.columns.size()}}},
                      table.values);
   }
-  std::vector<std::uint8_t> messages;  // Each ends in a 0.
+  std::vector<std::uint8_t> messages;  // Each message ends in a null byte.
   for (auto const& failure : failures)
     messages.insert(messages.end(), failure.c_str(), failure.c_str() + failure.size() + 1);
   checkpoint.write({"failures", {{"byte", messages.size()}}}, messages);
@@ -88,20 +80,6 @@ void Catalogue::load(io::Hdf5Reader const& checkpoint) {
   auto const messages = checkpoint.read<std::uint8_t>("failures");
   for (std::size_t at = 0; at < messages.size(); at += failures.back().size() + 1) {
     failures.emplace_back(reinterpret_cast<char const*>(&messages[at]));
-  }
-}
-
-void write_csv(io::Table const& table, Config const& config, std::ostream& file) {
-  std::size_t const last = table.columns.size() - 1;
-  for (std::size_t i = 0; i < last; ++i) file << (i > 0 ? "," : "") << table.columns[i].name;
-  file << (config.batch ? ",image,file\n" : "\n");
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    double const* const values = &table.values[row * (last + 1)];
-    file << fmt::to_string(fmt::join(values, values + last, ","));
-    auto const image = static_cast<std::size_t>(values[last]);
-    if (config.batch)
-      file << ',' << image << ',' << io::csv_text(config.images[image - 1].filename().string());
-    file << '\n';
   }
 }
 

@@ -4,19 +4,20 @@
 
 namespace yoke::hough {
 
-// All that a run has found. The tables' last column is the image's number, from 1.
+// Everything that a run has found. The last column of lines, segments and circles is the image's
+// number, from 1.
 struct Catalogue {
   Catalogue();
 
-  // `index` counts all of the run's images, from 0.
+  // `index` is the image's position among all of the run's images, from 0.
   void add(int index, io::Image const& image, Detection const& found);
   void add_failure(int index, std::string const& message);
 
-  // Adds what each rank has found in one more image, or in none. It is an exchange.
+  // Collective: appends the results of every rank, each of which has done one image or none.
   void add_round(Catalogue const& mine, run::Ranks const& ranks);
 
   [[nodiscard]] int images() const { return static_cast<int>(history.rows()); }
-  [[nodiscard]] std::optional<int> first_sound_image() const;
+  [[nodiscard]] std::optional<int> first_readable_image() const;
 
   void save(io::Hdf5Writer& checkpoint) const;
   void load(io::Hdf5Reader const& checkpoint);
@@ -25,7 +26,18 @@ struct Catalogue {
   std::vector<std::string> failures;
 };
 
-// In a batch, each row also names its image.
-void write_csv(io::Table const& table, Config const& config, std::ostream& file);
+// The first readable image, which the report shows and whose accumulator is saved.
+struct SampleImage {
+  SampleImage(int index, io::Image const& whole, std::vector<int> votes);
+
+  int image, width, height;
+  int shrink;  // Each thumbnail pixel averages a square with this side, in pixels.
+  io::Image thumbnail;
+  std::vector<int> accumulator;
+};
+
+// `sample` is null if no image could be read.
+run::Findings write_results(Config const& config, Catalogue const& catalogue,
+                            SampleImage const* sample, io::Hdf5Writer& arrays);
 
 }  // namespace yoke::hough

@@ -6,14 +6,14 @@
 #include "yoke/core/math.hpp"
 #include "yoke/workloads/hough_kernels.hpp"
 
-// Fitting an outline to a smoothed image, along rays from a centre that the votes propose.
+// Fits an outline to a blurred image by casting rays from a centre that the votes propose.
 namespace yoke::hough {
 
 struct alignas(4) StoredGradient {
   std::int16_t x, y;
 };
 
-// The image after the blur. Many rays cross each pixel, so its gradient is stored.
+// The blurred image. Many rays cross each pixel, so its gradient is computed once and stored.
 struct Smoothed {
   Pixels shades;
   DeviceMatrix<StoredGradient const> gradients;
@@ -23,7 +23,7 @@ struct Slope {
   float x, y;
 };
 
-// The gradient between pixels. Outside the image there is none.
+// Interpolates the gradient bilinearly. It is zero outside the image.
 YOKE_INLINE Slope slope_at(Smoothed const& smooth, float x, float y) {
   auto const& gradients = smooth.gradients;
   if (!(x >= 0 && x < gradients.extent_int(1) - 1 && y >= 0 && y < gradients.extent_int(0) - 1))
@@ -40,18 +40,18 @@ YOKE_INLINE Slope slope_at(Smoothed const& smooth, float x, float y) {
 
 struct Hit {
   float offset;    // Outwards from the outline, in pixels.
-  float distance;  // From its centre.
-  float strength;  // 0 if there is no edge.
+  float distance;  // From the outline's centre, in pixels.
+  float strength;  // The gradient along the ray, or 0 if there is no edge.
 };
 
 // What counts as an edge on an outline.
 struct Tolerance {
-  float distance;  // Pixels.
-  float tangent;   // Of the angle between the gradient and the outline's normal.
-  float least;     // Gradient.
+  float distance;  // The largest offset from the outline, in pixels.
+  float tangent;   // The tangent of the largest angle between gradient and outline normal.
+  float least;     // The gradient along the ray must exceed this.
 };
 
-// The steepest edge near the outline on one ray, to a fraction of a pixel.
+// Finds the steepest edge near the outline along one ray, with sub-pixel accuracy.
 YOKE_INLINE Hit cast_ray(Smoothed const& smooth, Outline const& outline, math::Direction ray,
                          Tolerance const& tolerance) {
   float const cos2 = ray.cos * ray.cos - ray.sin * ray.sin;
@@ -81,8 +81,8 @@ YOKE_INLINE math::Direction ray_of(int ray, int rays) {
   return math::direction(static_cast<std::uint32_t>(ray) * (0xffffffffU / rays));
 }
 
-// One least-squares step towards the edges. `stiffness` holds the outline round, which a short arc
-// could not. Returns the share of the rays that met an edge.
+// Takes one least-squares step towards the edges, and returns the fraction of rays that hit one.
+// `stiffness` penalises ovality, which a short arc alone would leave undetermined.
 YOKE_INLINE float refit(Smoothed const& smooth, Outline& outline, Tolerance const& tolerance,
                         float stiffness) {
   constexpr int rays = 48;
@@ -122,7 +122,7 @@ YOKE_INLINE float refit(Smoothed const& smooth, Outline& outline, Tolerance cons
   return static_cast<float>(hits) / rays;
 }
 
-// At the nearest pixel to a point on a ray, or to the image's border.
+// Returns the pixel nearest to a point on a ray, clamped to the image's border.
 YOKE_INLINE int shade_at(Smoothed const& smooth, Outline const& outline, math::Direction ray,
                          float distance) {
   float const x =
@@ -132,7 +132,7 @@ YOKE_INLINE int shade_at(Smoothed const& smooth, Outline const& outline, math::D
   return smooth.shades(static_cast<int>(floorf(y + 0.5F)), static_cast<int>(floorf(x + 0.5F)));
 }
 
-// Whether the disc's shade goes on along a ray, further than a polygon's corner would.
+// Whether the disc's grey level continues along a ray further than a polygon's corner would reach.
 YOKE_INLINE bool touched(Smoothed const& smooth, Outline const& outline, math::Direction ray,
                          int edge_shade) {
   for (int step = 0; step <= 4; ++step) {
@@ -142,9 +142,9 @@ YOKE_INLINE bool touched(Smoothed const& smooth, Outline const& outline, math::D
   return true;
 }
 
-// Sets the outline's coverage and contrast. Two more kinds of ray count where they close the
-// outline, and only there, since clutter has them too: those at a short gap where a like disc
-// touches, and those at an edge of the other polarity, as on a grey disc across a horizon.
+// Sets the outline's coverage and contrast. Two more kinds of ray count as covered: those in a
+// short gap where a similar disc touches, and those at an edge of the opposite polarity, as on a
+// grey disc across a horizon. Clutter has both, so they count only if coverage then reaches 0.8.
 YOKE_INLINE void measure(Smoothed const& smooth, Outline& outline, Tolerance const& tolerance) {
   constexpr int rays = 200;
   constexpr int longest_contact = rays / 6;

@@ -3,11 +3,9 @@
 
 #include "append_list.hpp"
 #include "config.hpp"
-#include "outlines.hpp"
 #include "points.hpp"
 #include "transfer/occupancy.hpp"
 #include "yoke/core/detail/intrinsics.hpp"
-#include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
 #include "yoke/transfer/stream.hpp"
 
@@ -18,8 +16,8 @@ namespace {
 using Best = DeviceMatrix<std::uint32_t>;
 constexpr std::uint32_t whole = 0xffff;
 
-// A ring is the pixels whose distance rounds to its radius. These are its offsets in x, from 0 up,
-// at an offset in y.
+// A ring is the set of pixels whose distance from the centre rounds to its radius. An Arc is the
+// range of its non-negative x offsets at one y offset.
 struct Arc {
   int first, last;
 };
@@ -42,7 +40,7 @@ int ring_pixels(int radius) {
   return count;
 }
 
-// A team owns a row of centres, for which only the points within a radius of that row vote.
+// Each team owns one row of centres, and visits only the points within a radius of that row.
 void vote_in_rows(Exec const& exec, Points const& points, int radius, int first_row, int rows,
                   DeviceMatrix<int> const& votes, Best const& best) {
   int const width = best.extent_int(1);
@@ -104,7 +102,8 @@ void add_centres(Exec const& exec, Best const& best, std::uint32_t least,
       });
 }
 
-// A slightly smaller circle that touches a true one from inside shares much of its edge.
+// Drops centres near a better one, because a slightly smaller circle that touches a true one from
+// inside shares much of its edge.
 std::vector<Circle> without_duplicates(std::vector<Key> const& centres, int width, int height) {
   std::vector<bool> covered(Index{width} * height);
   std::vector<Circle> circles;

@@ -1,11 +1,8 @@
 #include "config.hpp"
 
-#include <fmt/format.h>
-
 #include <climits>
 
 #include "space.hpp"
-#include "yoke/core/error.hpp"
 
 namespace yoke::hough {
 
@@ -64,23 +61,13 @@ void declare(io::Deck& deck, EdgeSettings& edges) {
 
 namespace {
 
-// A stored deck that lacks one of these keys is of a run that had only its second option.
-int choice_since_stored(io::Deck& deck, std::string const& key,
-                        std::vector<std::string> const& options, std::string const& help) {
+// Reads a choice whose default is the first option. When resuming from a stored deck that lacks the
+// key, the default is the second option, because that is what the stored run used.
+int choice_with_legacy_default(io::Deck& deck, std::string const& key,
+                               std::vector<std::string> const& options, std::string const& help) {
   io::Deck const* const stored = deck.stored();
   bool const older = stored != nullptr && stored->has("hough.edges") && !stored->has(key);
   return deck.choice(key, older ? 1 : 0, options, help);
-}
-
-void read_edges(io::Deck& deck, Config& config) {
-  config.edges = static_cast<Edges>(deck.choice(
-      "hough.edges", 0, {"auto", "canny", "given"},
-      "auto: Canny's, with a thin stroke as one line; canny: just OpenCV's; given: the ink."));
-  config.ink = static_cast<Ink>(choice_since_stored(
-      deck, "hough.ink", {"auto", "nonzero", "dark", "light"},
-      "Of given edges: each pixel that is not 0, or the strokes on paper; auto: by the image."));
-  declare(deck, config.edge_settings);
-  if (config.edges != Edges::given) deck.mark_unused("hough.ink", "hough.edges is not \"given\"");
 }
 
 }  // namespace
@@ -89,7 +76,14 @@ Config read_config(io::Deck& deck) {
   Config config;
   auto const paths = deck.paths("hough.image", 100'000,
                                 "A PNG, JPEG, TIFF, BMP or PGM file, a folder of them, or a list.");
-  read_edges(deck, config);
+  deck.bind_choice(
+      "hough.edges", config.edges, {"auto", "canny", "given"},
+      "auto: Canny's, with a thin stroke as one line; canny: just OpenCV's; given: the ink.");
+  config.ink = static_cast<Ink>(choice_with_legacy_default(
+      deck, "hough.ink", {"auto", "nonzero", "dark", "light"},
+      "Of given edges: each pixel that is not 0, or the strokes on paper; auto: by the image."));
+  declare(deck, config.edge_settings);
+  if (config.edges != Edges::given) deck.mark_unused("hough.ink", "hough.edges is not \"given\"");
   LineSettings lines;
   SegmentSettings segments;
   CircleSettings circles;
@@ -104,8 +98,8 @@ Config read_config(io::Deck& deck) {
   if (segments_wanted) config.segments = segments;
   if (circles_wanted) config.circles = circles;
   config.circle_method = static_cast<CircleMethod>(
-      choice_since_stored(deck, "hough.circle_method", {"gradient", "ring"},
-                          "Edges vote along their gradient, or all round, as dots must."));
+      choice_with_legacy_default(deck, "hough.circle_method", {"gradient", "ring"},
+                                 "Edges vote along their gradient, or all round, as dots must."));
   deck.refuse_unknown_keys();
 
   if (!config.lines && config.segments)
@@ -113,7 +107,7 @@ Config read_config(io::Deck& deck) {
   if (!config.lines && !config.circles)
     deck.refuse("hough.lines", "true unless hough.circles is: there is nothing else to find");
   for (io::Path const& path : paths) {
-    std::error_code unreadable;  // Reported with the image.
+    std::error_code unreadable;  // The error is reported when the image is read.
     bool const folder = is_directory(path, unreadable);
     auto const [images, skipped] = folder ? io::list_images(path) : io::ImageFolder{{path}, {}};
     if (images.empty())

@@ -11,8 +11,8 @@ enum class CircleMethod { gradient, ring };
 
 struct Config {
   std::vector<io::Path> images;
-  std::vector<io::Path> skipped;  // What else its folders hold.
-  bool batch = false;             // A folder or a list, in which a bad file does not end the run.
+  std::vector<io::Path> skipped;  // Folder entries that are hidden or are not images.
+  bool batch = false;             // True for a folder or a list, where a bad file is not fatal.
   Edges edges = Edges::automatic;
   Ink ink = Ink::automatic;
   EdgeSettings edge_settings;
@@ -30,7 +30,7 @@ void declare(io::Deck& deck, EdgeSettings& edges);
 
 Config read_config(io::Deck& deck);
 
-// Those of the line accumulator; 0 if lines are off.
+// Returns the number of cells in the line accumulator, or 0 if lines are off.
 double accumulator_cells(Config const& config, io::ImageSize const& size);
 
 // Throws InputError unless the file is an image, and it and its accumulator are within limits.

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/region.hpp"
-#include "distinct.hpp"
 #include "points.hpp"
+#include "spacing.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/transfer/stream.hpp"
 #include "yoke/workloads/hough_kernels.hpp"
@@ -57,7 +57,7 @@ class DeviceDetector final : public Detector {
   }
 
  private:
-  // Unless they are to be `distinct`, the lines are all the peaks, as the peers give them.
+  // Without `distinct`, every peak is reported as a line, as in OpenCV and scikit-image.
   void find_lines(bool distinct, Detection& found) {
     Exec const& exec = stream_.exec();
     int const height = edges_.extent_int(0);
@@ -73,7 +73,8 @@ class DeviceDetector final : public Detector {
     if (distinct) {
       found.lines =
           distinct_lines(peaks, *config_.lines, on_host(exec, edges_).data(), width, height);
-      // A long edge between two angles is followed by its repeats, so segments need those too.
+      // A long edge between two angles is covered only by several duplicate peaks together, so
+      // segments use every peak down to the last line kept.
       if (!peaks.empty() && static_cast<int>(found.lines.size()) == config_.lines->max_lines) {
         auto const last = std::find_if(peaks.begin(), peaks.end(), [&](Line const& peak) {
           return peak.rho == found.lines.back().rho && peak.theta == found.lines.back().theta;

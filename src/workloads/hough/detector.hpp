@@ -2,9 +2,15 @@
 
 #include <memory>
 
-#include "picture.hpp"
+#include "config.hpp"
 
 namespace yoke::hough {
+
+// A decoded image, ready to be copied to the device.
+struct Picture {
+  io::Image image;                    // Grey levels, or only 0 and 255 if hough.edges is "given".
+  std::vector<std::uint8_t> strokes;  // The thinned ink, if the given edges are a drawing.
+};
 
 struct Detection {
   std::int64_t edge_pixels = 0;
@@ -13,20 +19,21 @@ struct Detection {
   std::vector<Circle> circles;
 };
 
+// Accumulated seconds in each phase.
 struct DetectorTime {
   double copy = 0;
   double edges = 0;
   double voting = 0;
 };
 
-// Takes images from the host through the kernels, and keeps its memory while their size stays.
+// Runs host images through the kernels, reusing device memory while the image size is unchanged.
 class Detector {
  public:
   virtual ~Detector() = default;
 
   virtual Detection detect(Picture const& picture, DetectorTime& time) = 0;
 
-  // Of the last image; empty if lines are off.
+  // Returns the last image's line accumulator, which is empty if lines are off.
   [[nodiscard]] virtual std::vector<int> accumulator() const = 0;
 };
 

@@ -1,12 +1,12 @@
-#include "distinct.hpp"
-
 #include <algorithm>
 #include <cmath>
+
+#include "spacing.hpp"
 
 namespace yoke::hough {
 namespace {
 
-// The pixels within `reach` of a line, by steps along the axis that it is nearer to.
+// The pixels within a distance of a line, visited in steps along the axis nearest its direction.
 struct Band {
   Band(Line const& line, double distance) {
     double const cos = std::cos(line.theta);
@@ -34,7 +34,7 @@ struct Band {
     }
   }
 
-  // Moves to the least-squares line through its edge pixels.
+  // Moves the band onto the least-squares line through its edge pixels.
   void follow(std::uint8_t const* edges, int width, int height) {
     double n = 0, s = 0, t = 0, ss = 0, st = 0;
     each_pixel(width, height, [&](std::size_t i, double step, double other) {
@@ -50,11 +50,11 @@ struct Band {
     start = (t - slope * s) / n;
   }
 
-  bool steep;  // Along y.
+  bool steep;  // True if the steps run along y.
   double start, slope, reach;
 };
 
-// A bit for each eighth of a half turn, so that lines which cross do not take each other's pixels.
+// One bit per pi / 8 of direction, so crossing lines do not claim each other's pixels.
 unsigned direction_bit(double theta) {
   return 1U << (static_cast<unsigned>(static_cast<int>(std::floor(theta * 8 / pi))) % 8);
 }

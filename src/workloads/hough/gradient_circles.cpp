@@ -6,17 +6,15 @@
 #include "append_list.hpp"
 #include "circle_fit.hpp"
 #include "config.hpp"
-#include "outlines.hpp"
 #include "points.hpp"
 #include "sobel.hpp"
-#include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
 #include "yoke/transfer/stream.hpp"
 
 namespace yoke::hough {
 namespace {
 
-// Binomial, 7 by 7, with the border repeated: nearly a Gaussian of 1.2 pixels.
+// A 7 x 7 binomial blur with a replicated border, close to a Gaussian with a sigma of 1.2 pixels.
 void blur(Exec const& exec, Pixels const& grey, DeviceMatrix<std::uint8_t> const& smooth) {
   int const height = grey.extent_int(0);
   int const width = grey.extent_int(1);
@@ -57,8 +55,8 @@ Smoothed with_gradients(Exec const& exec, Pixels const& smooth) {
   return {smooth, gradients};
 }
 
-// One radius's accumulator. Errors of direction and of roundness grow with the radius, and so do
-// its cells.
+// The accumulator grid for one radius. Errors in gradient direction and in roundness grow with the
+// radius, so the cell size does too.
 struct Layer {
   Layer(float its_radius, int width, int height)
       : radius(its_radius),
@@ -66,7 +64,7 @@ struct Layer {
         columns(static_cast<int>(width / cell) + 3),
         rows(static_cast<int>(height / cell) + 3) {}
 
-  // There is a plane for each polarity, with a margin of one cell.
+  // Counts the cells of one plane, including a one-cell margin. Each polarity has its own plane.
   [[nodiscard]] YOKE_INLINE Index cells() const { return Index{columns} * rows; }
 
   float radius, cell;
@@ -94,7 +92,7 @@ void vote(Exec const& exec, Smoothed const& smooth, Points const& points, Index 
       });
 }
 
-// The votes in the 3 by 3 cells around one that is not in the margin.
+// Sums the votes in the 3 x 3 block around a cell, which must not be in the margin.
 YOKE_INLINE int around(int const* cell, int columns) {
   int sum = 0;
   for (int row = -1; row <= 1; ++row)
@@ -122,7 +120,7 @@ void add_peaks(Exec const& exec, DeviceVector<int const> const& votes, Layer lay
           if (column + dx < 1 || column + dx > layer.columns - 2 || row + dy < 1 ||
               row + dy > layer.rows - 2)
             continue;
-          // Of equal neighbours, the first stays.
+          // Among equal neighbours, the first in row-major order wins.
           if (around(cell + dy * layer.columns + dx, layer.columns) + (other < 4 ? 1 : 0) > here)
             return;
         }
@@ -136,7 +134,7 @@ YOKE_INLINE float needed_coverage(float asked, float radius) {
   return asked + (1 - asked) * (chance < 0.7F ? chance : 0.7F);
 }
 
-// Leaves a coverage of 0 in those that are no circles.
+// Refines each candidate outline in place. Rejected candidates keep a coverage of 0.
 void fit(Exec const& exec, Smoothed const& smooth, DeviceVector<Outline> const& outlines,
          float coverage, float least) {
   Kokkos::parallel_for(
@@ -151,13 +149,13 @@ void fit(Exec const& exec, Smoothed const& smooth, DeviceVector<Outline> const& 
           float const met = refit(smooth, outline, {wide, round < 4 ? 0.4F : 0.3F, least}, 1);
           if (met < 0.45F * needed || !(fabsf(outline.radius - start) < 0.4F * start)) return;
         }
-        // Half of the axes' difference, over their mean.
+        // The ovality is half the difference between the axes, divided by their mean.
         float const oval =
             sqrtf(outline.oval_cos * outline.oval_cos + outline.oval_sin * outline.oval_sin) /
             outline.radius;
         if (oval > 0.11F) return;
         measure(smooth, outline, {close, 0.22F, least});
-        // Any bent arc fits a marked oval, so that must be nearly whole.
+        // Almost any curved arc fits some strong oval, so such an outline must be nearly complete.
         if (oval > 0.06F && outline.coverage < 0.8F) return;
         if (outline.coverage >= needed_coverage(coverage, outline.radius)) outlines(i) = outline;
       });
@@ -184,7 +182,7 @@ std::vector<Circle> find_circles_by_gradient(Exec const& exec, Pixels const& gre
   points.gather(exec, edges, 0, height);
 
   std::vector<Layer> layers = {Layer(settings.min_radius, width, height)};
-  // No circle that is larger than the diagonal has its centre and any edge in the image.
+  // A circle centred in the image has no edge in it if its radius exceeds the diagonal.
   double const largest = std::min<double>(settings.max_radius, std::hypot(width, height));
   while (layers.back().radius < largest)
     layers.emplace_back(layers.back().radius + layers.back().cell, width, height);
@@ -196,8 +194,8 @@ std::vector<Circle> find_circles_by_gradient(Exec const& exec, Pixels const& gre
   for (Layer const& layer : layers) {
     throw_if_stopped();
     vote(exec, smoothed, points, count, layer, votes);
-    // Noise and contacts can take most of a true circle's votes out of its 9 cells, and clutter
-    // adds its mean.
+    // Noise and touching discs can move most of a true circle's votes out of its 3 x 3 block, so
+    // the threshold is low. The second term is the mean count that clutter adds to a block.
     double const enough = 0.3 * needed_coverage(coverage, layer.radius) * 2 * pi * layer.radius +
                           9.0 * count / layer.cells();
     auto const found = peaks.collect(exec, [&](AppendList<Outline> const& list) {

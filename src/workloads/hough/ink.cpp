@@ -17,14 +17,11 @@ int median(Histogram const& counts) {
   return value;
 }
 
-// The paper's shade under uneven light: the medians of tiles, interpolated between their centres.
+// Estimates the background under uneven light by interpolating between the medians of tiles.
 class Paper {
  public:
   explicit Paper(io::Image const& grey)
-      : columns_(tiles(grey.width)),
-        rows_(tiles(grey.height)),
-        across_(grey.width),
-        height_(grey.height) {
+      : columns_(tiles(grey.width)), rows_(tiles(grey.height)), across_(grey.width) {
     Histogram all{};
     for (int row = 0; row < rows_; ++row) {
       std::vector<Histogram> counts(columns_);
@@ -43,13 +40,13 @@ class Paper {
     for (int x = 0; x < grey.width; ++x) across_[x] = between(x, grey.width, columns_);
   }
 
-  // Calls visit(pixel's index, its shade less the paper's).
+  // Calls visit(pixel's index, its grey level minus the background's) for every pixel.
   template <class Visit>
   void each_contrast(io::Image const& grey, Visit const& visit) const {
     std::vector<double> level(columns_);
     std::size_t i = 0;
-    for (int y = 0; y < height_; ++y) {
-      Between const down = between(y, height_, rows_);
+    for (int y = 0; y < grey.height; ++y) {
+      Between const down = between(y, grey.height, rows_);
       for (int column = 0; column < columns_; ++column) {
         level[column] = down.mix(shades_[down.first * columns_ + column],
                                  shades_[down.second * columns_ + column]);
@@ -71,7 +68,7 @@ class Paper {
 
   static int tiles(int pixels) { return std::clamp(pixels / 48, 1, 32); }
 
-  // Past the outer centres, the slope goes on.
+  // Beyond the outermost tile centres, this extrapolates linearly.
   static Between between(int pixel, int pixels, int count) {
     double const place = (pixel + 0.5) * count / pixels - 0.5;
     int const first = std::clamp(static_cast<int>(place), 0, std::max(count - 2, 0));
@@ -80,12 +77,11 @@ class Paper {
 
   int columns_, rows_;
   std::vector<Between> across_;
-  int height_;
   std::vector<int> shades_;
 };
 
-// A third of the ink's mean contrast, which is above the ringing of JPEG. Coming from above, the
-// search ends on the ink and not on the noise.
+// Returns a third of the ink's mean contrast, which is above JPEG ringing. The iteration starts
+// from the highest contrast, so that it converges on the ink and not on the noise.
 int ink_threshold(Histogram const& contrasts, int noise) {
   int threshold = 255;
   while (threshold > 0 && contrasts[threshold] == 0) --threshold;
@@ -102,12 +98,12 @@ int ink_threshold(Histogram const& contrasts, int noise) {
   return std::max(threshold, noise);
 }
 
-// The ink on each side of a pixel along one axis, counted up to `most`.
+// The numbers of consecutive ink pixels before and after a pixel along one axis, up to a limit.
 struct Run {
   int before, after;
   [[nodiscard]] int length() const { return before + after + 1; }
   [[nodiscard]] bool middle() const { return before == length() / 2; }
-  // The image's border cuts a shape, and is no part of its outline.
+  // Whether the pixel ends the run. The image's border does not count as a shape's outline.
   [[nodiscard]] bool end(int place, int size) const {
     return (before == 0 && place > 0) || (after == 0 && place < size - 1);
   }
@@ -139,7 +135,7 @@ io::Image find_ink(io::Image const& grey, Ink ink) {
     skew += contrast * contrast * contrast;
   });
   bool const dark = ink == Ink::automatic ? skew < 0 : ink == Ink::dark;
-  // Six median deviations are four standard ones.
+  // Six median absolute deviations are four standard deviations.
   int const threshold =
       ink_threshold(dark ? darker : lighter, std::max(6 * median(either) + 3, 12));
   io::Image found{grey.width, grey.height, std::vector<std::uint8_t>(grey.pixels.size())};

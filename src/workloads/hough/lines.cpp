@@ -11,7 +11,7 @@
 namespace yoke::hough {
 namespace {
 
-// Rows that vote together. It bounds the list of points, whatever the image.
+// Rows vote in bands of at most 2^24 pixels, which bounds the list of points for any image.
 int band_rows(int width, int height) { return std::min(height, (1 << 24) / width); }
 
 int most_votes(Exec const& exec, DeviceMatrix<int const> const& votes) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <stdexcept>
 #include <tuple>
 
 #include "yoke/core/math.hpp"
@@ -19,7 +18,7 @@ double reach(Outline const& outline, double cos, double sin) {
 
 double length(double x, double y) { return std::sqrt(x * x + y * y); }
 
-// The share of an outline that is within a distance of another.
+// Returns the fraction of `outline` that lies within `distance` of `other`.
 double share_near(Outline const& outline, Outline const& other, double distance) {
   constexpr std::uint32_t rays = 32;
   int near = 0;
@@ -66,7 +65,7 @@ std::vector<Circle> distinct_circles(std::vector<Outline> outlines, CircleSettin
       return share_near(outline, other, distance) > 0.6 * outline.coverage;
     };
     bool fresh = true;
-    // Outlines that share so much have their centres within a radius.
+    // Outlines that overlap enough to be duplicates have centres within one radius of each other.
     for (auto near = by_x.lower_bound(outline.x - outline.radius);
          fresh && near != by_x.end() && near->first <= outline.x + outline.radius; ++near) {
       Kept& better = kept[near->second];

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int run_pixels = 32;
 
-// A bit for each of the pixels that is not 0.
+// Returns a mask of the nonzero pixels among the first 32, or among `count` if that is fewer.
 YOKE_INLINE std::uint32_t edge_bits(std::uint8_t const* pixels, int count) {
   std::uint32_t bits = 0;
   if (count < run_pixels || reinterpret_cast<std::uintptr_t>(pixels) % 8 != 0) {
@@ -18,7 +18,7 @@ YOKE_INLINE std::uint32_t edge_bits(std::uint8_t const* pixels, int count) {
     constexpr std::uint64_t low = 0x7f7f7f7f7f7f7f7fU;
     std::uint64_t eight = 0;
     memcpy(&eight, __builtin_assume_aligned(pixels + i, 8), sizeof eight);
-    // Each byte's top bit says whether it is not 0, and the product lines those up.
+    // Each byte's top bit is set if the byte is nonzero, and the product packs those 8 bits.
     std::uint64_t const tops = (((eight & low) + low) | eight) & ~low;
     bits |= static_cast<std::uint32_t>(tops * 0x0002040810204081U >> 56U) << i;
   }

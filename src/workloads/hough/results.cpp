@@ -1,10 +1,12 @@
-#include "results.hpp"
-
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
+#include <ostream>
 
+#include "catalogue.hpp"
+#include "io/csv.hpp"
 #include "space.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/math.hpp"
@@ -19,7 +21,7 @@ char const* const script =
 
 using math::divide_up;
 
-// The highest of each block, so that no peak is lost, over the bins that have votes.
+// Crops the accumulator to the bins with votes, and shrinks it by block maxima to keep every peak.
 run::Json accumulator_picture(Space const& space, std::vector<int> const& votes) {
   int first = space.zero;
   int last = space.zero;
@@ -45,7 +47,7 @@ run::Json accumulator_picture(Space const& space, std::vector<int> const& votes)
           {"rho", {space.rho(first) - space.rho_step / 2, space.rho_step * bin_step, rows}}};
 }
 
-// The strongest of one image's rows.
+// Returns the first rows that belong to one image, which are its strongest.
 run::Json rows_of(io::Table const& table, int image) {
   constexpr std::size_t most = 300;
   run::Json rows = run::Json::array();
@@ -55,6 +57,21 @@ run::Json rows_of(io::Table const& table, int image) {
     if (*last == image + 1) rows.push_back(std::vector(first, last));
   }
   return rows;
+}
+
+// In a batch, each row also names its image.
+void write_csv(io::Table const& table, Config const& config, std::ostream& file) {
+  std::size_t const last = table.columns.size() - 1;
+  for (std::size_t i = 0; i < last; ++i) file << (i > 0 ? "," : "") << table.columns[i].name;
+  file << (config.batch ? ",image,file\n" : "\n");
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    double const* const values = &table.values[row * (last + 1)];
+    file << fmt::to_string(fmt::join(values, values + last, ","));
+    auto const image = static_cast<std::size_t>(values[last]);
+    if (config.batch)
+      file << ',' << image << ',' << io::csv_text(config.images[image - 1].filename().string());
+    file << '\n';
+  }
 }
 
 void write_accumulator(Space const& space, SampleImage const& sample, io::Hdf5Writer& arrays) {
@@ -67,8 +84,8 @@ void write_accumulator(Space const& space, SampleImage const& sample, io::Hdf5Wr
   arrays.write({"rho", {rho}, "pixels"}, rhos);
 }
 
-void add_specimen(Config const& config, Catalogue const& catalogue, SampleImage const& sample,
-                  io::Hdf5Writer& arrays, run::Findings& findings) {
+void add_sample_image(Config const& config, Catalogue const& catalogue, SampleImage const& sample,
+                      io::Hdf5Writer& arrays, run::Findings& findings) {
   std::optional<Space> space;
   if (config.lines) {
     space.emplace(sample.width, sample.height, *config.lines);
@@ -136,7 +153,7 @@ run::Findings write_results(Config const& config, Catalogue const& catalogue,
   findings.headline.back() = '.';
   if (sample != nullptr) {
     digest.add(sample->accumulator);
-    add_specimen(config, catalogue, *sample, arrays, findings);
+    add_sample_image(config, catalogue, *sample, arrays, findings);
   }
   findings.digest = digest.hex();
   findings.warnings = catalogue.failures;

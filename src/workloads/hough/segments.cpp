@@ -9,11 +9,11 @@
 namespace yoke::hough {
 namespace {
 
-// A line as a walk, a pixel at a time along the axis that it is nearer to.
+// A line, traversed one pixel at a time along the axis nearest its direction.
 struct Walk {
-  bool steep;           // Along y.
-  double start, slope;  // Of the other coordinate.
-  int most_missed;      // Steps in a gap.
+  bool steep;           // True if the steps run along y.
+  double start, slope;  // The other coordinate is start + slope * step.
+  int most_missed;      // The longest allowed gap, in steps.
 };
 
 Walk walk_along(Line const& line, double max_gap) {
@@ -70,7 +70,7 @@ void trace(Segment const& segment, Visit const& visit) {
   }
 }
 
-// Lines a step apart share most of an edge, so each finds it.
+// Drops duplicates: lines one angle step apart share most of an edge, so each of them finds it.
 std::vector<Segment> without_repeats(std::vector<Segment> runs, int width, int height) {
   std::sort(runs.begin(), runs.end(), [](Segment const& a, Segment const& b) {
     return std::tie(b.votes, a.y1, a.x1, a.y2, a.x2) < std::tie(a.votes, b.y1, b.x1, b.y2, b.x2);
@@ -102,8 +102,7 @@ std::vector<Segment> find_segments(Exec const& exec, Pixels const& edges,
   std::vector<Walk> planned;
   planned.reserve(lines.size());
   for (Line const& line : lines) planned.push_back(walk_along(line, settings.max_gap));
-  DeviceVector<Walk> const walks(labelled(exec, "yoke::hough::walks"), planned.size());
-  to_device(exec, walks, planned);
+  DeviceVector<Walk> const walks = copied(exec, "yoke::hough::walks", planned);
   auto const runs = AppendList<Segment>(exec).collect(exec, [&](AppendList<Segment> const& found) {
     add_runs(exec, edges, walks, settings.min_length, found);
   });

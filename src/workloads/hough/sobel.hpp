@@ -12,7 +12,7 @@ struct Gradient {
   [[nodiscard]] YOKE_INLINE int size() const { return abs(x) + abs(y); }
 };
 
-// Sobel's, with the border repeated. Outside the image there is none.
+// Returns the Sobel gradient with a replicated border, or zero outside the image.
 YOKE_INLINE Gradient gradient(Pixels const& grey, int x, int y) {
   int const width = grey.extent_int(1);
   int const height = grey.extent_int(0);

@@ -29,7 +29,7 @@ Space::Space(int width, int height, LineSettings const& settings)
   }
   bins = static_cast<int>(needed);
   zero = (bins - 1) / 2;
-  // OpenCV votes at angles that it adds up, and reports ones that it multiplies.
+  // OpenCV votes at angles found by repeated addition, but reports first + angle * step.
   auto const first = static_cast<float>(settings.theta_min);
   auto const step = static_cast<float>(theta_step);
   double const per_bin = 1 / static_cast<float>(rho_step);

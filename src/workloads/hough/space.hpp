@@ -6,12 +6,12 @@
 
 namespace yoke::hough {
 
-// The accumulator's axes and the tables that fill it. They are made on the host, whose sines the
-// peers use too.
+// The accumulator's axes and the trigonometric tables for voting. They are computed on the host, so
+// that they match the sines and cosines of OpenCV and scikit-image.
 struct Space {
   static constexpr double max_cells = 1 << 30;
 
-  // May be past max_cells.
+  // Returns the number of rho bins, as a double because it may exceed max_cells.
   static double bins_for(int width, int height, LineSettings const& settings);
 
   Space(int width, int height, LineSettings const& settings);
@@ -24,7 +24,7 @@ struct Space {
   int bins;
   int zero;  // The bin of rho = 0.
   std::vector<double> thetas;
-  std::vector<double> normals;  // (angle, 2): cosine and sine over the step of rho.
+  std::vector<double> normals;  // (angle, 2): the cosine and the sine, divided by rho_step.
 };
 
 }  // namespace yoke::hough

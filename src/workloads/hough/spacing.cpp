@@ -3,19 +3,25 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
-#include <tuple>
 
 namespace yoke::hough {
 namespace {
 
-// The bins taken at each angle.
+// The rho bins of the peaks that have been kept so far, for each angle.
 class SuppressedBins {
  public:
   SuppressedBins(Space const& space, Window window) : bins_(space.angles()), window_(window) {}
 
   void add(Peak const& peak) { bins_[peak.angle].insert(peak.bin); }
 
-  // The angle may be outside the range, and between two steps.
+  // Whether a kept peak is near this one, or near its mirror image `period` angle steps away.
+  [[nodiscard]] bool suppress(Peak const& peak, double period, int mirrored_bin) const {
+    return near(peak.angle, peak.bin) || near(peak.angle - period, mirrored_bin) ||
+           near(peak.angle + period, mirrored_bin);
+  }
+
+ private:
+  // The angle, in steps, may be fractional or outside the range.
   [[nodiscard]] bool near(double angle, int bin) const {
     double const reach = window_.angles + 1e-6;
     double const last = std::min(angle + reach, static_cast<double>(bins_.size()) - 1);
@@ -27,13 +33,12 @@ class SuppressedBins {
     return false;
   }
 
- private:
   std::vector<std::set<int>> bins_;
   Window window_;
 };
 
-// Cells that touch, also at a corner, become one peak at their centroid. The peaks come in the
-// order of their first cells, by rho and then by angle.
+// Merges each 8-connected group of cells into one peak at its centroid. The peaks are ordered by
+// their first cells, by rho and then by angle.
 std::vector<Peak> merge_plateaus(std::vector<Peak> const& cells, int all_bins, int const* votes) {
   std::set<std::pair<int, int>> left;
   for (Peak const& cell : cells) left.emplace(cell.bin, cell.angle);
@@ -77,11 +82,7 @@ std::vector<Peak> spaced_out(std::vector<Peak> const& peaks, Space const& space,
   SuppressedBins taken(space, window);
   std::vector<Peak> kept;
   for (Peak const& peak : peaks) {
-    int const mirrored = 2 * space.zero - peak.bin;
-    if (taken.near(peak.angle, peak.bin) || taken.near(peak.angle - half_turn, mirrored) ||
-        taken.near(peak.angle + half_turn, mirrored)) {
-      continue;
-    }
+    if (taken.suppress(peak, half_turn, 2 * space.zero - peak.bin)) continue;
     taken.add(peak);
     kept.push_back(peak);
   }
@@ -96,12 +97,8 @@ std::vector<Peak> prominent(std::vector<Peak> const& cells, Space const& space, 
   SuppressedBins taken(space, window);
   std::vector<Peak> kept;
   for (Peak peak : peaks) {
-    // scikit-image joins the ends of any range of angles, and mirrors rho about half a bin.
-    int const mirrored = space.bins - peak.bin;
-    if (taken.near(peak.angle, peak.bin) || taken.near(peak.angle - space.angles(), mirrored) ||
-        taken.near(peak.angle + space.angles(), mirrored)) {
-      continue;
-    }
+    // scikit-image wraps any range of angles, and mirrors rho about a point half a bin from 0.
+    if (taken.suppress(peak, space.angles(), space.bins - peak.bin)) continue;
     peak.votes = window.highest(votes, space.angles(), space.bins, peak.angle, peak.bin);
     if (peak.votes <= threshold) continue;
     taken.add(peak);

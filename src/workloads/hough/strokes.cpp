@@ -5,7 +5,7 @@
 namespace yoke::hough {
 namespace {
 
-// Within 37 degrees of opposite, and within a factor of 3 in size.
+// Whether two gradients are within 37 degrees of opposite, and within a factor of 3 in magnitude.
 YOKE_INLINE bool opposed(Gradient a, Gradient b) {
   Index const dot = a.x * b.x + a.y * b.y;
   Index const aa = a.x * a.x + a.y * a.y;
@@ -19,7 +19,7 @@ YOKE_INLINE int rounded_ratio(int above, int below) {
 
 struct Crossing {
   bool found;
-  int x, y;  // Of the middle.
+  int x, y;  // The stroke's midpoint, or the starting pixel if none was found.
 };
 
 // Looks for the stroke's other edge: up the gradient for a `sign` of 1, or down it for -1.
@@ -69,7 +69,7 @@ void centre_strokes(Exec const& exec, Pixels const& grey, Pixels const& edges,
         int const y = static_cast<int>(i) / width;
         Crossing const dark = cross(grey, edges, x, y, -1, widest);
         Crossing const light = cross(grey, edges, x, y, 1, widest);
-        // Between two strokes is a gap, which is nearer to the picture's usual shade.
+        // If both directions find an edge, one crosses a gap, whose grey level is nearer the mean.
         bool const is_light = light.found && (!dark.found || abs(grey(light.y, light.x) - mean) >
                                                                  abs(grey(dark.y, dark.x) - mean));
         centred(is_light ? light.y : dark.y, is_light ? light.x : dark.x) = 255;

@@ -5,7 +5,8 @@
 namespace yoke::hough {
 namespace {
 
-// Bins come from a vector loop. Two rows by turns keep a run of equal bins from waiting on itself.
+// Computes bins in a vectorised loop, then increments the two rows alternately, so that a run of
+// votes for the same bin does not stall on its own stores.
 template <class Real>
 void vote_for_pair(VotingViews const& voting, Points const& points, int first_angle) {
   constexpr int chunk = 64;

@@ -9,7 +9,7 @@
 namespace yoke::hough {
 namespace {
 
-// A team takes two angles, a window of their bins, and a part of the points.
+// Each team handles two angles, one window of their rho bins, and one part of the points.
 template <class Real, bool windowed>
 struct TeamVote {
   VotingViews voting;
@@ -46,7 +46,7 @@ struct TeamVote {
         }
       }
     };
-    constexpr int in_flight = 8;  // Loads.
+    constexpr int in_flight = 8;  // This many loads are issued together to hide their latency.
     int const end = static_cast<int>(Index{points.count()} * (part + 1) / parts);
     int next = static_cast<int>(Index{points.count()} * part / parts) + team.team_rank();
     for (; next + (in_flight - 1) * threads < end; next += in_flight * threads) {
@@ -79,11 +79,12 @@ void launch(Exec const& exec, TeamVote<Real, windowed> kernel) {
       transfer::resident_teams(transfer::multiprocessor_limits(), threads, scratch_bytes);
   int const tasks = math::divide_up(kernel.voting.accumulator.extent_int(0), pair) * kernel.windows;
   Index const pixels = Index{kernel.voting.width} * kernel.points.band_rows;
-  // Every pixel may be an edge.
+  // Limit the duration of a launch for the worst case, in which every pixel is an edge.
   double const fitting =
       transfer::longest_launch_seconds * slowest_votes_per_second / pair / pixels;
   int const at_once = static_cast<int>(std::clamp(fitting, 1.0, 1.0 * tasks));
-  // Enough parts that the last wave of teams is a small share, but none that is mostly its flush.
+  // Split the points into enough parts that the last wave of teams is a small share of the work,
+  // but not so many that a team spends most of its time writing out its scratch rows.
   kernel.parts = std::clamp<Index>(2 * resident / at_once, 1, pixels / (1 << 16) + 1);
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads, 1>>;
   for (; kernel.first_task < tasks; kernel.first_task += at_once) {

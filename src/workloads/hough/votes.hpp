@@ -6,7 +6,8 @@
 
 namespace yoke::hough {
 
-// An angle's rule for the bin of a pixel, counted from rho = 0. A fused product would move votes.
+// Maps a pixel to its bin at one angle, counted from rho = 0. A fused multiply-add would round
+// differently and move votes.
 template <class Real>
 struct Normal {
   Real cos, sin;
@@ -14,8 +15,8 @@ struct Normal {
   [[nodiscard]] YOKE_INLINE int bin(Real x, Real y) const {
     Real const rho = x * cos + y * sin;
     if constexpr (std::is_same_v<Real, float>) {
-      constexpr float rounder =
-          12582912.0F;  // 1.5 * 2^23: the sum's low bits are rho, half to even.
+      // Adding 1.5 * 2^23 leaves rho, rounded half to even, in the low bits of the sum.
+      constexpr float rounder = 12582912.0F;
       return math::bit_cast<int>(rho + rounder) - math::bit_cast<int>(rounder);
     } else {
       return static_cast<int>(rho + copysign(0.5, rho));
@@ -47,13 +48,13 @@ struct VotingViews {
   double bins_per_pixel;
 };
 
-constexpr int pair = 2;  // Angles that share each load of a point.
+constexpr int pair = 2;  // This many angles share each load of a point.
 
 struct Reach {
   int first, last;
 };
 
-// The bins that the band's pixels can vote for. Rounding keeps order, so its corners give them.
+// Returns the bins that a band can vote for. Rounding is monotonic, so its corners suffice.
 template <class Real>
 YOKE_INLINE Reach reach(VotingViews const& voting, Points const& points,
                         Normal<Real> const& normal) {
@@ -64,9 +65,8 @@ YOKE_INLINE Reach reach(VotingViews const& voting, Points const& points,
           voting.zero + normal.bin(normal.cos < 0 ? 0 : right, normal.sin < 0 ? top : bottom)};
 }
 
-// Both add the points' votes to the accumulator, and drop those that are past its ends. A team has
-// its own copy of two rows in scratch memory. A core has the rows themselves, which its cache
-// holds.
+// Both add the points' votes to the accumulator, dropping any outside its range. A team counts in a
+// scratch copy of two rows, while a CPU core updates the rows directly, since they fit in cache.
 void vote_by_teams(Exec const& exec, VotingViews const& voting, Points const& points);
 void vote_by_cores(Exec const& exec, VotingViews const& voting, Points const& points);
 

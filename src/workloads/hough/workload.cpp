@@ -4,10 +4,9 @@
 #include <deque>
 #include <future>
 
+#include "catalogue.hpp"
 #include "core/region.hpp"
 #include "core/threads.hpp"
-#include "results.hpp"
-#include "space.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/error.hpp"
@@ -16,12 +15,24 @@
 namespace yoke::hough {
 namespace {
 
-Picture decode(Config const& config, int image) {
-  return read_picture(config, config.images[image]);
+// Reads one of the images and prepares it for the detector. Throws InputError.
+Picture decode(Config const& config, int index) {
+  io::Path const& path = config.images[index];
+  inspect(config, path);
+  if (config.edges != Edges::given) return {io::read_image(path, io::Tone::grey), {}};
+  if (config.ink == Ink::nonzero) return {io::read_image(path, io::Tone::mask), {}};
+  io::Image image = io::read_image(path, io::Tone::only_black_0);
+  if (config.ink == Ink::automatic && is_edge_map(image)) {
+    for (std::uint8_t& pixel : image.pixels) pixel = pixel != 0 ? 255 : 0;
+    return {std::move(image), {}};
+  }
+  Picture picture{find_ink(image, config.ink), {}};
+  picture.strokes = thinned(picture.image, config.edge_settings.stroke_width);
+  return picture;
 }
 
-// A lone image that is not large is decoded with the plan, so that damage is refused before a run's
-// folder is made.
+// A single image of up to 64 MiB is decoded during planning, so that a damaged file is refused
+// before the run's folder is created.
 struct Decoded {
   std::shared_ptr<Picture const> picture;
   double seconds = 0;
@@ -34,8 +45,8 @@ std::string names_of(std::vector<io::Path> const& files) {
   return names;
 }
 
-// An image is a step, and the ranks take them in turn. Decoding takes far longer than voting, so
-// threads decode the next ones meanwhile.
+// Each step processes one image per rank, dealt round-robin. Decoding takes far longer than voting,
+// so background threads decode the next images meanwhile.
 class Run final : public run::Workload {
  public:
   Run(Config config, int decoders, Decoded const& first, run::Ranks ranks)
@@ -85,7 +96,7 @@ class Run final : public run::Workload {
   }
 
   run::Findings finish(io::Hdf5Writer& arrays) override {
-    if (auto const first = catalogue_.first_sound_image(); first && !sample_) {
+    if (auto const first = catalogue_.first_readable_image(); first && !sample_) {
       Picture const picture = decode(config_, *first);
       detector_->detect(picture, time_);
       sample_.emplace(*first, picture.image, detector_->accumulator());
@@ -121,7 +132,7 @@ class Run final : public run::Workload {
     try {
       Picture const picture = await(index);
       found.add(index, picture.image, detector_->detect(picture, time_));
-      if (ranks_.leads() && !catalogue_.first_sound_image())
+      if (ranks_.leads() && !catalogue_.first_readable_image())
         sample_.emplace(index, picture.image, detector_->accumulator());
     } catch (InputError const& error) {
       if (!config_.batch) throw;
@@ -129,7 +140,7 @@ class Run final : public run::Workload {
     }
   }
 
-  // The names and lengths of the files that are done.
+  // Hashes the names and sizes of the files that are done, so that a resume can detect a change.
   [[nodiscard]] std::string fingerprint() const {
     Digest digest;
     for (int image = 0; image < catalogue_.images(); ++image) {
@@ -178,7 +189,7 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
         first = {std::make_shared<Picture>(decode(config, 0)), clock.seconds()};
       }
     } catch (InputError const&) {
-      if (!config.batch) throw;  // A batch reports it in its turn.
+      if (!config.batch) throw;  // A batch reports the error when it reaches this image.
     }
   }
   if (!config.skipped.empty()) {

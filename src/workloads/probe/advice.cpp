@@ -1,18 +1,16 @@
-#include "advice.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "io/text.hpp"
-#include "tasks.hpp"
+#include "results.hpp"
 
 namespace yoke::probe {
 namespace {
 
 using Advice = std::vector<std::string>;
 
-// In the order of their sizes.
+// Returns the measured readings of one task and way, in order of increasing size.
 Readings of_way(Readings const& readings, std::string const& task, std::string const& way) {
   Readings found;
   std::copy_if(readings.begin(), readings.end(), std::back_inserter(found),

@@ -3,27 +3,27 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "transfer/device.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
-#include "yoke/core/error.hpp"
 #include "yoke/core/stop.hpp"
 
 namespace yoke::probe {
 namespace {
 
-constexpr double sample_seconds = 1e-3;  // Long beside the clock's own cost.
-constexpr double patience_seconds = 0.3;
+constexpr double sample_seconds = 1e-3;  // Much longer than reading the clock takes.
+constexpr double budget_seconds = 0.3;
 constexpr int least_samples = 3;
 
-// In the order of their length.
+// Returns the seconds per run in each sample, sorted in ascending order.
 std::vector<double> take_samples(std::function<void()> const& run, int most) {
-  run();  // It loads the kernel and touches the pages.
+  run();  // The first run loads the kernel and faults the pages in.
   int runs = 0;
   for (Stopwatch const warming; warming.seconds() < sample_seconds; ++runs) run();
   std::vector<double> samples;
   Stopwatch const spent;
-  for (int i = 0; i < most && (i < least_samples || spent.seconds() < patience_seconds); ++i) {
+  for (int i = 0; i < most && (i < least_samples || spent.seconds() < budget_seconds); ++i) {
     throw_if_stopped();
     Stopwatch const clock;
     for (int done = 0; done < runs; ++done) run();

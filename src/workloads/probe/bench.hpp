@@ -16,17 +16,40 @@ struct Config {
   int n = 384, m = 256, p = 512;
 };
 
-// What a case can at best go as fast as. A ceiling's own rows measure it.
+// The hardware limit that bounds a case's speed. The `ceilings` section measures these limits.
 enum class Ceiling { none, memory, host_memory, arithmetic, link, kernel };
 constexpr std::array<char const*, 6> ceiling_names = {"",           "memory", "host memory",
                                                       "arithmetic", "link",   "kernel"};
 
+// The task names, by which the advice looks up readings.
+namespace tasks {
+constexpr char const* to_device = "to the device";
+constexpr char const* to_host = "to the host";
+constexpr char const* empty_trip = "an empty round trip";
+constexpr char const* small_trip = "512 networks of 32 units";
+constexpr char const* large_trip = "512 networks of 256 units";
+constexpr char const* split_trip = "512 networks of 256 units, in cohorts";
+constexpr char const* pipeline = "copy in, kernel, copy out";
+constexpr char const* launch = "a kernel of known length";
+constexpr char const* sums = "128x128 sums on the device";
+constexpr char const* copied_sums = "128x128 sums, copied in and out";
+constexpr char const* host_sums = "128x128 sums on the host";
+constexpr char const* square_products = "128x128 products";
+constexpr char const* oblong_products = "n x m by m x p products";
+constexpr char const* whole_array = "all threads read 512x512";
+constexpr char const* small_gather = "gathers from 16 kB";
+constexpr char const* large_gather = "gathers from a large table";
+constexpr char const* loops = "sums of 128 values";
+constexpr char const* counting = "counting";
+constexpr char const* compaction = "compaction";
+}  // namespace tasks
+
 struct Case {
   std::string task;
   std::string way;
-  double size = 0;  // What varies along a plot, in the section's unit; or 0.
+  double size = 0;  // The x value in plots, in the section's unit, or 0 if there is none.
   Ceiling ceiling = Ceiling::none;
-  double work = 0;  // Bytes; or operations under `arithmetic`, and seconds under `kernel`.
+  double work = 0;  // In bytes, but operations for `arithmetic` and seconds for `kernel`.
 };
 
 struct Reading {
@@ -35,15 +58,16 @@ struct Reading {
 
   std::string section;
   Case what;
-  double median = 0, low = 0, high = 0;  // Seconds; the last two are quartiles. 0: needs a device.
+  // The median and quartiles in seconds. All are 0 if the case was skipped for lack of a device.
+  double median = 0, low = 0, high = 0;
 };
 
 using Readings = std::vector<Reading>;
 
-// The measured reading of a task that took least time, or null. A `size` of 0 stands for any.
+// Returns the fastest measured reading of a task, or null. A `size` of 0 matches any size.
 Reading const* fastest(Readings const& readings, std::string const& task, double size = 0);
 
-// Work in a second; 0 if there is no such ceiling here.
+// Returns a ceiling's best measured work per second, or 0 if this machine has no such ceiling.
 double rate_of(Ceiling ceiling, Readings const& readings);
 
 // Times the cases of a section.
@@ -52,14 +76,14 @@ class Bench {
   Bench(Config const& settings, std::string section)
       : config(settings), section_(std::move(section)) {}
 
-  // Without a device, it records that and gives false.
+  // Returns whether there is a device. If not, records the case as skipped.
   bool has_device_for(Case const& what);
 
-  // `run` returns when its work has finished. `right` checks the last run's output.
+  // Times `run`, which must block until done. Throws unless `right` accepts the last output.
   void measure(Case const& what, std::function<void()> const& run,
                std::function<bool()> const& right);
 
-  // As if each run had been `count` cases.
+  // Divides the times of the last reading by `count`, for a run that did that many operations.
   void divide_last(double count);
 
   Config const config;
@@ -69,7 +93,7 @@ class Bench {
   std::string section_;
 };
 
-// The first section, which every run has.
+// Each of these measures one section. Every run includes the first.
 void measure_ceilings(Bench& bench);
 void measure_transfers(Bench& bench);
 void measure_trips(Bench& bench);
@@ -83,7 +107,7 @@ void measure_compaction(Bench& bench);
 struct Section {
   char const* name;
   void (*measure)(Bench& bench);
-  char const* unit;  // Of its sizes.
+  char const* unit;  // The unit of Case::size in this section.
 };
 
 constexpr std::array<Section, 9> sections = {{{"ceilings", measure_ceilings, ""},

@@ -126,7 +126,7 @@ void measure_ceilings(Bench& bench) {
 
   int const items = transfer::multiprocessors() * schedule::arithmetic_items;
   auto const out = blank(Index{items} * chains);
-  float const volatile one = 1;  // Or the compiler would only add.
+  float const volatile one = 1;  // Volatile, or the compiler would drop the multiplication.
   measure_on(
       bench, exec, {"arithmetic", "float32", 0, Ceiling::arithmetic, 2.0 * items * chains * rounds},
       [&] { multiply_and_add(exec, out, one); }, out,

@@ -4,11 +4,11 @@
 namespace yoke::probe {
 namespace {
 
-// A quarter of the values are 1. Their places are listed, in any order, or only counted.
+// Lists the indices of the values that equal 1 (a quarter) in any order, or only counts them.
 struct Compaction {
   DeviceVector<float const> values;
   DeviceVector<int> count;
-  int* places;  // Null: count only.
+  int* places;  // Null if the values are only counted.
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION bool keeps(Index i) const { return values(i) == 1; }
   KOKKOS_INLINE_FUNCTION void list(int place, Index i) const {
@@ -35,7 +35,7 @@ void by_ballot(Exec const& exec, Compaction const& compaction) {
 
 void by_team_scans(Exec const& exec, Compaction const& compaction) {
   constexpr int threads = team_threads(256);
-  constexpr int share = 4096;  // Of a team.
+  constexpr int share = 4096;  // The number of values per team.
   Kokkos::parallel_for(
       "yoke::probe::by_team_scans", Teams(exec, compaction.values.extent_int(0) / share, threads),
       KOKKOS_LAMBDA(Team const& team) {
@@ -76,14 +76,14 @@ void measure_compaction(Bench& bench) {
                         DeviceVector<int>(labelled(exec, "yoke::probe::count"), 1), nullptr};
   for (bool const lists : {false, true}) {
     compaction.places = lists ? places.data() : nullptr;
-    auto const measure = [&](char const* way, auto* sift) {
+    auto const measure = [&](char const* way, auto* compact) {
       Case const what{lists ? tasks::compaction : tasks::counting, way, 0, Ceiling::memory,
                       bytes_of(compaction.values) * (lists ? 1.25 : 1)};
-      if (sift == by_ballot && !bench.has_device_for(what)) return;
+      if (compact == by_ballot && !bench.has_device_for(what)) return;
       Kokkos::deep_copy(exec, places, -1);
       auto const run = [&] {
         Kokkos::deep_copy(exec, compaction.count, 0);
-        sift(exec, compaction);
+        compact(exec, compaction);
         exec.fence();  // The clock is read next.
       };
       bench.measure(what, run, [&] { return is_right(exec, compaction, places, pattern); });

@@ -3,25 +3,24 @@
 #include <limits>
 
 #include "bench.hpp"
-#include "tasks.hpp"
 #include "yoke/core/kokkos.hpp"
 #include "yoke/core/portable.hpp"
 
 // The probes' inputs. They are small whole numbers, so that sums are exact in any order.
 namespace yoke::probe {
 
-// The values of an array, which the host can work out again to check a result.
+// Generates the values of an array from their indices, so the host can recompute them in a check.
 struct Pattern {
   Pattern(Config const& config, std::uint64_t array) : key(config.seed * 16 + array) {}
 
-  // Two rounds of multiplying and folding: far cheaper than Philox, and uneven enough for data.
+  // A multiply-xorshift-multiply hash is far cheaper than Philox, and random enough here.
   [[nodiscard]] YOKE_INLINE std::uint32_t word(Index i) const {
     constexpr std::uint64_t golden = 0x9e3779b97f4a7c15U;
     std::uint64_t const mixed = (static_cast<std::uint64_t>(i) + (key << 40U) + 1) * golden;
     return static_cast<std::uint32_t>(((mixed ^ (mixed >> 32U)) * golden) >> 32U);
   }
 
-  // From 1 to 4.
+  // Returns a whole number from 1 to 4.
   YOKE_INLINE float operator()(Index i) const { return static_cast<float>(1 + (word(i) >> 30U)); }
 
   std::uint64_t key;
@@ -40,7 +39,7 @@ void fill(Exec const& exec, Vector<float, Space> const& values, Pattern pattern)
   exec.fence();  // The host or another stream may read them next.
 }
 
-// The device must be able to write the space.
+// `Space` must be writable from the device.
 template <class Space = DeviceSpace>
 Vector<float, Space> filled(Exec const& exec, Index count, Pattern pattern) {
   auto values = blank<Space>(count);
@@ -48,8 +47,8 @@ Vector<float, Space> filled(Exec const& exec, Index count, Pattern pattern) {
   return values;
 }
 
-// Whether value i is expected(i), for all i. It leaves NaN, so that no later case inherits a
-// result.
+// Returns whether output(i) == expected(i) for all i. It then fills the output with NaN, so that a
+// later case cannot pass on stale results.
 template <class View, class Expected>
 bool check_and_spoil(Exec const& exec, View const& output, Expected const& expected) {
   auto const values = on_host(exec, output);
@@ -64,7 +63,7 @@ View part(View const& values, Index first, Index count) {
   return View(values.data() + first, count);
 }
 
-// Times a queue of work on `exec`, whose output is then checked.
+// Times the work that `queue` submits to `exec`, including the fence, and then checks its output.
 template <class Queue, class View, class Expected>
 void measure_on(Bench& bench, Exec const& exec, Case const& what, Queue const& queue,
                 View const& output, Expected const& expected) {
@@ -75,14 +74,14 @@ void measure_on(Bench& bench, Exec const& exec, Case const& what, Queue const& q
   bench.measure(what, run, [&] { return check_and_spoil(exec, output, expected); });
 }
 
-// Both must be within the device's reach, and aligned to 16 bytes.
+// Both pointers must be accessible from the device, and aligned to 16 bytes.
 void copy_by_kernel(Exec const& exec, float* to, float const* from, Index count);
 
 inline std::string on_streams(int streams) {
   return std::to_string(streams) + (streams > 1 ? " streams" : " stream");
 }
 
-// The floats of the largest array.
+// Returns the number of floats in the largest array.
 inline Index most_values(Config const& config) { return Index{config.megabytes} << 18U; }
 
 }  // namespace yoke::probe

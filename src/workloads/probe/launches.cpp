@@ -10,7 +10,7 @@ namespace {
 constexpr int kernels = 16;
 constexpr int longest_microseconds = 512;
 
-// Two threads, since a host runs a single one without starting the others.
+// Spins for a given time. The range has two items, as a host would run one without waking threads.
 void last_for(Exec const& exec, int microseconds, float* mark) {
   Kokkos::parallel_for(
       "yoke::probe::last_for", by_argument(Range(exec, 0, 2)), KOKKOS_LAMBDA(Index i) {
@@ -36,7 +36,7 @@ void measure_launches(Bench& bench) {
       auto const queue = [&, waits = way == "waited for"] {
         for (int i = 0; i < kernels; ++i) {
           last_for(exec, length, marks.data() + i);
-          if (waits) exec.fence();  // It is the wait that is being timed.
+          if (waits) exec.fence();  // This wait is what is being timed.
         }
       };
       std::optional<transfer::Graph> graph;

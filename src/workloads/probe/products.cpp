@@ -8,7 +8,7 @@
 namespace yoke::probe {
 namespace {
 
-// `count` products of an n x m and an m x p matrix, each row after row.
+// A batch of `count` products of an n x m and an m x p matrix, all row-major.
 struct Batch {
   Index count;
   int n, m, p;
@@ -50,7 +50,7 @@ void multiply_in_turn(Batch const& batch) {
   }
 }
 
-// Freivalds's test: C v = A (B v), for a vector of uneven weights.
+// Freivalds's test checks that C v = A (B v) for a pseudo-random v. C is then overwritten.
 bool check_and_spoil(Exec const& exec, Batch const& batch, Pattern weight) {
   auto const a = on_host(exec, batch.a);
   auto const b = on_host(exec, batch.b);

@@ -80,7 +80,7 @@ void measure_whole_array(Bench& bench, Exec const& exec) {
   measure("tiled", read_in_tiles);
 }
 
-// A thread takes several places, so that a GPU has enough loads in flight.
+// Each thread gathers several values at once, so that a GPU has enough loads in flight.
 constexpr int gathers_of_team = 32768;
 
 template <class Table>
@@ -117,19 +117,19 @@ void gather_from_scratch(Exec const& exec, Values const& values, DeviceVector<in
 
 void measure_gathers(Bench& bench, Exec const& exec, char const* task, Index size) {
   Pattern const pattern(bench.config, 10);
-  Pattern const luck(bench.config, 11);
+  Pattern const random_indices(bench.config, 11);
   Index const count = most_values(bench.config) / 2;
   Values const values = filled(exec, size, pattern);
   DeviceVector<int> const places(labelled(exec, "yoke::probe::places"), count);
   fill_from_host(exec, places, [&](int* place) {
-    for (Index i = 0; i < count; ++i) place[i] = static_cast<int>(luck.word(i) % size);
+    for (Index i = 0; i < count; ++i) place[i] = static_cast<int>(random_indices.word(i) % size);
   });
   Output const out = blank(count);
   auto const measure = [&](char const* way, auto* how) {
     measure_on(
         bench, exec, {task, way, 0, Ceiling::memory, bytes_of(places, out)},
         [&] { how(exec, values, places, out); }, out,
-        [&](Index i) { return pattern(luck.word(i) % size); });
+        [&](Index i) { return pattern(random_indices.word(i) % size); });
   };
   measure("plain", gather<Values>);
   measure("RandomAccess", gather<Kokkos::View<float const*, Kokkos::LayoutRight, DeviceSpace,
@@ -139,7 +139,7 @@ void measure_gathers(Bench& bench, Exec const& exec, char const* task, Index siz
 
 constexpr int terms = 128;
 
-// Item i's terms lie `step` apart, from i * start on.
+// Sums the terms of each item i, which begin at index i * start and lie `step` apart.
 template <int unrolled>
 void add_terms(Exec const& exec, Values const& values, Output const& out, Index start, Index step) {
   Kokkos::parallel_for(
@@ -156,7 +156,7 @@ void add_terms(Exec const& exec, Values const& values, Output const& out, Index 
 
 void measure_loops(Bench& bench, Exec const& exec) {
   Pattern const pattern(bench.config, 12);
-  // Not a power of two, at which all of an item's terms would share a set of the cache.
+  // Avoid a power of two, which would map all of an item's terms to the same cache set.
   Index const items = most_values(bench.config) / terms - warp_size;
   Values const values = filled(exec, items * terms, pattern);
   Output const out = blank(items);

@@ -7,7 +7,6 @@
 #include <limits>
 #include <ostream>
 
-#include "advice.hpp"
 #include "yoke/core/digest.hpp"
 
 namespace yoke::probe {
@@ -40,7 +39,7 @@ Json row_of(Reading const& reading, Readings const& all) {
           {"note", given(!timed, "needs a device")}};
 }
 
-// All its texts are the program's own, with no quotation mark in them.
+// JSON quoting is valid CSV here: every string is our own and contains no quotation mark.
 void write_csv(Json const& rows, std::ostream& file) {
   std::vector<std::string> cells;
   for (auto const& item : rows[0].items()) cells.push_back(item.key());
@@ -83,7 +82,7 @@ std::string listing(Json const& rows, std::vector<std::string> const& advice) {
   return fmt::format("{}\nAdvice\n  {}\n", text, fmt::join(advice, "\n  "));
 }
 
-// Each task's rows together, in the order in which the tasks came.
+// Groups the readings by task, keeping the order in which the tasks first appeared.
 Readings by_task(Readings const& readings) {
   auto const first = [&](Reading const& one) {
     return std::find_if(readings.begin(), readings.end(),

@@ -26,7 +26,7 @@ void add(Exec const& exec, Operands<DeviceSpace> const& at, Index first, Index c
       });
 }
 
-// The sums go round a pool of matrices that is too large for a cache.
+// The sums cycle through a pool of matrices that is too large to stay in cache.
 class Sums {
  public:
   explicit Sums(Bench& bench)
@@ -92,7 +92,7 @@ class Sums {
 
   Bench& bench_;
   Exec exec_;
-  Index total_, pool_;  // Values.
+  Index total_, pool_;  // Both count floats.
   Pattern left_, right_;
   Operands<DeviceSpace> device_;
   Operands<PinnedSpace> host_;

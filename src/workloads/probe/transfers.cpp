@@ -9,7 +9,7 @@ namespace {
 
 using HostVector = Vector<float, HostSpace>;
 
-// `host` is pageable or pinned; a kernel reaches the pinned one as mapped memory.
+// `host` is pageable or pinned. For "mapped", a kernel accesses the pinned memory directly.
 void measure_way(Bench& bench, Exec const& exec, char const* way, HostVector const& host,
                  DeviceVector<float> const& device, Index count) {
   double const bytes = 4.0 * static_cast<double>(count);
@@ -44,7 +44,7 @@ void double_values(Exec const& exec, DeviceVector<float> const& values) {
 void measure_pipeline(Bench& bench, int streams) {
   constexpr int pieces = 16;
   Index const piece = most_values(bench.config) / 4 / pieces;
-  // The link carries both ways at once, so one way's bytes are the floor.
+  // The link is full duplex, so the bytes of one direction set the minimum time.
   Case const what{tasks::pipeline, on_streams(streams), 0, Ceiling::link,
                   4.0 * pieces * static_cast<double>(piece)};
   if (!bench.has_device_for(what)) return;

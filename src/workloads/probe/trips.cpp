@@ -6,7 +6,7 @@
 #include "neural/persistent_kernel.hpp"
 #include "yoke/neural/policy.hpp"
 
-// Round trips through the very code that evolve uses.
+// Times round trips through the same inference code that the evolve workload uses.
 namespace yoke::probe {
 namespace {
 
@@ -22,7 +22,7 @@ constexpr Load empty_load{tasks::empty_trip, 1, {Cell::rnn, 1, 0, 1}};
 constexpr Load small_load{tasks::small_trip, 512, {Cell::rnn, 24, 32, 4}};
 constexpr Load large_load{tasks::large_trip, 512, {Cell::rnn, 24, 256, 4}};
 
-// So small that no action reaches its limit, where it would hide an error.
+// The weights are small so that no action saturates, which would hide an error.
 YOKE_INLINE float gene(Pattern pattern, Index i) { return (pattern(i) - 2.5F) / 128; }
 
 DeviceVector<float> genes_of(Exec const& exec, Load const& load, Pattern pattern) {
@@ -33,7 +33,7 @@ DeviceVector<float> genes_of(Exec const& exec, Load const& load, Pattern pattern
   return genes;
 }
 
-// From observations in host memory to actions in host memory.
+// One round trip takes observations in host memory to actions in host memory.
 class RoundTrip {
  public:
   RoundTrip(Config const& config, Load const& load, Route route, int streams)

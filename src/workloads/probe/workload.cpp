@@ -15,7 +15,7 @@ namespace {
 
 using run::Json;
 
-// A step is a section. Timings stay out of the history, which `yoke compare` reads.
+// Each step measures one section. Timings stay out of the history, which `yoke compare` reads.
 class Run final : public run::Workload {
  public:
   Run(Config const& config, std::vector<Section> chosen)
@@ -101,15 +101,14 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   Config config;
   config.seed = seed;
   auto const chosen = read_sections(deck);
-  auto const count = [&](char const* key, int& value, int least, int most, char const* help) {
-    value = static_cast<int>(deck.integer(key, value, {least, most}, help));
-  };
-  count("probe.samples", config.samples, 1, 1000, "Timings of a case; a slow one stops after 3.");
-  count("probe.megabytes", config.megabytes, 1, 1024, "The largest array, in units of 2^20 bytes.");
-  count("probe.sums", config.sums, 1, 100'000, "Of 128x128 matrices.");
-  count("probe.n", config.n, 1, 1024, "Rows of the product of an n x m and an m x p matrix.");
-  count("probe.m", config.m, 1, 1024, "Terms in each of its sums.");
-  count("probe.p", config.p, 1, 1024, "Its columns.");
+  deck.bind("probe.samples", config.samples, {1, 1000},
+            "Timings of a case; a slow one stops after 3.");
+  deck.bind("probe.megabytes", config.megabytes, {1, 1024},
+            "The largest array, in units of 2^20 bytes.");
+  deck.bind("probe.sums", config.sums, {1, 100'000}, "Of 128x128 matrices.");
+  deck.bind("probe.n", config.n, {1, 1024}, "Rows of the product of an n x m and an m x p matrix.");
+  deck.bind("probe.m", config.m, {1, 1024}, "Terms in each of its sums.");
+  deck.bind("probe.p", config.p, {1, 1024}, "Its columns.");
   deck.refuse_unknown_keys();
   double const array = config.megabytes * double{1 << 20};
   double const networks = transfer::device_shares_host_memory() ? 0 : 1.6e8;
