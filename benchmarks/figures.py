@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 from page import plot, scaling, tables
-from page.aims import aims
 from page.cases import CASES
 from page.results import Results
 
@@ -15,7 +14,6 @@ MARKED = re.compile(r"<!-- (?P<name>[a-z ]+) -->\n.*?<!-- end -->", re.DOTALL)
 
 def all_tables(cpu: Results, gpu: Results) -> dict[str, str]:
     return {
-        "aims": aims(cpu, gpu),
         "machines": tables.machines({"CPU": cpu, "GPU": gpu}),
         **{name: tables.cpu_against_gpu(cases, cpu, gpu) for name, cases in CASES.items()},
         "one core": tables.one_core(cpu),
@@ -23,7 +21,7 @@ def all_tables(cpu: Results, gpu: Results) -> dict[str, str]:
         "routes": tables.routes(gpu),
         "streaming": tables.streaming(cpu, gpu),
         "copies": tables.copies(gpu),
-        "advice": tables.advice(gpu),
+        "long run": tables.long_run(cpu, gpu),
         "ranks on cores": scaling.measured(cpu),
         "ranks on a gpu": scaling.measured(gpu),
         "model": scaling.model(gpu),

@@ -3,7 +3,7 @@
 #include "app/process.hpp"
 #include "core/runtime.hpp"
 #include "core/threads.hpp"
-#include "run/provenance.hpp"
+#include "run/job.hpp"
 #include "yoke/engines/box2d.hpp"
 
 int main(int argc, char** argv) {

@@ -48,6 +48,14 @@ function(yoke_module name)
   install(TARGETS yoke_${name} EXPORT yoke ARCHIVE DESTINATION ${YOKE_PRIVATE_LIBDIR})
 endfunction()
 
+# Adds a file of kernels that only a host's cores run.
+function(yoke_core_kernels module file)
+  if(YOKE_BACKEND STREQUAL "openmp")
+    target_sources(yoke_${module} PRIVATE ${file})
+    set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS ${YOKE_WIDEST_VECTORS})
+  endif()
+endfunction()
+
 # Gives the module a header, NAME.inc, that is the file's text as one string literal.
 function(yoke_embed module file)
   get_filename_component(name ${file} NAME)

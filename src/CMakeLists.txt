@@ -1,5 +1,5 @@
 yoke_module(core SOURCES core/digest.cpp core/threads.cpp PUBLIC OpenMP::OpenMP_CXX)
-yoke_module(runtime SOURCES core/bins.cpp core/region.cpp core/runtime.cpp
+yoke_module(runtime SOURCES core/bins.cpp core/runtime.cpp
   PUBLIC yoke_core PRIVATE yoke_kokkos)
 
 yoke_module(transfer SOURCES transfer/host.cpp transfer/occupancy.cpp transfer/pipeline.cpp

@@ -20,7 +20,7 @@ add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   engines/creature_test.cpp engines/walker_test.cpp
   evolution/evolution_test.cpp evolution/score_test.cpp evolution/stats_test.cpp
   model/terrain_test.cpp neural/drive_test.cpp neural/policy_test.cpp neural/sparse/network_test.cpp
-  transfer/host_memory_test.cpp transfer/occupancy_test.cpp
+  run/ranks_test.cpp transfer/host_memory_test.cpp transfer/occupancy_test.cpp
   workloads/embedding_test.cpp workloads/evolve/workload_test.cpp
   workloads/hough/ink_test.cpp
   workloads/life/scenes_test.cpp workloads/life/world_test.cpp

@@ -32,7 +32,7 @@ void round_trip(benchmark::State& state) {
     std::copy(observation.begin(), observation.end(), slots.observation(slot));
 
   auto const trip = [&](int step) {
-    for (int const slot : chosen) slots.post(slot, {slot, Request::no_stats, step});
+    for (int const slot : chosen) slots.post(slot, {slot, neural::no_stats, step});
     forward(exec, networks, slots, chosen.data(), networks_count);
     Stopwatch const waited;
     for (int const slot : chosen) {

@@ -1,10 +1,11 @@
 """The tables of single processes."""
 
+import statistics
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from page.cases import Case, Rival
+from page.cases import OPERATIONS_A_HOP, Case, Rival
 from page.results import Results, duration, number, spread, table
 
 T = TypeVar("T")
@@ -138,11 +139,6 @@ def walkers(at: Results) -> str:
     return table(["threads", "peer", "its steps/s", "yoke's", "ratio"], rows)
 
 
-def thread_gain(cpu: Results) -> float:
-    name = "physics_alone/walking/hidden:256/slots_per_thread:8"
-    return cpu.seconds(name, "on_one_thread") / cpu.seconds(name)
-
-
 def routes(gpu: Results) -> str:
     def rate(transfer: int, launch: int) -> str:
         row = gpu.all["benchmarks"].get(f"route/hidden:256/transfer:{transfer}/launch:{launch}")
@@ -185,5 +181,13 @@ def copies(gpu: Results) -> str:
     return table(["GB/s at 256 MB", *ways], rows)
 
 
-def advice(gpu: Results) -> str:
-    return "\n".join(f"- {line}" for line in gpu.all["probe"]["advice"])
+def long_run(cpu: Results, gpu: Results) -> str:
+    def row() -> list[str]:
+        run = gpu.all["long_run"]
+        serial = run["time"] / cpu.row("tasep_serial/plain")["time_per_second"]
+        least = gpu.to_issue(OPERATIONS_A_HOP * run["hops"])
+        times = map(duration, (statistics.median(run["seconds"]), least, serial))
+        return ["`tasep-long.toml`", number(run["hops"]), *times]
+
+    head = ["deck", "hops", "GPU", "its ceiling", "at the rate of a serial loop"]
+    return table(head, filter(None, [measured(row)]))

@@ -4,10 +4,9 @@
 
 #include "core/runtime.hpp"
 #include "core/threads.hpp"
-#include "model/drawing.hpp"
+#include "model/model.hpp"
 #include "process.hpp"
 #include "run/job.hpp"
-#include "run/provenance.hpp"
 #include "workloads/evolve/commands.hpp"
 #include "yoke/engines/box2d.hpp"
 #include "yoke/workloads/evolve.hpp"

@@ -32,4 +32,15 @@ std::string kokkos_version() {
                      KOKKOS_VERSION % 100);
 }
 
+Region::Region(char const* name) { Kokkos::Profiling::pushRegion(name); }
+
+Region::~Region() { Kokkos::Profiling::popRegion(); }
+
+void Region::next(char const* name) const {
+  Kokkos::Profiling::popRegion();
+  Kokkos::Profiling::pushRegion(name);
+}
+
+bool profiler_attached() { return Kokkos::Tools::profileLibraryLoaded(); }
+
 }  // namespace yoke

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <memory>
-#include <string>
-#include <vector>
-
 #include "yoke/io/deck.hpp"
 #include "yoke/physics/task.hpp"
 

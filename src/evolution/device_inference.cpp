@@ -3,14 +3,9 @@
 #include <array>
 #include <mutex>
 
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 
 namespace yoke::evolution {
-
-// NOLINTBEGIN(misc-redundant-expression): the two sides are equal by design.
-static_assert(Request::no_stats == neural::Request::no_stats);
-static_assert(Schedule::max_slots <= neural::Slots::max_count);
-// NOLINTEND(misc-redundant-expression)
 
 DeviceInference::DeviceInference(neural::Shape const& shape, Schedule const& schedule)
     : mean_(labelled(exec_, "yoke::evolution::mean"), shape.inputs),
@@ -99,12 +94,12 @@ void DeviceInference::flush(double seconds) {
   if (lanes_.front().launcher.is_direct() && seconds < suspicious_seconds) return;
   for (Lane& lane : lanes_) {
     std::unique_lock const held(lane.lock, std::try_to_lock);
-    // Hands out copied answers, and throws if the device has failed.
+    // This delivers copied answers, and throws if the device has failed.
     [[maybe_unused]] bool const idle = held && lane.launcher.idle();
   }
 }
 
-// The caller holds the lane.
+// The caller holds the lane's lock.
 void DeviceInference::launch(Lane& lane, int at_least) {
   {
     std::lock_guard const gathering(gathering_);

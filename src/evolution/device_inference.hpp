@@ -1,13 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <deque>
-#include <vector>
 
 #include "core/threads.hpp"
-#include "inference.hpp"
 #include "neural/batch_launcher.hpp"
 #include "neural/persistent_kernel.hpp"
+#include "rollout.hpp"
 
 namespace yoke::evolution {
 

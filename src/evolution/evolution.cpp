@@ -4,11 +4,9 @@
 #include <numeric>
 #include <utility>
 
-#include "core/region.hpp"
 #include "core/runtime.hpp"
 #include "matching.hpp"
 #include "score.hpp"
-#include "statistics.hpp"
 #include "transfer/device.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/search/search.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "inference.hpp"
 #include "matching.hpp"
+#include "rollout.hpp"
 
 namespace yoke::evolution {
 
@@ -27,7 +27,7 @@ class HostInference final : public Inference {
     for (Request const* request = requests; request != requests + count; ++request) {
       auto& [observation, inputs, state, outputs, action] = slots_[request->slot];
       if (request->step == 0) std::fill(state.begin(), state.end(), 0.0F);
-      if (request->stats_row != Request::no_stats) {
+      if (request->stats_row != neural::no_stats) {
         neural::add_to_sums(observation.data(), shape_.inputs,
                             &sums_[2 * inputs.size() * request->stats_row]);
       }

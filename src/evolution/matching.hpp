@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "yoke/evolution/evaluator.hpp"
 
 // The names and units by which a controller knows its observations, actions and body genes.
@@ -27,7 +24,7 @@ struct Matching {
                      physics::Labels const& from, physics::Labels const& to) const;
 
   std::vector<int> inputs, outputs, body;
-  std::string complaint;  // If a name has no match. The lists are then of no use.
+  std::string complaint;  // It is set if a name has no match, and the lists are then of no use.
 };
 
 template <class T>

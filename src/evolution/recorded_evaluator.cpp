@@ -27,7 +27,7 @@ class RecordedEvaluator final : public Evaluator {
     int longest = 0;
     for (int i = 0; i < static_cast<int>(trials.size()); ++i) {
       neural::Window const window = recording_->windows().of(trials[i].id);
-      readings[i] = {trials[i].genome, trials[i].wants_sums ? i : Request::no_stats, window};
+      readings[i] = {trials[i].genome, trials[i].wants_sums ? i : neural::no_stats, window};
       longest = std::max(longest, window.end - window.first);
     }
     if (errors_.size() < trials.size()) {

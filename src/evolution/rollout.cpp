@@ -1,7 +1,6 @@
 #include "rollout.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <deque>
 #include <mutex>
 #include <utility>
@@ -151,7 +150,7 @@ class Worker {
       Trial const& trial = shared_.trials[env.trial];
       env.episode->observe(shared_.inference.observation(env.slot));
       if (env.episode->steps == 0) remember_observation(env);
-      requests_.push_back({env.slot, trial.genome, trial.wants_sums ? env.trial : Request::no_stats,
+      requests_.push_back({env.slot, trial.genome, trial.wants_sums ? env.trial : neural::no_stats,
                            env.episode->steps});
       queue_.push_back(std::move(env));
     }
@@ -175,7 +174,7 @@ class Worker {
     shared_.any_spare = !shared_.spare.empty();
   }
 
-  // False if the rollout ends first.
+  // Returns false if the rollout ends first.
   template <class Condition>
   bool wait_until(Condition const& met) {
     if (met()) return true;
@@ -191,7 +190,7 @@ class Worker {
     return true;
   }
 
-  // Fills the batch from the front of the queue. False if there is no more to do.
+  // Fills the batch from the front of the queue. Returns false if there is no more to do.
   bool collect() {
     if (abandoned() || !wait_until([&] { return balance(), !queue_.empty(); })) return false;
     // Those that were submitted last are waited for only if there are no others.
@@ -223,8 +222,8 @@ class Worker {
   int batch_size_;
   std::deque<EnvSlot> queue_;
   std::vector<EnvSlot> batch_;
-  std::vector<physics::Episode*> episodes_;  // Of the batch.
-  std::vector<float> actions_;               // Of the batch.
+  std::vector<physics::Episode*> episodes_;  // One for each of the batch's slots.
+  std::vector<float> actions_;               // (slot of the batch, action)
   std::vector<Request> requests_;            // The last that were submitted.
   Stopwatch clock_;
   Timing time_;

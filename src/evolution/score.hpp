@@ -1,9 +1,6 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "yoke/evolution/evaluator.hpp"
+#include "config.hpp"
 
 namespace yoke::evolution {
 
@@ -16,7 +13,7 @@ struct Estimate {
   double band = 0;   // Half of its 95% confidence interval, by Student's t.
 };
 
-// What a stretch of outcomes comes to. The estimate is of their reward.
+// Summarises some outcomes. The estimate is that of their reward.
 struct Score : Estimate {
   Score(Outcome const* first, int count);
 
@@ -32,8 +29,18 @@ struct Score : Estimate {
 // Gives the worst reward to an episode that broke, or whose reward is not finite.
 void mark_if_broken(Outcome& outcome, double worst_reward);
 
-// With a decimal, or three for a small score such as a recorded task's.
+// Formats a score with one decimal, or three for a small score such as a recorded task's.
 std::string score_text(double score, double like);
 inline std::string score_text(double score) { return score_text(score, score); }
+
+// What the training episodes' observations are used for. Broken episodes have no sums, because
+// their last observations may be wild and would spoil the statistics for good.
+// Adds the episodes' sums in their order, and renews the mean and the scale.
+void add_observations(ObservationStats& stats, Outcome const* episodes, int count,
+                      double variance_floor);
+
+// Returns each individual's cell in the archive, or -1 if an episode of its has no sums. The last
+// descriptor's index runs fastest.
+std::vector<int> archive_cells(Config const& config, TaskSpec const& task, Outcome const* episodes);
 
 }  // namespace yoke::evolution

@@ -1,7 +1,7 @@
-#include "statistics.hpp"
-
 #include <algorithm>
 #include <cmath>
+
+#include "score.hpp"
 
 namespace yoke::evolution {
 namespace {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double pi = 3.141592653589793;
 
-// Positive if anticlockwise.
+// It is positive if the corners run anticlockwise.
 double signed_area(std::vector<Point> const& corners) {
   double area = 0;
   for (std::size_t i = 2; i < corners.size(); ++i)
@@ -193,7 +193,7 @@ std::vector<Extent> extents_of(Creature const& creature) {
       extents.push_back({i, 0});
     }
     links.push_back(link);
-    // Joints give a little: a decimetre more, and then up to a whole one.
+    // Joints stretch a little, so this adds a decimetre and rounds up to the next.
     float const reach = link.distance + reach_from(creature.bodies[i], link.anchor);
     extents[link.extent].reach =
         std::max(extents[link.extent].reach, std::ceil(10 * reach + 1) / 10);

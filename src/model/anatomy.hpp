@@ -18,24 +18,24 @@ double area_of(Body const& body);
 // Returns a sensor's rays, as they lie while its body is not turned.
 std::vector<Point> rays_of(Sensor const& sensor);
 
-// The joint that hangs the body on the world or on a body before it, or null.
+// Returns the joint that hangs the body on the world or on a body before it, or null.
 Joint const* first_joint_of(Creature const& creature, int body);
 
-// Where the joint's parent holds it, in the world.
+// Returns where the joint's parent holds it, in the world's frame.
 Point pivot_of(Creature const& creature, Joint const& joint);
 
-// The position of the joint's child at which the two anchors meet.
+// Returns the position of the joint's child at which the two anchors meet.
 Point snug_position(Creature const& creature, Joint const& joint);
 
-// With the sizes that the genes give, each the middle of its interval at 0. Limbs stay at their
-// joints, and a creature that is free of the world is lifted to stand as high as before.
+// Applies the body genes, of which 0 gives the middle of an interval. Limbs stay at their joints,
+// and a creature that is not jointed to the world is lifted to stand as high as before.
 Creature grown(Creature const& creature, float const* genes);
 
 // Whether the reward pays for the first body's progress towards +x.
 bool is_race(Creature const& creature);
 
-// The bodies that end an episode by leaving the terrain: the first of each jointed group that can
-// fall, and that holds the creature's first body or one that the reward reads.
+// Lists the bodies that end an episode by leaving the terrain: the first of each jointed group that
+// can fall, and that holds the creature's first body or one that the reward reads.
 std::vector<int> bodies_kept_on_terrain(Creature const& creature);
 
 // No part of the bodies that hinge on `body` gets further than `reach` from its origin.
@@ -44,7 +44,7 @@ struct Extent {
   float reach;
 };
 
-// Together they cover all bodies.
+// Returns extents that together cover all bodies.
 std::vector<Extent> extents_of(Creature const& creature);
 
 }  // namespace yoke::model

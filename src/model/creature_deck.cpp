@@ -1,4 +1,3 @@
-#include "creature_deck.hpp"
 
 #include <fmt/format.h>
 

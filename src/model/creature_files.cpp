@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "creature_deck.hpp"
+#include "model.hpp"
 
 namespace yoke::model {
 namespace {
@@ -13,36 +13,9 @@ struct Shipped {
   char const* text;
 };
 
-constexpr std::array<Shipped, 7> shipped = {{
-    {
-        "walker",
-#include "walker.toml.inc"
-    },
-    {
-        "hardcore",
-#include "hardcore.toml.inc"
-    },
-    {
-        "hopper",
-#include "hopper.toml.inc"
-    },
-    {
-        "quadruped",
-#include "quadruped.toml.inc"
-    },
-    {
-        "worm",
-#include "worm.toml.inc"
-    },
-    {
-        "car",
-#include "car.toml.inc"
-    },
-    {
-        "cartpole",
-#include "cartpole.toml.inc"
-    },
-}};
+constexpr Shipped shipped[] = {
+#include "shipped_creatures.inc"
+};
 
 constexpr char const* key = "task.creature";
 constexpr std::array<char const*, 6> own_tables = {"body",   "joint", "sensor",
@@ -52,8 +25,9 @@ constexpr std::size_t any_count = 1 << 20;
 // A creature's file may itself build on a shipped one.
 void inherit_own_base(io::Deck& base, bool is_file) {
   if (!base.has(key)) return;
-  std::vector<std::string> names(shipped.size());
-  std::transform(shipped.begin(), shipped.end(), names.begin(), [](auto one) { return one.name; });
+  std::vector<std::string> names(std::size(shipped));
+  std::transform(std::begin(shipped), std::end(shipped), names.begin(),
+                 [](auto one) { return one.name; });
   if (is_file) base.choice(key, {}, names, {});
   inherit_creature(base);
 }
@@ -83,12 +57,12 @@ void inherit_creature(io::Deck& deck) {
   // The resolved deck spells the creature out, so that it needs no second file.
   deck.restate(key, "\"own\"");
   int const* const option = std::get_if<int>(&setting);
-  if (named ? option != nullptr && *option == shipped.size() : deck.file_has("body")) return;
+  if (named ? option != nullptr && *option == std::size(shipped) : deck.file_has("body")) return;
 
   if (deck.was_set(key) && deck.file_has("body")) {
     for (char const* const table : own_tables) deck.forget(table);
   }
-  io::Deck base = option != nullptr ? io::Deck(shipped.at(*option).text,
+  io::Deck base = option != nullptr ? io::Deck(shipped[*option].text,
                                                fmt::format("the shipped {}.toml", options[*option]))
                                     : io::Deck::from_file(std::get<io::Path>(setting));
   inherit_own_base(base, option == nullptr);

@@ -1,11 +1,9 @@
-#include "drawing.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "anatomy.hpp"
+#include "model.hpp"
 #include "terrain.hpp"
 #include "yoke/core/digest.hpp"
 

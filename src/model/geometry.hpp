@@ -36,7 +36,7 @@ inline Point turned(Point a, float angle) {
   return {cos * a.x - sin * a.y, sin * a.x + cos * a.y};
 }
 
-// From a body's frame to the world's.
+// Takes a point from a body's frame to the world's.
 inline Point placed(Point a, Pose const& pose) { return pose.position + turned(a, pose.angle); }
 
 }  // namespace yoke::model

@@ -57,4 +57,16 @@ double worst_reward(Model const& model);
 // Declares the settings' keys, for read_world() and for io::Deck::check().
 void declare(io::Deck& deck, WorldSettings& settings);
 
+// Returns an SVG picture of the creature at its start, with its joints and rays, and of a terrain.
+std::string drawing(Creature const& creature, RandomId const& id);
+
+// Whether the file is such a picture, and has not been edited.
+bool is_drawing(io::Path const& path);
+
+constexpr double furthest = 1e4;  // m. Beyond it, single precision is coarser than Box2D's skin.
+
+// These are stages of read_creature(). The first lets the deck inherit from task.creature.
+void inherit_creature(io::Deck& deck);
+void read_bodies_and_joints(io::Deck& deck, Creature& creature);
+
 }  // namespace yoke::model

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "anatomy.hpp"
-#include "creature_deck.hpp"
+#include "model.hpp"
 
 namespace yoke::model {
 namespace {

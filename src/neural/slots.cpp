@@ -51,7 +51,7 @@ void forward_on_host(Networks const& networks, Slots const& slots, int slot) {
   float* const state = &slots.state(slot, 0);
 
   if (request.step == 0) std::fill_n(state, shape.states(), 0.0F);
-  if (request.stats_row != Request::no_stats) {
+  if (request.stats_row != neural::no_stats) {
     double* const sums = &networks.observation_stats(request.stats_row, 0);
     if (request.step == 0) std::fill_n(sums, 2 * shape.inputs, 0.0);
     add_to_sums(observation, shape.inputs, sums);

@@ -18,8 +18,6 @@ struct Networks {
 };
 
 struct Request {
-  static constexpr int no_stats = -1;
-
   int genome = 0;
   int stats_row = no_stats;  // The row of observation_stats to which the observation is added.
   int step = 0;              // At step 0, the recurrent state and that row are reset to zero.

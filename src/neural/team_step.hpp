@@ -90,7 +90,7 @@ struct TeamStep {
       if (i < shape.inputs) {
         float const observation = scratch[Slots::header_words + i];
         feature[i] = normalised(observation, networks.mean(i), networks.scale(i));
-        if (stats_row != Request::no_stats) add_to_stats(stats_row, i, observation, fresh);
+        if (stats_row != neural::no_stats) add_to_stats(stats_row, i, observation, fresh);
       } else {
         feature[i] = fresh ? 0.0F : latest(slots.state(slot, i - shape.inputs));
       }

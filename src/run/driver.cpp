@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "core/region.hpp"
 #include "core/runtime.hpp"
 #include "folder.hpp"
 #include "io/checkpoint.hpp"

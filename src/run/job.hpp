@@ -26,4 +26,7 @@ struct Job {
   double reading_seconds;  // The time that planning took, including reading input files.
 };
 
+// Returns names and values that describe the build, its libraries, the device and the host.
+std::vector<std::pair<std::string, std::string>> provenance();
+
 }  // namespace yoke::run

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "folder.hpp"
 #include "io/checkpoint.hpp"
 

@@ -5,12 +5,11 @@
 
 #include <algorithm>
 
-#include "core/region.hpp"
 #include "core/runtime.hpp"
 #include "core/threads.hpp"
 #include "folder.hpp"
+#include "job.hpp"
 #include "loop.hpp"
-#include "provenance.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::run {

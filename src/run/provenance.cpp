@@ -1,7 +1,6 @@
-#include "provenance.hpp"
-
 #include "communicator.hpp"
 #include "core/runtime.hpp"
+#include "job.hpp"
 #include "transfer/device.hpp"
 
 namespace yoke::run {

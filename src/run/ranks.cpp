@@ -10,7 +10,7 @@
 #include <numeric>
 
 #include "communicator.hpp"
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/error.hpp"
 
@@ -46,6 +46,8 @@ std::pair<Failure, std::string> describe_failure() {
     return {failed, "out of memory"};
   } catch (std::exception const& error) {
     return {failed, error.what()};
+  } catch (...) {
+    return {failed, "an unknown exception"};
   }
 }
 
@@ -66,7 +68,7 @@ std::pair<Failure, std::string> describe_failure() {
 
 void require_fits_int(std::size_t bytes) {
   if (bytes > std::numeric_limits<int>::max())
-    throw std::length_error("ranks cannot trade more than 2 GB at once");
+    throw std::length_error("ranks cannot exchange more than 2 GB at once");
 }
 
 template <class Move>

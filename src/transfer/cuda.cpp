@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "graph.hpp"
 #include "launch.hpp"
 #include "ring.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -30,5 +31,8 @@ double free_node_bytes();  // Shared by all of the job's processes on this node.
 std::string device_identity();
 
 bool device_shares_host_memory();
+
+// Like free_node_bytes(), but reads /proc and /sys under `root`, so that tests can fake them.
+double free_node_bytes(std::filesystem::path const& root);
 
 }  // namespace yoke::transfer

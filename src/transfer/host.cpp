@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "device.hpp"
-#include "host_memory.hpp"
 
 namespace yoke::transfer {
 namespace {

@@ -8,7 +8,7 @@ import time
 import unittest
 from unittest import mock
 
-from harness import ROOT, YOKE, ProgramTest, needs_mpi, settings
+from harness import MPIRUN, ROOT, YOKE, ProgramTest, needs_mpi, settings
 
 MOUNT_TOOL = os.environ.get("YOKE_MOUNT_TOOL")
 ENDLESS = settings("evolve.generations=1e6")
@@ -51,6 +51,13 @@ class Launchers(ProgramTest):
     def test_mpirun_counts_within_a_step_of_slurm(self):
         with environment(SLURM_STEP_NUM_TASKS="1"):
             self.assertEqual(self.run_deck("run", ranks=2, threads=1)["ranks"], 2)
+
+    @needs_mpi
+    def test_ranks_count_their_gpus_and_share_an_evaluator(self):
+        command = [*MPIRUN, "-n", "3", f"{YOKE}_tests", "--gtest_filter=ThreeRanks.*"]
+        with environment(OMP_NUM_THREADS="1"):
+            done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+        self.assertEqual(done.stdout.count("[  PASSED  ] 2 tests"), 3, done.stdout + done.stderr)
 
 
 @unittest.skipUnless(MOUNT_TOOL, "YOKE_MOUNT_TOOL names no library")

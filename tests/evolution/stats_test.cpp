@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "evolution/statistics.hpp"
+#include "evolution/score.hpp"
 
 namespace yoke::evolution {
 namespace {

@@ -1,6 +1,5 @@
-#include "transfer/host_memory.hpp"
-
 #include "support/files.hpp"
+#include "transfer/device.hpp"
 
 namespace yoke::transfer {
 namespace {

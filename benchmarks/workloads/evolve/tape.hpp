@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "evolution/inference.hpp"
+#include "evolution/rollout.hpp"
 
 // Recorded actions, to time the physics alone on the very episodes that networks played.
 namespace yoke::evolution {

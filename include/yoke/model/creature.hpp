@@ -54,7 +54,8 @@ struct Joint {
   float frequency = 0, damping = 0;  // Of a wheel's spring: Hz, and a share of the critical.
 };
 
-// One number of the world. The kinds up to `rays` are a body's, and the next two a joint's.
+// A number that can be read off the world. The kinds up to `rays` are a body's, and the next two a
+// joint's.
 struct Quantity {
   enum class Kind {
     x,
@@ -85,7 +86,7 @@ struct Sensor {
   int rays = 1;                            // The observations that it gives.
   float first_angle = 0, ray_spacing = 0;  // rad, from straight down towards +x
   float range = 0;
-  bool turns = false;  // With its body.
+  bool turns = false;  // Whether the rays turn with the body.
 };
 
 struct RewardTerm {

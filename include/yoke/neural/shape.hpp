@@ -11,6 +11,7 @@ enum class Cell { rnn, gru, lstm, sparse };
 constexpr std::array<char const*, 4> cell_names = {"rnn", "gru", "lstm", "sparse"};
 
 constexpr int max_hidden = 1024;
+constexpr int no_stats = -1;  // In place of a row of observation sums, where none are wanted.
 constexpr int max_fan_in = 256;
 
 // A recurrent layer, and a linear readout that sees both the inputs and the hidden units.

@@ -4,7 +4,4 @@ yoke_module(sparse
   SOURCES float_tiles.cpp network.cpp slice_lanes.cpp slices.cpp stepper.cpp tile_teams.cpp
     tiles.cpp
   PUBLIC yoke_wiring PRIVATE yoke_kokkos yoke_transfer)
-if(YOKE_BACKEND STREQUAL "openmp")
-  target_sources(yoke_sparse PRIVATE slice_cores.cpp)
-  set_property(SOURCE slice_cores.cpp PROPERTY COMPILE_OPTIONS ${YOKE_WIDEST_VECTORS})
-endif()
+yoke_core_kernels(sparse slice_cores.cpp)

@@ -3,11 +3,9 @@
 #include "checkpoint.hpp"
 #include "commands.hpp"
 #include "evolution/evaluators.hpp"
-#include "model/drawing.hpp"
+#include "model/model.hpp"
 #include "results.hpp"
 #include "transfer/device.hpp"
-#include "warm_start.hpp"
-#include "workload.hpp"
 #include "yoke/workloads/evolve.hpp"
 
 namespace yoke::evolve {

@@ -1,5 +1,3 @@
-#include "predictions.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "io/csv.hpp"
 #include "io/text.hpp"
+#include "results.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::evolve {
@@ -60,9 +59,8 @@ run::Json add_predictions(run::Findings& findings, engines::Recording const& rec
     if (i < most_curves) {
       findings.headline += fmt::format(" The root mean square error of {} is {:.3g}.",
                                        io::excerpt(targets.names[i]), rmse);
-    }
-    if (i < most_curves)
       curves.push_back({{"name", targets.names[i]}, {"rmse", rmse}, {"data", data}});
+    }
   }
 
   findings.files["predictions.csv"] = [&targets, &numbers, rows,

@@ -1,9 +1,8 @@
-#include "replay.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "results.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::evolve {
@@ -136,12 +135,6 @@ Json replay_scene(Setup const& setup, RunResult const& result) {
   if (!result.elites.fitness.empty())
     scene["archive"] = archive_scene(setup, *evaluator, result, bodies);
   return scene;
-}
-
-char const* replay_script() {
-  return
-#include "replay.js.inc"
-      ;
 }
 
 }  // namespace yoke::evolve

@@ -7,9 +7,6 @@
 #include <ostream>
 
 #include "evolution/score.hpp"
-#include "predictions.hpp"
-#include "replay.hpp"
-#include "test_summary.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/run/findings.hpp"
 
@@ -119,7 +116,7 @@ RunResult const& best_of(std::vector<RunResult> const& results) {
   });
 }
 
-// What a run has to show whether or not it has finished.
+// Adds what a run has to show whether or not it has finished.
 void add_champions(run::Findings& findings, Setup const& setup,
                    std::vector<RunResult> const& results) {
   auto const add_policy = [&](int repeat, RunResult const& result) {
@@ -213,7 +210,9 @@ run::Findings write_results(Setup const& setup, std::vector<Evolution> const& se
   } else {
     findings.plots.push_back({"Falls in training", "generation", {"training_fall_rate"}});
   }
-  findings.script = replay_script();
+  findings.script =
+#include "replay.js.inc"
+      ;
   findings.scene = [scene = std::move(scene)] { return scene; };
   return findings;
 }

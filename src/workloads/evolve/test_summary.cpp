@@ -1,9 +1,8 @@
-#include "test_summary.hpp"
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "evolution/score.hpp"
+#include "results.hpp"
 
 namespace yoke::evolve {
 namespace {
@@ -11,7 +10,7 @@ namespace {
 using namespace evolution;
 using physics::Ending;
 
-// The words of the external protocol, where that has one.
+// It uses the words of the external protocol, where that has one.
 std::string name_of(Ending ending) {
   switch (ending) {
     case Ending::finished:

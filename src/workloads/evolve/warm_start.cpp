@@ -1,4 +1,3 @@
-#include "warm_start.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,3 @@
-#include "workload.hpp"
 
 #include <fmt/format.h>
 

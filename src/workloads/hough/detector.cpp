@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "points.hpp"
 #include "spacing.hpp"
 #include "yoke/core/detail/stopwatch.hpp"

@@ -50,9 +50,9 @@ void centre_strokes(Exec const& exec, Pixels const& grey, Pixels const& edges,
                     DeviceMatrix<std::uint8_t> const& centred, int widest) {
   if (grey.extent(0) != edges.extent(0) || grey.extent(1) != edges.extent(1) ||
       grey.extent(0) != centred.extent(0) || grey.extent(1) != centred.extent(1) ||
-      centred.data() == edges.data() || widest < 0 || widest > widest_stroke) {
+      centred.data() == edges.data() || grey.size() == 0 || widest < 0 || widest > widest_stroke) {
     throw std::invalid_argument(
-        "centre_strokes needs three images of one size, and a width from 0 to 1000");
+        "centre_strokes needs three images of one size, not empty, and a width from 0 to 1000");
   }
   int const width = grey.extent_int(1);
   Range const pixels(exec, 0, static_cast<Index>(grey.size()));

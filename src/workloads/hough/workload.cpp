@@ -5,7 +5,7 @@
 #include <future>
 
 #include "catalogue.hpp"
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "core/threads.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"

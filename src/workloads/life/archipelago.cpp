@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "island.hpp"
 #include "results.hpp"
 #include "yoke/core/detail/stopwatch.hpp"

@@ -67,7 +67,7 @@ KOKKOS_INLINE_FUNCTION void place_child(State const& state, int birth, Creature 
 void create_children(Exec const& exec, State const& state) {
   int const teams = schedule::workers(std::clamp(state.rules.pool / 64, 1, 1024));
   Kokkos::parallel_for(
-      "yoke::life::bear", by_argument(Teams(exec, teams, wiring_lanes)),
+      "yoke::life::create_children", by_argument(Teams(exec, teams, wiring_lanes)),
       KOKKOS_LAMBDA(Team const& team) {
         Rules const& rules = state.rules;
         int const step = state.step_counts(0).step + 1;

@@ -64,14 +64,14 @@ Rules::Rules(Model const& model)
 
 State::State(Exec const& exec, Model const& model)
     : rules(model),
-      step_counts(labelled(exec, "yoke::life::pulse"), 1),
+      step_counts(labelled(exec, "yoke::life::step_counts"), 1),
       counters(exec),
       cells(exec, {rules.size, rules.size, rules.periodic}, capacity()),
       momenta(in_huge_pages<Momentum>(exec, "yoke::life::momenta", capacity())),
       creatures(labelled(exec, "yoke::life::creatures"), rules.pool),
       brains(exec, rules.pool, rules.most_neurons, rules.fan_in),
       acts(labelled(exec, "yoke::life::acts"), rules.pool),
-      staged(in_huge_pages<Disc>(exec, "yoke::life::loose", capacity())),
+      staged(in_huge_pages<Disc>(exec, "yoke::life::staged", capacity())),
       kicks(in_huge_pages<Momentum>(exec, "yoke::life::kicks", capacity())),
       ranks(labelled(exec, "yoke::life::ranks"), capacity()),
       queue(exec, "yoke::life::queue", 2 * rules.pool),
@@ -87,7 +87,7 @@ void init_population(Exec const& exec, State const& state, DeviceVector<Body> co
       "yoke::life::scatter", Range(exec, 0, rules.particles + rules.founders),
       KOKKOS_LAMBDA(Index index) { bodies(index) = first_body(rules, index); });
   Kokkos::parallel_for(
-      "yoke::life::found", by_argument(Teams(exec, rules.founders, wiring_lanes)),
+      "yoke::life::init_population", by_argument(Teams(exec, rules.founders, wiring_lanes)),
       KOKKOS_LAMBDA(Team const& team) {
         int const slot = team.league_rank();
         RandomId const id = rules.random(Purpose::founder_link, 0, slot);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 
 namespace yoke::life {

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "config.hpp"
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "state.hpp"
 #include "transfer/graph.hpp"
 #include "transfer/ring.hpp"
@@ -96,9 +96,10 @@ class DeviceWorld final : public World {
   std::int64_t overlaps() override { return count_overlaps(exec(), state_); }
 
   Genome genome(int slot) override {
+    int const neurons = occupant(slot).neurons;  // This checks the slot, so it comes first.
     Genome const padded = to_host(exec(), row(state_.brains.links, slot));
     Genome genome;
-    for (int neuron = 0, neurons = occupant(slot).neurons; neuron < neurons; ++neuron) {
+    for (int neuron = 0; neuron < neurons; ++neuron) {
       auto const first = padded.begin() + neuron * state_.brains.link_room;
       genome.insert(genome.end(), first, first + state_.rules.fan_in);
     }

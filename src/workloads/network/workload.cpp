@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "results.hpp"
 #include "transfer/device.hpp"
 #include "yoke/core/detail/stopwatch.hpp"

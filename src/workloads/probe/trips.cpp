@@ -56,7 +56,7 @@ class RoundTrip {
 
   void operator()() {
     for (int const slot : chosen_) {
-      slots_.post(slot, {slot, Request::no_stats, 0});
+      slots_.post(slot, {slot, neural::no_stats, 0});
       if (persistent_) persistent_->ring(slot);
     }
     int const* next = chosen_.data();

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "io/text.hpp"
 #include "results.hpp"
 #include "transfer/device.hpp"

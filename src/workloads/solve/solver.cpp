@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "config.hpp"
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "framer.hpp"
 #include "methods.hpp"
 #include "transfer/graph.hpp"

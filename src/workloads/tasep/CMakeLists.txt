@@ -5,10 +5,7 @@ yoke_module(tasep_host
 
 yoke_module(tasep_device SOURCES library.cpp simulation.cpp storage.cpp sweep.cpp teams.cpp
   PUBLIC yoke_tasep_host yoke_kokkos)
-if(YOKE_BACKEND STREQUAL "openmp")
-  target_sources(yoke_tasep_device PRIVATE cores.cpp)
-  set_property(SOURCE cores.cpp PROPERTY COMPILE_OPTIONS ${YOKE_WIDEST_VECTORS})
-endif()
+yoke_core_kernels(tasep_device cores.cpp)
 
 yoke_module(tasep SOURCES results.cpp scene.cpp workload.cpp
   PUBLIC yoke_tasep_host)

@@ -41,7 +41,8 @@ YOKE_INLINE Hop hop_at(double const* time, double const* cap, int cell, float wa
                      : next_hop(time[cell], neighbour, wait);
 }
 
-// Advances a chunk by one level. Returns whether some hop is past `due`, and so needs book_hop().
+// Advances a chunk by one level. Returns whether some hop is past `due`, and so needs
+// account_for_hop().
 template <bool first_phase>
 YOKE_INLINE bool hop_all(std::uint32_t const* words, float const* mean_wait, double const* time,
                          double const* cap, double const* due, double* next, double* resided) {
@@ -176,14 +177,15 @@ class CoreTile {
       if (hop_all<first_phase>(words.cell, wait_[row] + first, time + first,
                                cap_[first_phase ? 0 : 1] + first, due_[0] + first, next + first,
                                resided_[row] + first)) {
-        book_hop<first_phase>(lattices, clock, chunk, time, next, resided_[row]);
+        account_for_hop<first_phase>(lattices, clock, chunk, time, next, resided_[row]);
       }
     }
   }
 
   template <bool first_phase>
-  __attribute__((noinline)) void book_hop(Lattices const& lattices, Clock const& clock, int chunk,
-                                          double const* time, double* next, double* resided) {
+  __attribute__((noinline)) void account_for_hop(Lattices const& lattices, Clock const& clock,
+                                                 int chunk, double const* time, double* next,
+                                                 double* resided) {
     auto const begin = strands_.begin() + chunk * chunk_strands;
     auto const end = begin + std::min<Index>(chunk_strands, strands_.end() - begin);
     bool const round_ends = clock.phase == lattices.layout.period - 1;
@@ -197,7 +199,8 @@ class CoreTile {
         late = true;
         Hop hop = hop_at<first_phase>(time, cap_[first_phase ? 0 : 1], cell, 0);
         hop.time = next[cell];
-        next[cell] = lattices.book_hop(*strand, clock, cell - first, hop, due, resided[cell]);
+        next[cell] =
+            lattices.account_for_hop(*strand, clock, cell - first, hop, due, resided[cell]);
       }
       if (!late || !round_ends) continue;
       lattices.review(*strand);

@@ -82,13 +82,14 @@ struct Lattices {
     return ended(strand) || levels > most ? most : levels < 0 ? 0 : static_cast<int>(levels);
   }
 
-  // Hops later than this time must go through book_hop(). It is -1 while bonds are still joining.
+  // Hops later than this time must go through account_for_hop(). It is -1 while bonds are still
+  // joining.
   [[nodiscard]] YOKE_INLINE double due(Strand const& strand, Index level) const {
     if (level < first_level(strand.place) + strand_cells * layout.period) return -1;
     return !strand.owned || ended(strand) ? unwatched() : moments(strand_moment(strand.place)).time;
   }
 
-  // Updates `strand_moment`, and so due(). Call it after book_hop() on a round's last level.
+  // Updates `strand_moment`, and so due(). Call it after account_for_hop() on a round's last level.
   YOKE_INLINE void review(Strand const& strand) const {
     if (strand.owned) {
       int earliest = ended_occupied;
@@ -125,8 +126,8 @@ struct Lattices {
   }
 
   // Adds the hop to the site's residence time, and returns the time that its neighbours should see.
-  YOKE_INLINE double book_hop(Strand const& strand, Clock const& clock, int cell, Hop const& hop,
-                              double due, double& resided) const {
+  YOKE_INLINE double account_for_hop(Strand const& strand, Clock const& clock, int cell,
+                                     Hop const& hop, double due, double& resided) const {
     Index const here = slot(strand, clock.phase, cell);
     if (due < 0 && clock.level < first_level(strand.place) + delay(here)) {
       return crossed_before.size() > 0 ? crossed_before(here) : 0;

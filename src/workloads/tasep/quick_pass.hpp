@@ -7,7 +7,7 @@ namespace yoke::tasep {
 // The GPU's fast path, for a footprint of 1 and a pass in which no bond passes two moments.
 //
 // Recording a moment takes longer than a level, and would stall the whole grid. So the loop only
-// saves each hop that passes a moment, and keep_books() records them afterwards. A warp that
+// saves each hop that passes a moment, and record_hop() records them afterwards. A warp that
 // expects no moment skips the test, and checks at the end that it was right.
 class QuickPass {
  public:
@@ -38,7 +38,7 @@ class QuickPass {
     }
     if (self_.any(team, missed)) return false;
     self_.write_front(team, pass_, time_);
-    keep_books(bonds);
+    record_hop(bonds);
     return true;
   }
 
@@ -190,7 +190,7 @@ class QuickPass {
     }
   }
 
-  YOKE_INLINE void keep_books(Bond const* bonds) const {
+  YOKE_INLINE void record_hop(Bond const* bonds) const {
     if (live_ == (1U << bond_count) - 1) {
       for (int bond = 0; bond < bond_count; ++bond) {
         four(lattices_.residence, bond / strand_cells)[bond % strand_cells] = resided_[bond];

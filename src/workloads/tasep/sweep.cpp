@@ -28,7 +28,7 @@ Sweep::Sweep(Exec const& exec, Lattices const& lattices, Subdomain const& subdom
       ranks_(ranks),
       tile_count_(tiles_.count()),
       listed_(labelled(exec, "yoke::tasep::listed"), tile_count_),
-      status_(labelled(exec, "yoke::tasep::news"), tile_count_) {
+      status_(labelled(exec, "yoke::tasep::tile_status"), tile_count_) {
   for (auto& front : front_) {
     front = DeviceVector<double>(labelled(exec, "yoke::tasep::front"), lattices.layout.cells());
   }

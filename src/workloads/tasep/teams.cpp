@@ -72,7 +72,8 @@ struct TeamPass {
         if (unrolled) row = clock.phase = turn;  // The same values, but now known to the compiler.
         int const exchange = unrolled ? turn : step % 2;
         self.offer(exchange, clock.phase, time);
-        // Drawing before the barrier gives the other threads work while one is in book_hop().
+        // Drawing before the barrier gives the other threads work while one is in
+        // account_for_hop().
         Four<float> waits{};
         bool const awake = step + Bonds::unrolled_levels > sleep;
         if (awake) {
@@ -111,7 +112,8 @@ struct TeamPass {
     }
     YOKE_UNROLLED
     for (int cell = 0; cell < strand_cells; ++cell) {
-      time[cell] = lattices.book_hop(strand, clock, cell, hop[cell], due, bonds.resided(row, cell));
+      time[cell] =
+          lattices.account_for_hop(strand, clock, cell, hop[cell], due, bonds.resided(row, cell));
     }
     return true;
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/region.hpp"
+#include "core/runtime.hpp"
 #include "partition.hpp"
 #include "results.hpp"
 #include "simulation.hpp"
