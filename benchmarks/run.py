@@ -135,13 +135,13 @@ def measure(
 
 
 def to_update(path: Path, context: dict[str, str], workload: str) -> Any:
-    """The file's results, if they are of the same compiler on the same kind of machine."""
+    """The file's results, if they are of the same kind of machine. It notes any other build."""
     kept = Results(path)
-    for key, value in context.items():
-        if key not in ("commit", "kokkos") and kept.context.get(key) != value:
-            sys.exit(f"{path} has {key}: {kept.context.get(key)}, but this run has {value}")
-    kept.all.setdefault("updated_at_commit", {})[workload] = context["commit"]
-    kept.all.setdefault("updated_with_kokkos", {})[workload] = context["kokkos"]
+    changed = {key: value for key, value in context.items() if kept.context.get(key) != value}
+    for key in changed.keys() & {"backend", "device", "host", "threads"}:
+        sys.exit(f"{path} has {key}: {kept.context.get(key)}, but this run has {changed[key]}")
+    kept.all.setdefault("updated_at_commit", {})[workload] = changed.pop("commit", context["commit"])
+    kept.all.setdefault("updated_with", {})[workload] = changed
     return kept.all
 
 

@@ -55,7 +55,7 @@ class Launchers(ProgramTest):
     @needs_mpi
     def test_ranks_count_their_gpus_and_share_an_evaluator(self):
         command = [*MPIRUN, "-n", "3", f"{YOKE}_tests", "--gtest_filter=ThreeRanks.*"]
-        with environment(OMP_NUM_THREADS="1"):
+        with environment(OMP_NUM_THREADS="1", GTEST_COLOR="no"):
             done = subprocess.run(command, capture_output=True, text=True, timeout=120)
         self.assertEqual(done.stdout.count("[  PASSED  ] 2 tests"), 3, done.stdout + done.stderr)
 
