@@ -33,7 +33,7 @@ struct NoiseAndDelay {
   }
 
   YOKE_INLINE void add_noise(float* observation, int count, int step) const {
-    std::uint32_t block = (1U << 30U) + math::divide_up(count, 4U) * step;
+    std::uint32_t block = (1U << 30U) + (count + 3U) / 4 * step;
     for (int first = 0; noise != 0 && first < count; first += 4) {
       auto const normal = normals(id, block++);
       for (int i = 0; i < 4 && first + i < count; ++i) observation[first + i] += noise * normal[i];
