@@ -140,7 +140,9 @@ def to_update(path: Path, context: dict[str, str], workload: str) -> Any:
     changed = {key: value for key, value in context.items() if kept.context.get(key) != value}
     for key in changed.keys() & {"backend", "device", "host", "threads"}:
         sys.exit(f"{path} has {key}: {kept.context.get(key)}, but this run has {changed[key]}")
-    kept.all.setdefault("updated_at_commit", {})[workload] = changed.pop("commit", context["commit"])
+    kept.all.setdefault("updated_at_commit", {})[workload] = changed.pop(
+        "commit", context["commit"]
+    )
     kept.all.setdefault("updated_with", {})[workload] = changed
     return kept.all
 

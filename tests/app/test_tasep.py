@@ -164,6 +164,12 @@ class Stationarity(ProgramTest):
         pairs = zip(results["density"], results["density_error"], strict=True)
         self.assertGreaterEqual(sum(abs(mean - 0.5) < 1.96 * error for mean, error in pairs), 34)
 
+    def test_a_current_that_is_high_by_chance_is_no_claim(self):
+        keys = ["sites=60", "alpha=0.6", f"beta={[0.12] * 200}", "warmup=22", "time=225"]
+        results = self.results(*keys)
+        self.assertGreater(max(results["current"]) * 225, 30)
+        self.assertIn("at 200 of 200 points", results["warnings"][0])
+
     def test_a_lattice_is_at_rest_only_if_nothing_can_move(self):
         times = ["start=empty", "warmup=2000", "time=1000"]
         self.check(self.results(*self.rates(50, {20: 0}), *times), current=0, density=0.4)

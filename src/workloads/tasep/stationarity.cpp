@@ -145,8 +145,10 @@ StationarityTest test_stationarity(Model const& model, Record const& record, int
   bool const theory = model.plain() && start_known;
   // Stretches of a long lattice are independent for as long as no particle has crossed it.
   double const exposure = theory ? std::max<double>(model.time, model.sites) : model.time;
-  if (point.current.mean * exposure * model.replicas < least_passages)
-    return {Stationarity::too_few_hops};
+  // By the measured current alone, just those short runs would pass that are too high by chance.
+  DomainWall const wall(model, index);
+  double const current = std::min(point.current.mean, theory ? wall.current - wall.bias / 2 : 1);
+  if (current * exposure * model.replicas < least_passages) return {Stationarity::too_few_hops};
   if (auto const stationarity = theory ? test_by_theory(model, index, point) : std::nullopt)
     return {*stationarity};
   if (model.replicas >= enough_replicas) return test_by_replicas(model, index, stats);
