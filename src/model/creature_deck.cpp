@@ -204,21 +204,21 @@ Creature read_creature(io::Deck& deck) {
   return creature;
 }
 
-void declare(io::Deck& deck, WorldSettings& task) {
-  deck.bind("task.steps", task.steps, {1, million}, "The longest episode.");
-  deck.bind("task.velocity_iterations", task.velocity_iterations, {1, 10'000},
+void declare(io::Deck& deck, WorldSettings& settings) {
+  deck.bind("task.steps", settings.steps, {1, million}, "The longest episode.");
+  deck.bind("task.velocity_iterations", settings.velocity_iterations, {1, 10'000},
             "Of Box2D's solver. Another count is another task.");
-  deck.bind("task.position_iterations", task.position_iterations, {1, 10'000},
+  deck.bind("task.position_iterations", settings.position_iterations, {1, 10'000},
             "Of Box2D's solver.");
-  deck.bind("task.continuous", task.continuous, "Find collisions between steps.");
-  deck.bind("task.lockstep", task.lockstep,
+  deck.bind("task.continuous", settings.continuous, "Find collisions between steps.");
+  deck.bind("task.lockstep", settings.lockstep,
             "Solve several worlds at once in vector lanes. Changes no result.", io::OnResume::free);
-  deck.bind("task.training_fall_penalty", task.training_fall_penalty, {0, million},
+  deck.bind("task.training_fall_penalty", settings.training_fall_penalty, {0, million},
             "The cost of a fall in training; by default 0 in a race, and else task.fall_penalty.");
-  deck.bind("task.stall_steps", task.stall_steps, {0, million},
+  deck.bind("task.stall_steps", settings.stall_steps, {0, million},
             "End a training episode after this many steps without progress; 0: "
             "never, the default unless the reward pays for progress.");
-  deck.bind("task.stall_distance", task.stall_distance, {0, 1000},
+  deck.bind("task.stall_distance", settings.stall_distance, {0, 1000},
             "What counts as progress: metres along +x, of the first body.");
 }
 
