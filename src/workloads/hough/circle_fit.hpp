@@ -58,7 +58,7 @@ YOKE_INLINE Hit cast_ray(Smoothed const& smooth, Outline const& outline, math::D
   float const sin2 = 2 * ray.cos * ray.sin;
   float const radius = outline.radius + outline.oval_cos * cos2 + outline.oval_sin * sin2;
   float const lean = 2 * (outline.oval_sin * cos2 - outline.oval_cos * sin2) / outline.radius;
-  int const steps = static_cast<int>(tolerance.distance + 0.5F) + 1;
+  int const steps = static_cast<int>(tolerance.distance + 0.5F) + 1;  // NOLINT: it is positive.
   Hit best{0, 0, 0};
   float before = 0, here = 0, sideways = 0;
   for (int step = -steps; step <= steps; ++step) {
