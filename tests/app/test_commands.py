@@ -3,10 +3,11 @@ import json
 import os
 import statistics
 import subprocess
+import unittest
 from unittest import mock
 
 import h5py
-from harness import ROOT, YOKE, ProgramTest, settings
+from harness import ROOT, YOKE, ProgramTest, build_info, settings
 
 
 class Commands(ProgramTest):
@@ -61,6 +62,7 @@ class Commands(ProgramTest):
     def test_info_follows_the_thread_count(self):
         self.assertIn("threads: 3\n", self.yoke("info", threads=3).stdout)
 
+    @unittest.skipUnless("GNU" in build_info()["compiler"], "only GNU OpenMP has that setting")
     def test_spins_are_short_unless_the_user_has_chosen(self):
         plain = {name: value for name, value in os.environ.items() if "OMP_" not in name}
         for chosen, short in [
