@@ -4,5 +4,8 @@ yoke_module(evolution_host SOURCES config.cpp matching.cpp rollout.cpp score.cpp
 target_link_libraries(yoke_evolution_host INTERFACE $<LINK_ONLY:yoke_neural>)
 
 yoke_module(evolution
-  SOURCES device_inference.cpp evolution.cpp recorded_evaluator.cpp stepped_evaluator.cpp
+  SOURCES device_inference.cpp evolution.cpp fused_evaluator.cpp fused_rollout.cpp
+    recorded_evaluator.cpp stepped_evaluator.cpp
   PUBLIC yoke_evolution_host PRIVATE yoke_neural yoke_search)
+# Vectors wider than the host's registers never cross between files.
+set_property(SOURCE fused_evaluator.cpp fused_rollout.cpp PROPERTY COMPILE_OPTIONS -Wno-psabi)

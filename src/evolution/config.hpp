@@ -17,6 +17,14 @@ inline neural::Shape shape_of(Config const& config, TaskSpec const& task) {
   return {config.cell, task.observations, config.hidden, task.actions, config.fan_in};
 }
 
+// Returns the policy with the genes of a search: those of its controller, and then of its body.
+inline neural::Policy with_genes(neural::Policy policy, std::vector<float> const& genes) {
+  auto const body = genes.begin() + policy.shape.genes();
+  policy.genome.assign(genes.begin(), body);
+  policy.body.assign(body, genes.end());
+  return policy;
+}
+
 // Checks the config, also against the task, and fills in its initial statistics.
 Config fit_to_task(Config const& given, TaskSpec const& task);
 

@@ -15,6 +15,7 @@ class SteppedEvaluator final : public Evaluator {
   SteppedEvaluator(std::shared_ptr<physics::Task const> played, Schedule const& schedule);
 
   std::vector<Outcome> evaluate(Genomes const& genomes, std::vector<Trial> const& trials) override;
+  Pending submit(Genomes const& genomes, std::vector<Trial> const& trials) override;
   [[nodiscard]] int episodes(Purpose purpose, int asked) const override {
     return task_->judging_episodes(purpose, asked);
   }

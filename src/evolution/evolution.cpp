@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "core/runtime.hpp"
@@ -17,7 +18,7 @@ namespace {
 
 constexpr double no_score = -std::numeric_limits<double>::infinity();
 
-std::vector<io::Column> history_columns(Algorithm algorithm) {
+std::vector<io::Column> history_columns(Algorithm algorithm, bool has_oracle) {
   std::vector<io::Column> columns = {{"generation"},
                                      {"steps"},
                                      {"best_fitness", "reward"},
@@ -28,6 +29,7 @@ std::vector<io::Column> history_columns(Algorithm algorithm) {
                                      {"broken_episodes"}};
   if (algorithm == Algorithm::map_elites)
     columns.insert(columns.end(), {{"filled_cells"}, {"mean_elite_fitness", "reward"}});
+  if (has_oracle) columns.push_back({"batched_fitness", "reward"});
   return columns;
 }
 
@@ -66,10 +68,18 @@ struct Champion {
   ObservationStats stats;
 };
 
+// A candidate's validation, once its own evaluator has played it.
+struct Validation {
+  Champion candidate;
+  int generation;  // The generations that made the candidate.
+  double own_fitness;
+  Evaluator::Pending verdict;  // It is empty without an oracle.
+};
+
 }  // namespace
 
 struct Evolution::State {
-  [[nodiscard]] double latest(Column column, double at_first) const {
+  [[nodiscard]] double latest(std::size_t column, double at_first) const {
     return history.rows() == 0 ? at_first : history.at(history.rows() - 1, column);
   }
 
@@ -85,6 +95,39 @@ struct Evolution::State {
   [[nodiscard]] std::vector<Trial> validation() const {
     return evaluator->judging_trials(config.seed, Purpose::validation_episode,
                                      config.validation_episodes, search->candidate());
+  }
+
+  [[nodiscard]] neural::Policy policy_of(Champion const& one) const {
+    return with_labels(with_genes({shape, {}, one.stats.mean, one.stats.scale}, one.genome),
+                       task.labels);
+  }
+
+  [[nodiscard]] Evaluator::Pending ask_oracle(Champion const& one, Purpose purpose,
+                                              int episodes) const {
+    if (!evaluator->oracle) return {};
+    return evaluator->oracle->submit({{policy_of(one)}},
+                                     evaluator->judging_trials(config.seed, purpose, episodes));
+  }
+
+  [[nodiscard]] Validation start_validation(Champion one, int generation) const {
+    auto verdict = ask_oracle(one, Purpose::validation_episode, config.validation_episodes);
+    return {std::move(one), generation, 0, std::move(verdict)};
+  }
+
+  // Returns the oracle's outcomes, or none without one.
+  std::vector<Outcome> await(Evaluator::Pending const& verdict, Timing& total) const {
+    if (!verdict) return {};
+    Region const region("yoke::evolve::oracle");
+    evaluator->oracle->timing = total;
+    auto outcomes = verdict();
+    total = evaluator->oracle->timing;
+    for (Outcome& outcome : outcomes) mark_if_broken(outcome, task.worst_reward);
+    return outcomes;
+  }
+
+  // The oracle has until the next validation is due. The first row needs a champion at once.
+  [[nodiscard]] bool verdict_is_due(int row) const {
+    return !evaluator->oracle || row == 0 || (row + 1) % config.validate_every == 0;
   }
 
   void add_training(std::vector<Trial>& trials) const {
@@ -135,29 +178,6 @@ struct Evolution::State {
     exec.fence();  // An evaluator may read the genomes on any stream.
   }
 
-  [[nodiscard]] RunResult result(io::Table const& rows, Champion const& best) const {
-    if (rows.rows() == 0)
-      throw std::logic_error("an evolution has no champion before its first generation");
-    RunResult result;
-    result.seed = config.seed;
-    result.history = rows;
-    auto const body = best.genome.begin() + shape.genes();
-    result.champion = with_labels(
-        {shape, {best.genome.begin(), body}, best.stats.mean, best.stats.scale}, task.labels);
-    result.champion.body.assign(body, best.genome.end());
-    result.best_fitness = rows.column(best_column).back();
-    // A row's validation is of the candidate that the generations before it have made. If no saved
-    // row has the score, it is that of the validation after the last one.
-    auto const scores = history.column(best_column);
-    result.champion_generation = static_cast<int>(
-        std::find(scores.begin(), scores.end(), result.best_fitness) - scores.begin());
-    auto const broken = rows.column(broken_column);
-    result.broken_episodes = std::accumulate(broken.begin(), broken.end(), 0.0);
-    result.steps = latest(steps_column, 0);
-    result.timing = timing;
-    return result;
-  }
-
   std::shared_ptr<Evaluator> evaluator;
   Config const config;
   TaskSpec const& task = evaluator->task;
@@ -170,8 +190,9 @@ struct Evolution::State {
                                       static_cast<std::size_t>(config.population)};
   ObservationStats stats = config.initial_stats;
   Champion champion = {std::vector<float>(genes), stats};
-  io::Table history = {history_columns(config.algorithm), {}};
+  io::Table history = {history_columns(config.algorithm, evaluator->oracle != nullptr), {}};
   Timing timing = {};
+  std::optional<Validation> pending = {};
 };
 
 Evolution::Evolution(Config const& config, std::shared_ptr<Evaluator> evaluator)
@@ -198,18 +219,28 @@ RunResult Evolution::run(StopToken const& stop,
 void Evolution::advance() {
   State& state = *state_;
   Config const& config = state.config;
-  auto trials =
-      generations() % config.validate_every == 0 ? state.validation() : std::vector<Trial>();
+  bool const validates = generations() % config.validate_every == 0;
+  std::optional<Validation> pending =
+      validates ? state.start_validation(state.candidate(), generations()) : state.pending;
+  auto trials = validates ? state.validation() : std::vector<Trial>();
   int const validated = static_cast<int>(trials.size());
   state.add_training(trials);
   auto const outcomes = state.evaluate(state.search->ask(), state.stats, trials, state.timing);
+  if (validates) pending->own_fitness = Score(outcomes.data(), validated).mean;
+  bool const reports = pending && state.verdict_is_due(generations());
+  auto const judged = reports ? state.await(pending->verdict, state.timing) : std::vector<Outcome>();
 
   Region const region("yoke::evolve::search");
   Stopwatch const clock;
+  Score const verdict(judged);
   double const best = state.latest(best_column, no_score);
-  double const validation = validated > 0 ? Score(outcomes.data(), validated).mean
-                                          : state.latest(validation_column, no_score);
-  if (validation > best) state.champion = state.candidate();
+  double const own_fitness =
+      reports ? pending->own_fitness : state.latest(history().columns.size() - 1, no_score);
+  double const validation = !reports         ? state.latest(validation_column, no_score)
+                            : judged.empty() ? own_fitness
+                                             : verdict.mean;
+  if (reports && validation > best) state.champion = pending->candidate;
+  state.pending = reports ? std::nullopt : pending;
   Outcome const* const training = &outcomes[validated];
   auto const fitness = fitness_of(config, training, state.task.worst_reward);
   state.tell(fitness, training);
@@ -218,19 +249,20 @@ void Evolution::advance() {
   Score const all(outcomes);
   Score const trained(training, config.population * config.episodes);
   std::vector<double> row = {generations() + 1.0,
-                             state.latest(steps_column, 0) + all.steps,
+                             state.latest(steps_column, 0) + all.steps + verdict.steps,
                              std::max(validation, best),
                              validation,
                              *std::max_element(fitness.begin(), fitness.end()),
                              trained.mean,
                              trained.fall_rate,
-                             1.0 * all.broken};
+                             1.0 * all.broken + verdict.broken};
   if (state.archive != nullptr) {
     auto elites = to_host(state.exec, state.archive->scalars());
     elites.erase(std::remove(elites.begin(), elites.end(), no_score), elites.end());
     row.insert(row.end(), {static_cast<double>(elites.size()),
                            elites.empty() ? state.task.worst_reward : Estimate(elites).mean});
   }
+  if (state.evaluator->oracle) row.push_back(own_fitness);
   state.history.add_row(row);
 }
 
@@ -245,34 +277,73 @@ bool Evolution::done_after(int count) const {
 
 io::Table const& Evolution::history() const { return state_->history; }
 
-RunResult Evolution::best_so_far() const { return state_->result(history(), state_->champion); }
+RunResult Evolution::best_so_far() const {
+  if (generations() == 0)
+    throw std::logic_error("an evolution has no champion before its first generation");
+  State const& state = *state_;
+  RunResult result;
+  result.seed = state.config.seed;
+  result.history = history();
+  result.champion = state.policy_of(state.champion);
+  auto const scores = history().column(best_column);
+  result.best_fitness = scores.back();
+  // A validation is of the candidate that the generations before its start have made.
+  auto const row = std::find(scores.begin(), scores.end(), result.best_fitness) - scores.begin();
+  result.champion_generation = static_cast<int>(row - row % state.config.validate_every);
+  auto const broken = history().column(broken_column);
+  result.broken_episodes = std::accumulate(broken.begin(), broken.end(), 0.0);
+  result.steps = state.latest(steps_column, 0);
+  result.timing = state.timing;
+  return result;
+}
 
 RunResult Evolution::finish() const {
   Region const region("yoke::evolve::test");
   State const& state = *state_;
   RunResult result = best_so_far();
-  Timing timing = state.timing;
-  Score const last(state.evaluate(state.search->ask(), state.stats, state.validation(), timing));
-  Champion champion = last.mean > result.best_fitness ? state.candidate() : state.champion;
-  double* const row = &result.history.values[(generations() - 1) * history().columns.size()];
-  // If the last generation had a validation of its own, the row shows the better of the two.
-  bool const had_own = (generations() - 1) % state.config.validate_every == 0;
-  row[validation_column] = had_own ? std::max(row[validation_column], last.mean) : last.mean;
-  row[best_column] = std::max(last.mean, result.best_fitness);
-  result = state.result(result.history, champion);
+  Config const& config = state.config;
+  auto const counted = [&](std::vector<Outcome> outcomes) {
+    Score const score(outcomes);
+    result.broken_episodes += score.broken;
+    result.steps += score.steps;
+    return outcomes;
+  };
+  Champion champion = state.champion;
+  // Returns the validation's score, and takes its candidate if that is the best.
+  auto const conclude = [&](Validation const& validation) {
+    auto const judged = counted(state.await(validation.verdict, result.timing));
+    double const fitness = judged.empty() ? validation.own_fitness : Score(judged).mean;
+    if (!(fitness > result.best_fitness)) return fitness;
+    champion = validation.candidate;
+    result.champion_generation = validation.generation;
+    return result.best_fitness = fitness;
+  };
+  Validation last = state.start_validation(state.candidate(), generations());
+  last.own_fitness =
+      Score(counted(state.evaluate(state.search->ask(), state.stats, state.validation(), result.timing)))
+          .mean;
+  if (state.pending) conclude(*state.pending);
+  double const fitness = conclude(last);
+  std::size_t const columns = history().columns.size();
+  double* const row = &result.history.values[(generations() - 1) * columns];
+  // If the last generation had a validation of its own, the row shows the better of the two. With
+  // an oracle, it shows how both judge the last candidate.
+  bool const had_own = !last.verdict && (generations() - 1) % config.validate_every == 0;
+  row[validation_column] = had_own ? std::max(row[validation_column], fitness) : fitness;
+  if (last.verdict) row[columns - 1] = last.own_fitness;
+  row[best_column] = result.best_fitness;
+  result.champion = state.policy_of(champion);
 
+  auto const verdict = state.ask_oracle(champion, Purpose::test_episode, config.test_episodes);
   champion.genome.resize(search::padded_genes(state.genes));
   auto const genome = copied(state.exec, "yoke::evolution::champion", champion.genome);
-  result.test =
-      state.evaluate(DeviceMatrix<float const>(genome.data(), 1, genome.size()), champion.stats,
-                     state.evaluator->judging_trials(state.config.seed, Purpose::test_episode,
-                                                     state.config.test_episodes),
-                     timing);
-  Score const test(result.test);
-  result.test_fitness = test.mean;
-  result.broken_episodes += last.broken + test.broken;
-  result.steps += last.steps + test.steps;
-  result.timing = timing;
+  result.test = counted(state.evaluate(
+      DeviceMatrix<float const>(genome.data(), 1, genome.size()), champion.stats,
+      state.evaluator->judging_trials(config.seed, Purpose::test_episode, config.test_episodes),
+      result.timing));
+  if (verdict)
+    result.batched_test = std::exchange(result.test, counted(state.await(verdict, result.timing)));
+  result.test_fitness = Score(result.test).mean;
   if (state.archive == nullptr) return result;
   result.elites = {
       to_host(state.exec, state.search->scalars()), {}, state.stats.mean, state.stats.scale};
@@ -284,6 +355,7 @@ RunResult Evolution::finish() const {
 
 Snapshot Evolution::snapshot() const {
   State const& state = *state_;
+  Validation const pending = state.pending.value_or(Validation());
   return {state.history.values,
           state.timing,
           state.search->state().extent(0),
@@ -293,7 +365,7 @@ Snapshot Evolution::snapshot() const {
           to_host(state.exec, state.search->scalars()),
           state.stats,
           state.champion.stats,
-          state.champion.genome};
+          state.champion.genome, pending.candidate.genome, pending.candidate.stats, pending.own_fitness};
 }
 
 void Evolution::restore(Snapshot const& snapshot) {
@@ -302,8 +374,10 @@ void Evolution::restore(Snapshot const& snapshot) {
     return stats.totals.size() == state.stats.totals.size() &&
            stats.mean.size() == state.stats.mean.size() && stats.scale.size() == stats.mean.size();
   };
+  bool const has_candidate = !snapshot.candidate.empty();
   if (!fits(snapshot.stats) || !fits(snapshot.champion_stats) ||
-      snapshot.champion.size() != state.champion.genome.size())
+      snapshot.champion.size() != state.champion.genome.size() ||
+      (has_candidate && (!fits(snapshot.candidate_stats) || snapshot.candidate.size() != snapshot.champion.size())))
     throw std::length_error("the snapshot is of another task or controller");
   DeviceMatrix<float> const rows = state.search->state();
   for (std::size_t i = 0; i < rows.extent(0); ++i)
@@ -314,6 +388,13 @@ void Evolution::restore(Snapshot const& snapshot) {
   state.timing = snapshot.timing;
   state.stats = snapshot.stats;
   state.champion = {snapshot.champion, snapshot.champion_stats};
+  state.pending.reset();
+  if (has_candidate) {
+    state.pending =
+        state.start_validation({snapshot.candidate, snapshot.candidate_stats},
+                               generations() - generations() % state.config.validate_every);
+    state.pending->own_fitness = snapshot.candidate_batched_fitness;
+  }
   state.search->restore(generations());
   state.wait_for_search();
 }

@@ -26,8 +26,13 @@ std::vector<double> rewards_of(Outcome const* first, int count) {
 
 }  // namespace
 
+std::vector<double> rewards_of(std::vector<Outcome> const& outcomes) {
+  return rewards_of(outcomes.data(), static_cast<int>(outcomes.size()));
+}
+
 Estimate::Estimate(std::vector<double> const& values) {
   int const count = static_cast<int>(values.size());
+  if (count == 0) return;
   mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
   if (count < 2) return;
   double squares = 0;
@@ -43,7 +48,7 @@ Score::Score(Outcome const* first, int count) : Estimate(rewards_of(first, count
     falls += first[i].ending == physics::Ending::fell ? 1 : 0;
     broken += first[i].ending == physics::Ending::broken ? 1 : 0;
   }
-  fall_rate = 1.0 * falls / count;
+  fall_rate = 1.0 * falls / std::max(count, 1);
   identical =
       count > 1 && broken == 0 && std::all_of(first, first + count, [&](Outcome const& one) {
         return one.reward == first->reward && one.steps == first->steps &&

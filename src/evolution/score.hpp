@@ -4,7 +4,7 @@
 
 namespace yoke::evolution {
 
-// The mean of independent values. Sums run in their order.
+// The mean of independent values. Sums run in their order. Of no values, all is 0.
 struct Estimate {
   explicit Estimate(std::vector<double> const& values);
 
@@ -12,6 +12,8 @@ struct Estimate {
   double error = 0;  // The standard error of the mean.
   double band = 0;   // Half of its 95% confidence interval, by Student's t.
 };
+
+std::vector<double> rewards_of(std::vector<Outcome> const& outcomes);
 
 // Summarises some outcomes. The estimate is that of their reward.
 struct Score : Estimate {

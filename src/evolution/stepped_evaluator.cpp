@@ -1,9 +1,14 @@
 #include <fmt/format.h>
 
+#include <future>
+#include <mutex>
+
 #include "config.hpp"
 #include "device_inference.hpp"
 #include "evaluators.hpp"
 #include "host_inference.hpp"
+#include "transfer/device.hpp"
+#include "yoke/core/stop.hpp"
 
 namespace yoke::evolution {
 namespace {
@@ -37,18 +42,41 @@ Matching match(std::vector<neural::Policy> const& policies, TaskSpec const& task
   return matching;
 }
 
+// Plays trials on a team of host threads of its own, until they end or it is dropped.
+class BackgroundPlay {
+ public:
+  BackgroundPlay(SteppedEvaluator evaluator, Genomes const& genomes, std::vector<Trial> const& trials)
+      : outcomes_(std::async(std::launch::async, [evaluator, genomes, trials, stop = stop_]() mutable {
+          static std::mutex one_team;  // Several seeds may each have a validation under way.
+          std::lock_guard const turn(one_team);
+          StopScope const scope(stop);
+          return evaluator.evaluate(genomes, trials);
+        })) {}
+
+  ~BackgroundPlay() { stop_.request(); }
+  BackgroundPlay(BackgroundPlay const&) = delete;
+  BackgroundPlay& operator=(BackgroundPlay const&) = delete;
+
+  [[nodiscard]] std::vector<Outcome> const& wait() const {
+    while (outcomes_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready)
+      throw_if_stopped();
+    return outcomes_.get();
+  }
+
+ private:
+  StopToken stop_;
+  std::shared_future<std::vector<Outcome>> outcomes_;
+};
+
 }  // namespace
 
 neural::Policy Genomes::policy(int genome) const {
   if (device_rows == nullptr) return policies.at(genome);
   if (genome < 0 || genome >= rows) throw std::out_of_range("there is no genome of that number");
   neural::Policy copy = policies.at(0);
-  int const genes = copy.shape.genes();
-  copy.genome = to_host(Exec(), DeviceVector<float const>(device_rows + Index{genome} * stride,
-                                                          genes + copy.body.size()));
-  copy.body.assign(copy.genome.begin() + genes, copy.genome.end());
-  copy.genome.resize(genes);
-  return copy;
+  std::size_t const genes = copy.shape.genes() + copy.body.size();
+  return with_genes(
+      copy, to_host(Exec(), DeviceVector<float const>(device_rows + Index{genome} * stride, genes)));
 }
 
 std::vector<Trial> Evaluator::judging_trials(std::uint64_t seed, Purpose purpose, int asked,
@@ -88,6 +116,20 @@ std::vector<Outcome> SteppedEvaluator::evaluate(Genomes const& genomes,
   int const genes = genomes.policies.at(0).shape.genes() + task.body_genes;
   return evaluate_part(genomes, trials,
                        {0, 1, schedule_for(genes, genomes.device_rows != nullptr).slots, drawn});
+}
+
+// Where the device is the host, no thread is idle.
+Evaluator::Pending SteppedEvaluator::submit(Genomes const& genomes,
+                                            std::vector<Trial> const& trials) {
+  if (transfer::device_shares_host_memory()) return Evaluator::submit(genomes, trials);
+  auto const play =
+      std::make_shared<BackgroundPlay>(SteppedEvaluator(task_, schedule_), genomes, trials);
+  return [this, play] {
+    Stopwatch const clock;
+    auto outcomes = play->wait();
+    timing.waiting += clock.seconds();
+    return outcomes;
+  };
 }
 
 std::vector<Outcome> SteppedEvaluator::evaluate_part(Genomes const& genomes,

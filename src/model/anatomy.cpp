@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 
 namespace yoke::model {
@@ -19,16 +18,6 @@ double signed_area(std::vector<Point> const& corners) {
   return area;
 }
 
-float lowest_y(Creature const& creature) {
-  float lowest = std::numeric_limits<float>::max();
-  for (Body const& body : creature.bodies) {
-    lowest = std::min(lowest, body.corner_count == 0 ? body.pose.position.y - body.radius : lowest);
-    for (Point const corner : corners_of(body))
-      lowest = std::min(lowest, placed(corner, body.pose).y);
-  }
-  return lowest;
-}
-
 float reach_from(Body const& body, Point from) {
   float reach = body.corner_count == 0 ? length(from) + body.radius : 0;
   for (Point const corner : corners_of(body)) reach = std::max(reach, length(corner - from));
@@ -40,9 +29,9 @@ float reach_from(Body const& body, Point from) {
 std::vector<Point> rays_of(Sensor const& sensor) {
   std::vector<Point> rays(sensor.rays);
   for (int i = 0; i < sensor.rays; ++i) {
-    double const angle = sensor.first_angle + i * double{sensor.ray_spacing};
-    rays[i] = {static_cast<float>(sensor.range * std::sin(angle)),
-               static_cast<float>(-sensor.range * std::cos(angle))};
+    auto const [cos, sin] =
+        math::precise_direction(sensor.first_angle + i * double{sensor.ray_spacing});
+    rays[i] = {static_cast<float>(sensor.range * sin), static_cast<float>(-sensor.range * cos)};
   }
   return rays;
 }
@@ -94,54 +83,6 @@ double area_of(Body const& body) {
                                 : std::abs(signed_area(corners_of(body)));
 }
 
-Joint const* first_joint_of(Creature const& creature, int body) {
-  auto const found =
-      std::find_if(creature.joints.begin(), creature.joints.end(),
-                   [&](Joint const& joint) { return joint.child == body && joint.parent < body; });
-  return found == creature.joints.end() ? nullptr : &*found;
-}
-
-Point pivot_of(Creature const& creature, Joint const& joint) {
-  if (joint.parent == Joint::world) return joint.parent_anchor;
-  return placed(joint.parent_anchor, creature.bodies[joint.parent].pose);
-}
-
-Point snug_position(Creature const& creature, Joint const& joint) {
-  return pivot_of(creature, joint) -
-         turned(joint.child_anchor, creature.bodies[joint.child].pose.angle);
-}
-
-Creature grown(Creature const& creature, float const* genes) {
-  auto const factor = [&](Interval growth) {
-    if (growth.high == 0) return 1.0F;
-    float const gene = genes == nullptr ? 0 : *genes++;
-    return 0.5F * (growth.low + growth.high + (growth.high - growth.low) * math::tanh(gene));
-  };
-  Creature adult = creature;
-  for (int i = 0; i < static_cast<int>(adult.bodies.size()); ++i) {
-    Body& body = adult.bodies[i];
-    float const x = factor(body.grow_x);
-    float const y = body.corner_count == 0 ? x : factor(body.grow_y);
-    auto const stretch = [&](Point& point) { point = {x * point.x, y * point.y}; };
-    body.radius *= x;
-    std::for_each(body.corners, body.corners + body.corner_count, stretch);
-    for (Joint& joint : adult.joints) {
-      if (joint.parent == i) stretch(joint.parent_anchor);
-      if (joint.child == i) stretch(joint.child_anchor);
-    }
-    if (Joint const* const joint = first_joint_of(creature, i)) {
-      body.pose.position = body.pose.position - snug_position(creature, *joint) +
-                           snug_position(adult, *first_joint_of(adult, i));
-    }
-  }
-  if (std::none_of(adult.joints.begin(), adult.joints.end(),
-                   [](Joint const& joint) { return joint.parent == Joint::world; })) {
-    float const lift = lowest_y(creature) - lowest_y(adult);
-    for (Body& body : adult.bodies) body.pose.position.y += lift;
-  }
-  return adult;
-}
-
 bool is_race(Creature const& creature) {
   double per_metre = 0;
   for (RewardTerm const& term : creature.rewards) {
@@ -183,7 +124,8 @@ std::vector<Extent> extents_of(Creature const& creature) {
   std::vector<Link> links;
   std::vector<Extent> extents;
   for (int i = 0; i < static_cast<int>(creature.bodies.size()); ++i) {
-    Joint const* const joint = first_joint_of(creature, i);
+    int const first = parts_of(creature).first_joint_of(i);
+    Joint const* const joint = first < 0 ? nullptr : &creature.joints[first];
     Link link = {extents.size(), {0, 0}, 0};
     if (joint != nullptr && joint->parent != Joint::world && joint->kind == Joint::Kind::revolute) {
       Link const& above = links[joint->parent];

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry.hpp"
+#include "growth.hpp"
 
 // What follows from a creature's shapes and joints, before there is a world.
 namespace yoke::model {
@@ -17,19 +17,6 @@ double area_of(Body const& body);
 
 // Returns a sensor's rays, as they lie while its body is not turned.
 std::vector<Point> rays_of(Sensor const& sensor);
-
-// Returns the joint that hangs the body on the world or on a body before it, or null.
-Joint const* first_joint_of(Creature const& creature, int body);
-
-// Returns where the joint's parent holds it, in the world's frame.
-Point pivot_of(Creature const& creature, Joint const& joint);
-
-// Returns the position of the joint's child at which the two anchors meet.
-Point snug_position(Creature const& creature, Joint const& joint);
-
-// Applies the body genes, of which 0 gives the middle of an interval. Limbs stay at their joints,
-// and a creature that is not jointed to the world is lifted to stand as high as before.
-Creature grown(Creature const& creature, float const* genes);
 
 // Whether the reward pays for the first body's progress towards +x.
 bool is_race(Creature const& creature);

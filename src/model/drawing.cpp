@@ -72,7 +72,7 @@ std::vector<Point> placed_outline(Body const& body) {
 }
 
 void draw_world(Panel& panel, Creature const& creature, HostTerrain const& terrain) {
-  auto ground = terrain.points();
+  auto ground = terrain.view.points();
   float const floor = creature.terrain.level - 100;
   ground.insert(ground.end(), {{ground.back().x, floor}, {ground.front().x, floor}});
   panel.shape(ground, "#b5d3a2");
@@ -103,8 +103,8 @@ void annotate(Panel& panel, Creature const& creature) {
     name(creature.bodies[i].pose.position, creature.names.bodies[i]);
   for (std::size_t i = 0; i < creature.joints.size(); ++i) {
     Joint const& joint = creature.joints[i];
-    panel.dot(pivot_of(creature, joint), joint.has_motor() ? "#d55e00" : "white");
-    name(pivot_of(creature, joint), creature.names.joints[i]);
+    panel.dot(parts_of(creature).pivot_of(static_cast<int>(i)), joint.has_motor() ? "#d55e00" : "white");
+    name(parts_of(creature).pivot_of(static_cast<int>(i)), creature.names.joints[i]);
   }
   for (auto const& [place, text] : labels) panel.label(place, text);
 }
@@ -126,7 +126,7 @@ std::string drawing(Creature const& creature, RandomId const& id) {
   for (Body const& body : adult.bodies) {
     for (Point const corner : placed_outline(body)) near.push_back(corner);
   }
-  auto all = terrain.points();
+  auto all = terrain.view.points();
   all.insert(all.end(), near.begin(), near.end());
   Panel close(near, 0, 560);
   Panel wide(all, 570, 130);

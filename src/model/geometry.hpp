@@ -17,6 +17,12 @@ struct Span {
   int size = 0;
 };
 
+template <class Vector>
+auto span_of(Vector& values) {
+  return Span<std::remove_reference_t<decltype(values[0])>>{values.data(),
+                                                            static_cast<int>(values.size())};
+}
+
 inline std::vector<Point> corners_of(Body const& body) {
   return {body.corners, body.corners + body.corner_count};
 }
@@ -28,15 +34,21 @@ YOKE_INLINE float greater(float a, float b) { return a < b ? b : a; }
 YOKE_INLINE Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
 YOKE_INLINE Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
 YOKE_INLINE float cross(Point a, Point b) { return a.x * b.y - a.y * b.x; }
-inline float length(Point a) { return std::hypot(a.x, a.y); }
 
-inline Point turned(Point a, float angle) {
-  float const cos = std::cos(angle);
-  float const sin = std::sin(angle);
+YOKE_INLINE float length(Point a) {
+  return static_cast<float>(sqrt(double{a.x} * a.x + double{a.y} * a.y));
+}
+
+YOKE_INLINE Point turned(Point a, float angle) {
+  auto const heading = math::precise_direction(angle);
+  auto const cos = static_cast<float>(heading.cos);
+  auto const sin = static_cast<float>(heading.sin);
   return {cos * a.x - sin * a.y, sin * a.x + cos * a.y};
 }
 
 // Takes a point from a body's frame to the world's.
-inline Point placed(Point a, Pose const& pose) { return pose.position + turned(a, pose.angle); }
+YOKE_INLINE Point placed(Point a, Pose const& pose) {
+  return pose.position + turned(a, pose.angle);
+}
 
 }  // namespace yoke::model

@@ -58,6 +58,13 @@ physics::Labels labels_of(Creature const& creature) {
   return labels;
 }
 
+physics::Scenery scenery_of(Span<Body const> bodies, Terrain const& terrain, double step_seconds) {
+  physics::Scenery scenery = {terrain.points(), {}, step_seconds};
+  for (Body const& body : bodies) scenery.bodies.push_back(outline_of(body));
+  for (Block const& block : terrain.blocks()) scenery.obstacles.push_back(block.corners());
+  return scenery;
+}
+
 double worst_reward(Model const& model) {
   constexpr double backwards_and_tilted = 100;
   double step_cost = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "anatomy.hpp"
+#include "terrain.hpp"
 
 namespace yoke::model {
 
@@ -50,6 +51,9 @@ struct ModelArrays {
 };
 
 physics::Labels labels_of(Creature const& creature);
+
+// Returns what a film needs of the bodies and the ground.
+physics::Scenery scenery_of(Span<Body const> bodies, Terrain const& terrain, double step_seconds);
 
 // Returns a reward under that of any episode that does not break.
 double worst_reward(Model const& model);

@@ -157,13 +157,13 @@ void read_bodies_and_joints(io::Deck& deck, Creature& creature) {
 
   for (int i = 0; i < static_cast<int>(creature.bodies.size()); ++i) {
     if (positioned[i]) continue;
-    Joint const* const joint = first_joint_of(creature, i);
-    if (joint == nullptr) {
+    int const joint = parts_of(creature).first_joint_of(i);
+    if (joint < 0) {
       deck.refuse_table(
           "body." + creature.names.bodies[i],
           "needs a position, or a joint whose parent is the world or a body above it");
     }
-    creature.bodies[i].pose.position = snug_position(creature, *joint);
+    creature.bodies[i].pose.position = parts_of(creature).snug_position(joint);
   }
 }
 

@@ -17,13 +17,7 @@ struct BodyFactors {
   float mass, friction;
 };
 
-// What may come between any task and its controller. Each episode draws from each interval.
-struct Randomization {
-  Interval noise;  // The standard deviation that is added to every observation.
-  Interval delay;  // Whole steps by which actions are late. Until the first arrives, they are 0.
-};
-
-// One episode's draw of those.
+// One episode's draw of a Randomization.
 struct NoiseAndDelay {
   YOKE_INLINE NoiseAndDelay(Randomization const& ranges, RandomId const& episode) : id(episode) {
     RandomSequence rng_stream(id, 1U << 29U);
@@ -32,7 +26,8 @@ struct NoiseAndDelay {
             static_cast<int>(rng_stream.below(ranges.delay.high - ranges.delay.low + 1));
   }
 
-  YOKE_INLINE void add_noise(float* observation, int count, int step) const {
+  template <class Floats>
+  YOKE_INLINE void add_noise(Floats observation, int count, int step) const {
     std::uint32_t block = (1U << 30U) + (count + 3U) / 4 * step;
     for (int first = 0; noise != 0 && first < count; first += 4) {
       auto const normal = normals(id, block++);
@@ -44,8 +39,5 @@ struct NoiseAndDelay {
   float noise;
   int delay;
 };
-
-// Reads vary.noise and vary.delay.
-Randomization read_randomization(io::Deck& deck);
 
 }  // namespace yoke::model

@@ -29,10 +29,11 @@ struct MotorCommand {
 };
 
 // What an episode carries from step to step, apart from its physics. The engine owns the arrays.
+template <class Floats = float*>
 struct EpisodeState {
   bool training;
-  float* efforts;      // (motor), of the action under way
-  float* observation;  // (observation)
+  Floats efforts;      // (motor), of the action under way
+  Floats observation;  // (observation)
   // Model::terms sums, which start at 0, and then each term's last value. Training needs none.
   double* terms;
   double reward = 0;
@@ -47,7 +48,7 @@ struct EpisodeState {
 // `World` is an engine's state. For a body it gives position(), angle(), heading() as a cosine and
 // a sine, velocity(), spin() and contacts(). For a joint it gives joint_position() and
 // joint_speed().
-template <class World>
+template <class World, class Floats = float*>
 struct Rules {
   using Kind = Quantity::Kind;
   using Ending = physics::Ending;
@@ -55,7 +56,7 @@ struct Rules {
   Model const& model;
   Terrain const& terrain;
   World const& world;
-  EpisodeState& state;
+  EpisodeState<Floats>& state;
 
   // Call this once the opening step has been taken.
   YOKE_INLINE void start() const {
@@ -109,30 +110,30 @@ struct Rules {
   }
 
  private:
-  YOKE_INLINE void cast_rays(Sensor const& sensor, float* fraction) const {
-    Point const* const rays = &model.rays[static_cast<int>(fraction - state.observation)];
+  YOKE_INLINE void cast_rays(Sensor const& sensor, int first) const {
+    Point const* const rays = &model.rays[first];
     Point const turn = world.heading(sensor.reads.owner);
     auto const ray_at = [&](int i) {
       Point const ray = rays[i];
       return sensor.turns ? Point{turn.x * ray.x - turn.y * ray.y, turn.y * ray.x + turn.x * ray.y}
                           : ray;
     };
-    terrain.scan(world.position(sensor.reads.owner), ray_at, sensor.rays, sensor.range, fraction);
+    terrain.scan(world.position(sensor.reads.owner), ray_at, sensor.rays, sensor.range,
+                 state.observation + first);
   }
 
   // Returns false if anything is not finite.
   [[nodiscard]] YOKE_INLINE bool sense() const {
     bool finite = true;
-    float* next = state.observation;
-    for (Sensor const& sensor : model.sensors) {
-      if (sensor.reads.kind == Kind::rays) {
-        cast_rays(sensor, next);
-      } else {
-        *next = read(sensor.reads);
-      }
-      for (int ray = 0; ray < sensor.rays; ++ray, ++next) {
-        *next = sensor.scale * *next / sensor.per + sensor.offset;
-        finite = finite && std::isfinite(*next);
+    int next = 0;
+    for (Sensor const sensor : model.sensors) {
+      bool const has_rays = sensor.reads.kind == Kind::rays;
+      if (has_rays) cast_rays(sensor, next);
+      for (int const end = next + sensor.rays; next < end; ++next) {
+        float const reading = has_rays ? state.observation[next] : read(sensor.reads);
+        float const value = sensor.scale * reading / sensor.per + sensor.offset;
+        state.observation[next] = value;
+        finite = finite && std::isfinite(value);
       }
     }
     for (int i = 0; i < model.bodies.size; ++i)

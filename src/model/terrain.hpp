@@ -17,7 +17,7 @@ struct Block {
 };
 
 // One episode's ground: evenly spaced heights, level at first and then a damped random walk, with
-// blocks on them. A kernel can call every function.
+// blocks on them. A kernel can call every function but points().
 class Terrain {
  public:
   // Blocks start at least four edges apart on average.
@@ -47,11 +47,31 @@ class Terrain {
     }
   }
 
+  // Views a terrain that has been generated.
+  YOKE_INLINE Terrain(TerrainSettings const& settings, float* heights, Span<Block> blocks)
+      : settings_(settings), heights_{heights, settings.points}, blocks_(blocks) {}
+
   [[nodiscard]] YOKE_INLINE Point point(int index) const { return {x_of(index), heights_[index]}; }
+
+  [[nodiscard]] std::vector<Point> points() const {
+    std::vector<Point> all(heights_.size);
+    for (int i = 0; i < heights_.size; ++i) all[i] = point(i);
+    return all;
+  }
 
   // They run from left to right.
   [[nodiscard]] YOKE_INLINE Span<Block const> blocks() const {
     return {blocks_.data, blocks_.size};
+  }
+
+  // Returns how many blocks start before the edge.
+  [[nodiscard]] YOKE_INLINE int blocks_before(int edge) const {
+    int low = 0;
+    for (int high = blocks_.size; low < high;) {
+      int const middle = (low + high) / 2;
+      blocks_[middle].edge < edge ? low = middle + 1 : high = middle;
+    }
+    return low;
   }
 
   // Returns the edge (from point i to point i + 1) under `x`, or the nearest one.
@@ -76,9 +96,9 @@ class Terrain {
   //
   // Seen from above a height field, a shallower ray hits further on. So one walk along the ground
   // serves a whole fan, at a twentieth of the cost of asking Box2D's tree for each ray.
-  template <class RayAt>
+  template <class RayAt, class Floats>
   YOKE_INLINE void scan(Point origin, RayAt const& ray_at, int count, float range,
-                        float* fraction) const {
+                        Floats fraction) const {
     int const first = edge_at(origin.x - range);
     int const last = edge_at(origin.x + range);
     int const home = edge_at(origin.x);
@@ -127,12 +147,7 @@ class Terrain {
   }
 
   [[nodiscard]] YOKE_INLINE int first_block_near(int edge) const {
-    int low = 0;
-    for (int high = blocks_.size; low < high;) {
-      int const middle = (low + high) / 2;
-      blocks_[middle].edge + Block::widest < edge ? low = middle + 1 : high = middle;
-    }
-    return low;
+    return blocks_before(edge - Block::widest);
   }
 
   // These two drop whatever lies past the end of the ground.
@@ -192,12 +207,6 @@ struct HostTerrain {
         blocks(Terrain::most_blocks(settings)),
         view(settings, random, heights.data(), blocks.data()) {}
   HostTerrain(HostTerrain const&) = delete;
-
-  [[nodiscard]] std::vector<Point> points() const {
-    std::vector<Point> all(heights.size());
-    for (std::size_t i = 0; i < all.size(); ++i) all[i] = view.point(static_cast<int>(i));
-    return all;
-  }
 
   std::vector<float> heights;
   std::vector<Block> blocks;

@@ -15,8 +15,8 @@ YOKE_INLINE float normalised(float observation, float mean, float scale) {
 }
 
 // A sparse cell's input term, which runs over the unit's links. Its recurrent term is zero.
-YOKE_INLINE float linked_sum(Shape const& shape, float const* genome, int unit,
-                             float const* feature) {
+template <class Floats>
+YOKE_INLINE float linked_sum(Shape const& shape, float const* genome, int unit, Floats feature) {
   float sum = genome[unit];
   for (int link = unit; link < shape.links(); link += shape.hidden) {
     auto const source = static_cast<int>(genome[shape.link_sources() + link]);
@@ -26,9 +26,9 @@ YOKE_INLINE float linked_sum(Shape const& shape, float const* genome, int unit,
 }
 
 // Returns the unit's next output. Both terms point at its first gate; `memory` is an LSTM's cell.
-template <Cell cell>
-YOKE_INLINE float next_output(float const* input_term, float const* recurrent_term, int hidden,
-                              float output, float& memory) {
+template <Cell cell, class Floats>
+YOKE_INLINE float next_output(Floats input_term, Floats recurrent_term, int hidden, float output,
+                              float& memory) {
   if constexpr (cell == Cell::gru) {
     float const reset_gate = math::sigmoid(input_term[0] + recurrent_term[0]);
     float const update_gate = math::sigmoid(input_term[hidden] + recurrent_term[hidden]);

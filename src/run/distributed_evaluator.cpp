@@ -20,7 +20,9 @@ struct PackedOutcome {
 class DistributedEvaluator final : public Evaluator {
  public:
   DistributedEvaluator(std::shared_ptr<Evaluator> local, Ranks ranks)
-      : Evaluator(local->task), local_(std::move(local)), ranks_(std::move(ranks)) {}
+      : Evaluator(local->task), local_(std::move(local)), ranks_(std::move(ranks)) {
+ if (local_->oracle) oracle = distributed(local_->oracle, ranks_);
+}
 
   [[nodiscard]] int episodes(Purpose purpose, int asked) const override {
     return local_->episodes(purpose, asked);
@@ -31,16 +33,7 @@ class DistributedEvaluator final : public Evaluator {
     auto* const stepped = dynamic_cast<SteppedEvaluator*>(local_.get());
     std::vector<int> const sharers =
         stepped != nullptr ? ranks_.on_this_node() : std::vector{ranks_.rank()};
-    // Trials are assigned round-robin, since neighbouring trials tend to be alike in length.
-    std::vector<int> numbers;
-    std::vector<Trial> part;
-    for (std::size_t round = 0; round < trials.size(); round += ranks_.size()) {
-      for (int const rank : sharers) {
-        if (round + rank >= trials.size()) break;
-        numbers.push_back(static_cast<int>(round + rank));
-        part.push_back(trials[round + rank]);
-      }
-    }
+    auto const [numbers, part] = share_of(trials, sharers);
     local_->timing = {};
     auto const own = stepped != nullptr
                          ? stepped->evaluate_part(genomes, part, partition(*stepped, genomes))
@@ -52,7 +45,37 @@ class DistributedEvaluator final : public Evaluator {
     return outcomes;
   }
 
+  // Ranks do not pool these trials, since only a rank's main thread may talk to the others.
+  Pending submit(Genomes const& genomes, std::vector<Trial> const& trials) override {
+    Share const share = share_of(trials, {ranks_.rank()});
+    return [this, own = local_->submit(genomes, share.trials), share, count = trials.size()] {
+      Stopwatch const clock;
+      auto outcomes = allgather(own(), share.numbers, count);
+      timing.waiting += clock.seconds();
+      return outcomes;
+    };
+  }
+
  private:
+  struct Share {
+    std::vector<int> numbers;
+    std::vector<Trial> trials;
+  };
+
+  // Trials are assigned round-robin, since neighbouring trials tend to be alike in length.
+  [[nodiscard]] Share share_of(std::vector<Trial> const& trials,
+                               std::vector<int> const& sharers) const {
+    Share share;
+    for (std::size_t round = 0; round < trials.size(); round += ranks_.size()) {
+      for (int const rank : sharers) {
+        if (round + rank >= trials.size()) break;
+        share.numbers.push_back(static_cast<int>(round + rank));
+        share.trials.push_back(trials[round + rank]);
+      }
+    }
+    return share;
+  }
+
   WorkPartition partition(SteppedEvaluator const& stepped, Genomes const& genomes) {
     std::pair const kind(genomes.policies.at(0).shape.genes() + task.body_genes,
                          genomes.device_rows != nullptr);

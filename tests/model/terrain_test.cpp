@@ -24,7 +24,7 @@ float nearest_hit_by_box2d(HostTerrain const& terrain, Point origin, Point ray) 
       if (edge.RayCast(&hit, input, identity, 0)) nearest = std::min(nearest, hit.fraction);
     }
   };
-  cast(terrain.points());
+  cast(terrain.view.points());
   for (auto const& block : terrain.view.blocks()) {
     auto corners = block.corners();
     corners.push_back(corners[0]);

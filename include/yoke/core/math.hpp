@@ -34,6 +34,15 @@ YOKE_INLINE int count_bits(std::uint32_t word) {
 #endif
 }
 
+// Returns the place of the highest set bit, of which there must be one.
+YOKE_INLINE int highest_bit(std::uint64_t word) {
+#ifdef __CUDA_ARCH__
+  return 63 - __clzll(static_cast<long long>(word));
+#else
+  return 63 - __builtin_clzll(word);
+#endif
+}
+
 // Limits x to [low, high]. NaN gives `low`.
 YOKE_INLINE float clamp(float x, float low, float high) {
   float const raised = x > low ? x : low;
@@ -103,6 +112,25 @@ YOKE_INLINE Direction direction(std::uint32_t turn) {
   bool const quarter = (quadrant & 1U) != 0;
   float const sign = (quadrant & 2U) != 0 ? -1.0F : 1.0F;
   return {sign * (quarter ? -sin : cos), sign * (quarter ? cos : sin)};
+}
+
+struct PreciseDirection {
+  double cos, sin;
+};
+
+// Returns the unit vector at an angle in radians, within 4e-16 while that is under a million.
+YOKE_INLINE PreciseDirection precise_direction(double angle) {
+  double const half_turns = rint(angle * 0.3183098861837907);
+  double const x =
+      fma(half_turns, -1.2246467991473532e-16, fma(half_turns, -3.141592653589793, angle));
+  double cos = 1;
+  double sin = 1;
+  for (int order = 22; order > 0; order -= 2) {  // Taylor's series, by Horner's rule.
+    cos = fma(cos, -x * x / (order * (order - 1)), 1.0);
+    sin = fma(sin, -x * x / (order * (order + 1)), 1.0);
+  }
+  double const sign = half_turns == 2 * rint(half_turns / 2) ? 1 : -1;
+  return {sign * cos, sign * sin * x};
 }
 
 }  // namespace yoke::math

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -81,6 +82,14 @@ class Evaluator {
   virtual std::vector<Outcome> evaluate(Genomes const& genomes,
                                         std::vector<Trial> const& trials) = 0;
 
+  // Starts on the trials of policies on the host, where that can go on beside other evaluators'
+  // work. The result gives their outcomes, and waits or plays them if it must. It may be called
+  // again if it throws, and it must not outlive the evaluator.
+  using Pending = std::function<std::vector<Outcome>()>;
+  virtual Pending submit(Genomes const& genomes, std::vector<Trial> const& trials) {
+    return [this, genomes, trials] { return evaluate(genomes, trials); };
+  }
+
   // Returns how many validation or test episodes there are, where the user asks for `asked`.
   [[nodiscard]] virtual int episodes(Purpose /*purpose*/, int asked) const { return asked; }
 
@@ -90,6 +99,10 @@ class Evaluator {
 
   TaskSpec const task;
   Timing timing;  // evaluate() adds to it, and a caller may clear it.
+
+  // If this evaluator only approximates the task, the one that plays it exactly. That one then has
+  // the last word: it validates and tests, with policies on the host.
+  std::shared_ptr<Evaluator> oracle;
 };
 
 // How episodes share the machine. It changes no result. `yoke init evolve` explains the members.

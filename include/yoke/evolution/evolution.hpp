@@ -26,7 +26,8 @@ struct RunResult {
   int champion_generation = 0;  // 0 stands for the controller that the run began with.
   double best_fitness = 0;      // The champion's, in validation.
   std::vector<Outcome> test;
-  double test_fitness = 0;  // The mean reward in that test.
+  double test_fitness = 0;            // The mean reward in that test.
+  std::vector<Outcome> batched_test;  // With an oracle, the evaluator's own play of that test.
   Elites elites;
   double steps = 0, broken_episodes = 0;  // Both are of the whole run.
   Timing timing;
@@ -41,9 +42,15 @@ struct Snapshot {
   std::vector<double> search_scalars;
   ObservationStats stats, champion_stats;
   std::vector<float> champion;
+
+  // The genome that an oracle is validating, if any, and its score by the evaluator itself.
+  std::vector<float> candidate = {};
+  ObservationStats candidate_stats = {};
+  double candidate_batched_fitness = 0;
 };
 
-// One seed's search for a controller. Use it from the thread that runs Kokkos.
+// One seed's search for a controller. Use it from the thread that runs Kokkos. An evaluator's
+// oracle validates a candidate while the search goes on, and reports just before the next one.
 class Evolution {
  public:
   // Starts Kokkos only if the program has not. Throws SettingError for a bad config.

@@ -148,11 +148,17 @@ struct WorldSettings {
   int velocity_iterations = 180;
   int position_iterations = 60;
   bool continuous = true;  // Collision between steps.
-  bool lockstep = true;    // Solve several worlds in vector lanes. Changes no result.
+  bool lockstep = true;    // The batched engine uses a core's vector lanes. Changes no result.
 
   float training_fall_penalty = 100;
   int stall_steps = 0;  // A training episode ends after this many without progress; 0: never.
   float stall_distance = 0.5F;  // m, what counts as progress.
+};
+
+// What may come between any task and its controller. Each episode draws from each interval.
+struct Randomization {
+  Interval noise;  // The standard deviation that is added to every observation.
+  Interval delay;  // Whole steps by which actions are late. Until the first arrives, they are 0.
 };
 
 // Reads task.creature, whose file the deck inherits, and then the creature's tables. An empty deck
@@ -162,5 +168,8 @@ Creature read_creature(io::Deck& deck);
 // Reads the settings, with defaults that suit the creature. Call it after read_creature(), because
 // the creature's file may set them too.
 WorldSettings read_world(io::Deck& deck, Creature const& creature);
+
+// Reads vary.noise and vary.delay.
+Randomization read_randomization(io::Deck& deck);
 
 }  // namespace yoke::model

@@ -23,8 +23,7 @@ Box2dEpisode::Box2dEpisode(std::shared_ptr<model::ModelArrays const> arrays, Ran
   build(id);
   lay_ground_nearby();
   // An episode starts after one step with the motors off, in which the joints snap together.
-  world_.Step(model_.step_seconds, model_.world.velocity_iterations,
-              model_.world.position_iterations);
+  step_world();
   rules().start();
   ending = state_.ending;
 }
@@ -86,7 +85,14 @@ void Box2dEpisode::act(float const* action) {
   }
 }
 
-void Box2dEpisode::post_step() {
+void Box2dEpisode::step_world() {
+  world_.Step(model_.step_seconds, model_.world.velocity_iterations,
+              model_.world.position_iterations);
+}
+
+void Box2dEpisode::step(float const* action) {
+  act(action);
+  step_world();
   rules().post_step();
   reward = state_.reward;
   steps = state_.steps;
@@ -118,10 +124,7 @@ void Box2dEpisode::observe(float* observation) const {
 }
 
 physics::Scenery Box2dEpisode::scenery() const {
-  physics::Scenery scenery = {terrain_.points(), {}, model_.step_seconds};
-  for (Body const& body : model_.bodies) scenery.bodies.push_back(outline_of(body));
-  for (Block const& block : terrain_.view.blocks()) scenery.obstacles.push_back(block.corners());
-  return scenery;
+  return scenery_of(model_.bodies, terrain_.view, model_.step_seconds);
 }
 
 std::vector<physics::Pose> Box2dEpisode::poses() const {

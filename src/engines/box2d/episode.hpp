@@ -5,15 +5,13 @@
 
 namespace yoke::engines {
 
-// One episode of a creature. A step is act(), then a step of world(), then post_step().
+// One episode of a creature.
 class Box2dEpisode final : public physics::Episode, private b2ContactListener {
  public:
   Box2dEpisode(std::shared_ptr<model::ModelArrays const> arrays, RandomId const& id,
                physics::Mode mode);
 
-  void act(float const* action);
-  b2World& world() { return world_; }
-  void post_step();
+  void step(float const* action);
 
   void observe(float* observation) const override;
   [[nodiscard]] physics::Scenery scenery() const override;
@@ -38,6 +36,8 @@ class Box2dEpisode final : public physics::Episode, private b2ContactListener {
   model::Rules<Box2dEpisode> rules() { return {model_, terrain_.view, *this, state_}; }
   void build(RandomId const& id);
   void lay_ground_nearby();
+  void act(float const* action);
+  void step_world();
 
   void BeginContact(b2Contact* contact) override { note_contact(*contact, true); }
   void EndContact(b2Contact* contact) override { note_contact(*contact, false); }
@@ -50,7 +50,7 @@ class Box2dEpisode final : public physics::Episode, private b2ContactListener {
   std::vector<b2Joint*> joints_;
   std::vector<float> efforts_, observation_;
   std::vector<double> terms_;
-  model::EpisodeState state_;
+  model::EpisodeState<> state_;
 
   RandomSequence random_;
   model::HostTerrain terrain_;

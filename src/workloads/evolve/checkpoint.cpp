@@ -38,6 +38,10 @@ void save_snapshot(io::Hdf5Writer& file, std::string const& prefix,
   save_stats("search", snapshot.stats);
   file.write({prefix + "champion_genomes", {{"individual", 1}, gene}}, snapshot.champion);
   save_stats("champion", snapshot.champion_stats);
+  if (snapshot.candidate.empty()) return;
+  file.write({prefix + "candidate_genomes", {{"individual", 1}, gene}}, snapshot.candidate);
+  save_stats("candidate", snapshot.candidate_stats);
+  file.note(prefix + "candidate_batched_fitness", snapshot.candidate_batched_fitness);
 }
 
 evolution::Snapshot load_snapshot(io::Hdf5Reader const& file, std::string const& prefix,
@@ -49,7 +53,7 @@ evolution::Snapshot load_snapshot(io::Hdf5Reader const& file, std::string const&
                             file.read<float>(prefix + owner + "_scale")};
   };
   bool const has_scalars = algorithm == Algorithm::cma || algorithm == Algorithm::map_elites;
-  return {
+  evolution::Snapshot snapshot = {
       file.read<double>(prefix + "history"),
       {seconds("physics"), seconds("networks"), seconds("waiting"), seconds("search")},
       0,
@@ -58,6 +62,11 @@ evolution::Snapshot load_snapshot(io::Hdf5Reader const& file, std::string const&
       stats("search"),
       stats("champion"),
       file.read<float>(prefix + "champion_genomes")};
+  if (!file.has_note(prefix + "candidate_batched_fitness")) return snapshot;
+  snapshot.candidate = file.read<float>(prefix + "candidate_genomes");
+  snapshot.candidate_stats = stats("candidate");
+  snapshot.candidate_batched_fitness = file.number(prefix + "candidate_batched_fitness");
+  return snapshot;
 }
 
 void save_labels(io::Hdf5Writer& checkpoint, physics::Labels const& labels) {

@@ -6,6 +6,7 @@
 #include "io/text.hpp"
 #include "run/job.hpp"
 #include "settings.hpp"
+#include "yoke/evolution/batched.hpp"
 
 namespace yoke::evolve {
 namespace {
@@ -13,8 +14,10 @@ namespace {
 // The deck with some changes. It opens nothing, and so needs no file of evolve.start.
 struct Case {
   Case(io::Deck given, std::string assignments) : change(std::move(assignments)) {
+    io::Deck changes_alone("", "--case");
     for (std::string_view const assignment : io::split(change, ";")) {
-      if (!io::trim(assignment).empty()) given.set(std::string(assignment), "--case");
+      if (io::trim(assignment).empty()) continue;
+      for (io::Deck* const keys : {&given, &changes_alone}) keys->set(std::string(assignment), "--case");
     }
     auto const read = [&](io::Deck& keys, std::uint64_t seed) {
       settings = read_settings(keys, seed);
@@ -24,11 +27,13 @@ struct Case {
       return run::Plan();
     };
     deck = run::Job(std::move(given), {{"evolve", read}}).deck;
+    is_batched = changes_alone.has("task.engine") && task.engine == TaskSettings::Engine::batched;
   }
 
   std::string change;
   Settings settings;
   TaskSettings task;
+  bool is_batched = false;  // Box2D judges, unless the case itself names the other engine.
   io::Deck deck;  // It knows the lines of the keys, for a message.
 };
 
@@ -41,12 +46,16 @@ std::vector<std::string> usual_changes(TaskSettings::Kind kind) {
   for (auto const& [velocity, position] : {std::pair(8, 3), {30, 10}, {180, 60}})
     changes.push_back(fmt::format("task.velocity_iterations={}; task.position_iterations={}",
                                   velocity, position));
+  changes.emplace_back("task.engine=batched");
   return changes;
 }
 
 Evaluation play(neural::Policy const& policy, Case const& played) try {
-  auto const [task, recording] = open_task(played.task, evolution::labels_of(policy));
-  auto const evaluator = make_evaluator(task, played.settings.schedule);
+  auto const [task, recording, batched] = open_task(played.task, evolution::labels_of(policy));
+  auto const evaluator =
+      played.is_batched
+          ? evolution::make_batched_evaluator(batched->creature, batched->world, batched->randomization)
+          : make_evaluator(task, played.settings.schedule);
   evolution::Config const& config = played.settings.config;
   auto const trials =
       evaluator->judging_trials(config.seed, Purpose::test_episode, config.test_episodes);

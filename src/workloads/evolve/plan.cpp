@@ -6,6 +6,7 @@
 #include "model/model.hpp"
 #include "results.hpp"
 #include "transfer/device.hpp"
+#include "yoke/evolution/batched.hpp"
 #include "yoke/workloads/evolve.hpp"
 
 namespace yoke::evolve {
@@ -56,6 +57,11 @@ void estimate_memory(Setup const& setup, run::Plan& plan) {
       sums + sizeof(float) * (setup.repeats * rows * search::padded_genes(setup.genes()) +
                               1.0 * slots * search::padded_genes(setup.shape().states()) +
                               recorded_rows * (setup.spec.observations + setup.spec.actions));
+  if (auto const& task = setup.batched) {
+    plan.device_bytes += batched_memory(task->creature, task->world, task->randomization,
+                                        setup.schedule, setup.shape(), trials)
+                             .total_bytes;
+  }
   plan.size_keys =
       "evolve.population, controller.hidden, evolve.episodes, evolve.slots, evolve.repeats or a "
       "descriptor's cells";
@@ -83,6 +89,10 @@ run::Plan plan_setup(Setup setup) {
 run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   Settings const settings = read_settings(deck, seed);
   TaskSettings const task = read_task(deck);
+  if (task.engine == TaskSettings::Engine::batched) {
+    for (char const* const key : {"evolve.cohorts", "evolve.transfer", "evolve.launch"})
+      deck.mark_unused(key, R"(task.engine is "batched")");
+  }
   deck.refuse_unknown_keys();
   if (deck.keys_only() || !task.missing.empty()) return {0, 0, {}, {}, task.missing};
   return plan_setup(

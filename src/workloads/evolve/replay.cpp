@@ -69,10 +69,7 @@ Json map_axis(Descriptor const& descriptor) {
 
 neural::Policy elite_policy(Setup const& setup, Elites const& elites, std::size_t cell) {
   auto const genome = elites.genomes.begin() + static_cast<std::ptrdiff_t>(cell * setup.genes());
-  auto const body = genome + setup.shape().genes();
-  neural::Policy policy = {setup.shape(), {genome, body}, elites.mean, elites.scale};
-  policy.body.assign(body, genome + setup.genes());
-  return policy;
+  return with_genes({setup.shape(), {}, elites.mean, elites.scale}, {genome, genome + setup.genes()});
 }
 
 // A map over the first two descriptors, with the best elite along any others.

@@ -18,12 +18,8 @@ using namespace evolution;
 // Returns the digest of the seed's results. That has the history as it is saved.
 std::string write_arrays(Setup const& setup, Evolution const& seed, RunResult const& result,
                          std::string const& prefix, io::Hdf5Writer& arrays) {
-  std::vector<double> rewards;
   std::vector<int> lengths;
-  for (Outcome const& outcome : result.test) {
-    rewards.push_back(outcome.reward);
-    lengths.push_back(outcome.steps);
-  }
+  for (Outcome const& outcome : result.test) lengths.push_back(outcome.steps);
   Digest digest;
   digest.add(seed.history().values);
   auto const keep = [&](char const* name, std::vector<io::Axis> axes, char const* units,
@@ -38,8 +34,9 @@ std::string write_arrays(Setup const& setup, Evolution const& seed, RunResult co
   keep("champion_mean", {{"input", 0}}, "1", champion.mean);
   keep("champion_scale", {{"input", 0}}, "1", champion.scale);
   keep("champion_body", {{"gene", 0}}, "1", champion.body);
-  keep("test_reward", {{"episode", 0}}, "reward", rewards);
+  keep("test_reward", {{"episode", 0}}, "reward", rewards_of(result.test));
   keep("test_steps", {{"episode", 0}}, "1", lengths);
+  keep("batched_test_reward", {{"episode", 0}}, "reward", rewards_of(result.batched_test));
 
   std::vector<io::Axis> axes;
   for (Descriptor const& descriptor : setup.config.descriptors)
@@ -75,11 +72,13 @@ void add_totals(run::Findings& findings, std::vector<RunResult> const& results) 
 
 run::Json scores_of(RunResult const& result) {
   Score const test(result.test);
-  return {{"best_fitness", result.best_fitness},
+  run::Json scores = {{"best_fitness", result.best_fitness},
           {"test_fitness", test.mean},
           {"test_error", test.error},
           {"fall_rate", test.fall_rate},
           {"champion_generation", result.champion_generation}};
+  if (!result.batched_test.empty()) scores["engine_gap"] = engine_gap(result).mean;
+  return scores;
 }
 
 std::string headline_of(Setup const& setup, std::vector<Outcome> const& outcomes) {
@@ -95,7 +94,8 @@ std::string headline_of(Setup const& setup, std::vector<Outcome> const& outcomes
                   score_text(test.mean), score_text(test.error, test.mean), outcomes.size());
   if (setup.recording)
     return score + "held-out windows, where 1 is perfect and the training mean gets about 0.";
-  return score + fmt::format("test episodes and falls in {:.0f}% of them.", 100 * test.fall_rate);
+  return score + fmt::format("test episodes{} and falls in {:.0f}% of them.",
+                             setup.batched ? " in Box2D" : "", 100 * test.fall_rate);
 }
 
 run::Plot fitness_plot(std::size_t seeds) {
@@ -133,6 +133,11 @@ void add_champions(run::Findings& findings, Setup const& setup,
                                           : warning);
   }
   findings.plots = {fitness_plot(setup.repeats)};
+  if (setup.batched) {
+    findings.plots.push_back({"Validation in Box2D, and in the batched engine",
+                              "generation",
+                              {"validation_fitness", "batched_fitness"}});
+  }
 }
 
 void write_repeats(run::Findings& findings, Setup const& setup, std::vector<Evolution> const& seeds,
@@ -165,6 +170,7 @@ void write_repeats(run::Findings& findings, Setup const& setup, std::vector<Evol
                       {"test_band", test.band},
                       {"fall_rate", across("fall_rate").mean},
                       {"repeats", repeats}};
+  if (setup.batched) findings.results["engine_gap"] = across("engine_gap").mean;
   findings.headline =
       fmt::format("The champions of {} seeds score {} ± {} in their tests (mean and 95% interval).",
                   results.size(), score_text(test.mean), score_text(test.band, test.mean));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "evolution/score.hpp"
 #include "settings.hpp"
 #include "yoke/evolution/evolution.hpp"
 #include "yoke/run/workload.hpp"
@@ -25,6 +26,9 @@ std::string policy_file_name(int repeat);
 run::Json ending_shares(physics::Labels const& labels, std::vector<Outcome> const& outcomes);
 run::Json mean_reward_terms(physics::Labels const& labels, std::vector<Outcome> const& outcomes);
 std::vector<std::string> warnings_about(Setup const& setup, RunResult const& result);
+
+// Returns the batched engine's score less Box2D's, over the test episodes.
+evolution::Estimate engine_gap(RunResult const& result);
 
 // Plays the median test episode and some elites again, on this rank, for the report's films.
 run::Json replay_scene(Setup const& setup, RunResult const& result);

@@ -30,8 +30,12 @@ TaskSettings read_task(io::Deck& deck) {
       "task.kind", task.kind, {"box2d", "recorded", "external"},
       "A creature, a table of readings, or a program. Each has its own keys: see init --set.");
   if (task.kind == Kind::box2d) {
+    deck.bind_choice("task.engine", task.engine, {"box2d", "batched"},
+                     "What trains. Batched runs whole episodes on the device, and Box2D judges.");
     task.creature = model::read_creature(deck);
     task.world = model::read_world(deck, task.creature);
+    if (task.engine == TaskSettings::Engine::box2d)
+      deck.mark_unused("task.lockstep", R"(task.engine is "box2d")");
   } else if (task.kind == Kind::recorded) {
     task.recording = engines::read_recording_settings(deck);
     if (task.recording.file.empty() || task.recording.targets.empty())
@@ -48,6 +52,8 @@ OpenTask open_task(TaskSettings const& settings, physics::Labels const& earlier)
   OpenTask open;
   if (settings.kind == Kind::box2d) {
     open.task = engines::make_box2d_task(settings.creature, settings.world);
+    if (settings.engine == TaskSettings::Engine::batched)
+      open.batched = std::make_shared<TaskSettings const>(settings);
   } else if (settings.kind == Kind::recorded) {
     engines::Readings readings = read_readings(settings.recording, earlier.observations);
     engines::Windows windows(settings.recording, readings);

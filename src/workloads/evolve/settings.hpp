@@ -11,7 +11,10 @@ namespace yoke::evolve {
 struct TaskSettings {
   enum class Kind { box2d, recorded, external };
 
+  enum class Engine { box2d, batched };
+
   Kind kind = Kind::box2d;
+  Engine engine = Engine::box2d;
   model::Creature creature;
   model::WorldSettings world;
   engines::RecordingSettings recording;
@@ -36,10 +39,11 @@ TaskSettings read_task(io::Deck& deck);
 struct OpenTask {
   std::shared_ptr<physics::Task const> task;
   std::shared_ptr<engines::Recording const> recording = {};  // What the task is made from, if any.
+  std::shared_ptr<TaskSettings const> batched = {};  // Set if training is in the batched engine.
 };
 
 // Reads the task's file, or starts its program. A recording takes the inputs and the units of an
-// `earlier` controller, as far as those are given.
+// `earlier` controller, as far as those are given. A creature's task is Box2D's, whatever the engine.
 OpenTask open_task(TaskSettings const& settings, physics::Labels const& earlier);
 
 // All that decides a run.

@@ -66,6 +66,12 @@ run::Json mean_reward_terms(physics::Labels const& labels, std::vector<Outcome> 
   return divided(sums, outcomes.size());
 }
 
+Estimate engine_gap(RunResult const& result) {
+  auto gaps = rewards_of(result.batched_test);
+  for (std::size_t i = 0; i < gaps.size(); ++i) gaps[i] -= result.test.at(i).reward;
+  return Estimate(gaps);
+}
+
 std::vector<std::string> warnings_about(Setup const& setup, RunResult const& result) {
   std::vector<std::string> warnings;
   if (result.champion_generation == 0) {
@@ -78,6 +84,12 @@ std::vector<std::string> warnings_about(Setup const& setup, RunResult const& res
                   [&](double count) { return count >= setup.training_episodes(); })) {
     warnings.emplace_back("All training episodes broke, so the search had nothing to go by.");
   }
+  if (setup.batched && result.broken_episodes > 0) {
+    warnings.push_back(fmt::format(
+        "{:.0f} episodes broke: their world exploded, or a body had more contacts than the batched "
+        "engine holds.",
+        result.broken_episodes));
+  }
   if (result.test.empty()) return warnings;
   Score const test(result.test);
   std::size_t const episodes = result.test.size();
@@ -88,6 +100,15 @@ std::vector<std::string> warnings_about(Setup const& setup, RunResult const& res
         static_cast<std::size_t>(test.broken) == episodes ? "All"
                                                           : fmt::format("{} of", test.broken),
         episodes));
+  }
+  // A gap is large if it is over 5% of the score, and more than chance would give.
+  if (Estimate const gap = engine_gap(result);
+      std::abs(gap.mean) > std::max(0.05 * std::abs(test.mean), gap.band)) {
+    warnings.push_back(fmt::format(
+        "The champion scores {} in the batched engine and {} in Box2D, so it leans on how they "
+        R"(differ. The results are Box2D's. Train with [vary], or go on with task.engine = "box2d" )"
+        "and evolve.start.",
+        score_text(test.mean + gap.mean), score_text(test.mean)));
   }
   if (test.identical) {
     warnings.push_back(fmt::format(

@@ -8,6 +8,7 @@
 #include "evolution/evaluators.hpp"
 #include "evolution/score.hpp"
 #include "results.hpp"
+#include "yoke/evolution/batched.hpp"
 #include "yoke/run/distributed.hpp"
 #include "yoke/run/findings.hpp"
 
@@ -16,14 +17,17 @@ namespace {
 
 using namespace evolution;
 
+std::shared_ptr<Evaluator> evaluator_for(Setup const& setup) {
+  if (auto const& task = setup.batched)
+    return make_batched_evaluator(task->creature, task->world, task->randomization, setup.schedule);
+  if (setup.task == setup.recording) return make_recorded_evaluator(setup.recording, setup.schedule);
+  return make_evaluator(setup.task, setup.schedule);
+}
+
 class EvolveWorkload final : public run::Workload {
  public:
   EvolveWorkload(Setup setup, run::Ranks const& ranks) : setup_(std::move(setup)) {
-    auto const evaluator =
-        run::distributed(setup_.task == setup_.recording
-                             ? make_recorded_evaluator(setup_.recording, setup_.schedule)
-                             : std::make_shared<SteppedEvaluator>(setup_.task, setup_.schedule),
-                         ranks);
+    auto const evaluator = run::distributed(evaluator_for(setup_), ranks);
     for (Config config = setup_.config; static_cast<int>(seeds_.size()) < setup_.repeats;
          ++config.seed)
       seeds_.emplace_back(config, evaluator);

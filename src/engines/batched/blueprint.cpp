@@ -1,0 +1,146 @@
+#include <algorithm>
+#include <bitset>
+#include <numeric>
+
+#include "engine.hpp"
+
+namespace yoke::engines::batched {
+namespace {
+
+using model::Body;
+using model::Creature;
+using model::Joint;
+
+// A body with more contact points than these breaks its episode.
+constexpr int most_ground_points = 128;
+constexpr int most_pair_points = 32;
+
+double knob(char const* name, double usual) { char const* v = getenv(name); return v ? atof(v) : usual; } // KNOB
+
+// Over-relaxation by w speeds the slow modes of Gauss-Seidel up by w / (2 - w) (Young, 1954). So a
+// few sweeps get as far as many of Box2D's iterations. A small count is kept as it is, because what
+// it leaves unsolved is part of the task.
+Sweeps sweeps_for(int iterations) {
+  if (getenv("SW")) return {(int)knob("SW", 0), (int)knob("PL", 1), (float)knob("OM", 1), knob("WH", 1) != 0}; // KNOB
+  constexpr int few = 16;
+  if (iterations <= few) return {iterations, iterations, 1, false};
+  return {24, 1, 1.6F, true};
+}
+
+// Returns the joints in the order of a depth-first walk from the last body, with the hinges first.
+// A creature that starts with its joints apart takes a pose that depends on this order, and Box2D
+// walks the same way.
+std::vector<int> solver_order(Creature const& creature) {
+  std::vector<int> order;
+  std::vector<int> waiting;
+  std::vector<bool> reached(creature.bodies.size());
+  auto const reach = [&](int body) {
+    if (body == Joint::world || reached[body]) return;
+    reached[body] = true;
+    waiting.push_back(body);
+  };
+  for (int root = static_cast<int>(reached.size()) - 1; root >= 0; --root) {
+    for (reach(root); !waiting.empty();) {
+      int const body = waiting.back();
+      waiting.pop_back();
+      for (int i = static_cast<int>(creature.joints.size()) - 1; i >= 0; --i) {
+        Joint const& joint = creature.joints[i];
+        if (joint.parent != body && joint.child != body) continue;
+        if (std::count(order.begin(), order.end(), i) == 0) order.push_back(i);
+        reach(joint.parent == body ? joint.child : joint.parent);
+      }
+    }
+  }
+  std::stable_partition(order.begin(), order.end(),
+                        [&](int i) { return creature.joints[i].kind == Joint::Kind::revolute; });
+  return order;
+}
+
+std::uint64_t partners_of(Creature const& creature, int body) {
+  std::uint64_t partners = 0;
+  for (int other = 0; other < body; ++other) {
+    auto const joins = [&](Joint const& joint) {
+      return std::minmax(joint.parent, joint.child) == std::minmax(body, other);
+    };
+    if ((creature.bodies[body].collides || creature.bodies[other].collides) &&
+        std::none_of(creature.joints.begin(), creature.joints.end(), joins))
+      partners |= std::uint64_t{1} << other;
+  }
+  return partners;
+}
+
+// Returns the most points at which the body, fully grown, can touch the ground.
+int ground_points_of(Body const& body, model::TerrainSettings const& terrain) {
+  float width = 2 * body.radius;
+  for (model::Point const a : corners_of(body)) {
+    for (model::Point const b : corners_of(body)) width = std::max(width, model::length({a.x - b.x, a.y - b.y}));
+  }
+  width = width * std::max({body.grow_x.high, body.grow_y.high, 1.0F}) + 8 * skin;
+  double const edges = std::ceil(width / terrain.spacing) + 1;
+  bool const has_blocks = terrain.stumps || terrain.steps || terrain.pits;
+  double const pieces = edges + (has_blocks ? std::ceil(edges / 3) + 1 : 0);
+  return static_cast<int>(
+      std::min<double>(pieces * (body.corner_count == 0 ? 1 : 2), most_ground_points));
+}
+
+void lay_out(Engine& engine, Footprint& footprint) {
+  model::Model const& model = engine.model;
+  int const bodies = model.bodies.size;
+  int const slides = model.joints.size - engine.hinges;
+  auto const place = [&](int count, auto&... tables) { (footprint.place(tables, count), ...); };
+  place(bodies + 1, engine.poses, engine.velocities, engine.headings, engine.inverse_masses);
+  place(bodies, engine.earlier_poses, engine.senses, engine.ground.counts, engine.pairs.counts);
+  place(model.joints.size, engine.links, engine.motors);
+  place(engine.hinges, engine.hinge_rows);
+  place(slides, engine.slides);
+  place(slides * Engine::rows_per_slide, engine.slide_rows);
+  place(engine.ground.firsts[bodies], engine.ground.points, engine.ground.rows);
+  place(engine.pairs.firsts[bodies], engine.pairs.points, engine.pairs.rows);
+  int longest = 0;
+  for (Span<int const> const firsts : {engine.ground.firsts, engine.pairs.firsts}) {
+    for (int i = 0; i < bodies; ++i) longest = std::max(longest, firsts[i + 1] - firsts[i]);
+  }
+  place(longest, engine.warm_starts);
+  place(engine.has_pairs ? bodies : 0, engine.bounds, engine.left_to_right, engine.overlaps);
+  place(model.motors, engine.efforts);
+  place(model.rays.size, engine.observation);
+  place(model.terrain.points, engine.heights);
+  place(model::Terrain::most_blocks(model.terrain), engine.blocks);
+  place(model.terms + model.rewards.size, engine.terms);
+  place(engine.body_genes > 0 ? bodies : 0, engine.grown_bodies, engine.grown_hulls);
+  place(engine.body_genes > 0 ? model.joints.size : 0, engine.grown_joints);
+}
+
+}  // namespace
+
+Blueprint::Blueprint(Creature given, model::WorldSettings const& world)
+    : arrays(std::move(given), io::Deck::check(world)) {
+  Creature const& creature = arrays.creature;
+  for (int i = 0; i < static_cast<int>(creature.bodies.size()); ++i) {
+    Body const& body = creature.bodies[i];
+    shape_hull(body, hulls.emplace_back());
+    partners.push_back(partners_of(creature, i));
+    int const pair_points = 2 * static_cast<int>(std::bitset<64>(partners.back()).count());
+    first_pair_points.push_back(first_pair_points.back() + std::min(pair_points, most_pair_points));
+    first_ground_points.push_back(first_ground_points.back() +
+                                  ground_points_of(body, creature.terrain));
+  }
+  std::vector<int> const order = solver_order(creature);
+  places.resize(order.size());
+  for (int place = 0; place < static_cast<int>(order.size()); ++place) {
+    places[order[place]] = place;
+    Joint::Kind const kind = creature.joints[order[place]].kind;
+    if (kind == Joint::Kind::revolute) ++engine.hinges;
+    if (kind == Joint::Kind::wheel) engine.wheels |= std::uint64_t{1} << (place - engine.hinges);
+  }
+  engine.steps_per_second = 1 / creature.step_seconds;
+  engine.sweeps = sweeps_for(world.velocity_iterations);
+  engine.settling_iterations = std::min(world.position_iterations, (int)knob("PI", 60));
+  engine.body_genes = static_cast<int>(labels_of(creature).body_genes.size());
+  engine.ground_grip = root(creature.terrain.friction);
+  engine.has_pairs = first_pair_points.back() > 0;
+  engine = placed_by([](auto const& values) { return values.data(); });
+  lay_out(engine, footprint);
+}
+
+}  // namespace yoke::engines::batched

@@ -1,0 +1,137 @@
+#pragma once
+
+#include "hull.hpp"
+#include "model/rules.hpp"
+#include "records.hpp"
+
+// A creature as the batched engine needs it, and where each episode's state lies.
+namespace yoke::engines::batched {
+
+using model::Span;
+
+// Episodes are stored side by side in a pack: a word of each, then their next word. A table is an
+// array of records in those words. A hot one is kept in a GPU's scratch memory.
+template <class Record, bool hot = false>
+struct Table {
+  static constexpr int width = sizeof(Record) / sizeof(float);
+  int first = 0;
+};
+
+// An array that lies in memory of the episode's own, since each episode reads another part of it.
+template <class T>
+struct OwnArray {
+  int offset = 0;
+};
+
+// Hands out tables and arrays, and counts their memory.
+struct Footprint {
+  template <class Record, bool hot>
+  void place(Table<Record, hot>& table, int records) {
+    int& used = hot ? hot_words : cold_words;
+    table.first = used;
+    used += records * table.width;
+  }
+
+  template <class T>
+  void place(OwnArray<T>& array, int count) {
+    constexpr int alignment = alignof(Hull);
+    array.offset = own_bytes;
+    own_bytes += math::divide_up(count * static_cast<int>(sizeof(T)), alignment) * alignment;
+  }
+
+  [[nodiscard]] double bytes() const { return 4.0 * (hot_words + cold_words) + own_bytes; }
+
+  int hot_words = 0, cold_words = 0, own_bytes = 0;
+};
+
+// Contact points of one kind. Each body has a stretch of them, ordered by falling partner.
+template <class Kind>
+struct ContactTables {
+  Span<int const> firsts;  // Where each body's stretch begins, and the last one ends.
+  Table<Count<float>> counts;
+  Table<ContactPoint<float>> points;
+  Table<ContactRow<float, Kind>> rows;
+};
+
+// How the velocities are solved for.
+struct Sweeps {
+  int count, plain;  // The last `plain` of them are not over-relaxed.
+  float relaxation;
+  bool whole_hinges;  // Whether a hinge's motor and pin are solved as one.
+};
+
+// A kernel captures this by value.
+struct Engine {
+  static constexpr int rows_per_slide = 4;
+
+  [[nodiscard]] YOKE_INLINE bool is_wheel(int slide) const { return (wheels >> slide & 1U) != 0; }
+
+  model::Model model;
+  float steps_per_second;
+  std::uint64_t wheels;  // A bit for each slide.
+  Sweeps sweeps;
+  int settling_iterations;  // The most position iterations after the opening step.
+  int hinges;               // They come before the slides.
+  int body_genes;
+  Span<Hull const> hulls;               // They serve all episodes unless there are body genes.
+  Span<int const> places;               // (joint): its place in the solver's order.
+  Span<std::uint64_t const> partners;   // (body): a bit for each earlier body that it can hit.
+  bool has_pairs;
+  float ground_grip;
+
+  Table<Motion<float>, true> poses, velocities;
+  Table<Vec2> headings;
+  Table<Motion<float>> earlier_poses;
+  Table<InverseMass<float>> inverse_masses;
+  Table<Link<float>> links;
+  Table<Slide<float>> slides;
+  Table<Motor<float>> motors;
+  Table<HingeRow<float>> hinge_rows;
+  Table<SlideRow<float>> slide_rows;
+  ContactTables<Grounded> ground;
+  ContactTables<Paired> pairs;
+  Table<WarmStart> warm_starts;
+  Table<model::Contacts> senses;
+  Table<Bounds> bounds;
+  Table<int> left_to_right;
+  Table<std::uint64_t> overlaps;
+  Table<float> efforts, observation;
+
+  OwnArray<float> heights;
+  OwnArray<model::Block> blocks;
+  OwnArray<double> terms;
+  OwnArray<model::Body> grown_bodies;
+  OwnArray<model::Joint> grown_joints;
+  OwnArray<Hull> grown_hulls;
+};
+
+// Owns the arrays of an Engine on the host.
+struct Blueprint {
+  Blueprint(model::Creature creature, model::WorldSettings const& world);
+
+  // Returns the engine with each array where place(vector) puts it, such as on a device.
+  template <class Place>
+  [[nodiscard]] Engine placed_by(Place const& place) const {
+    Engine moved = engine;
+    moved.model = arrays.placed_by(place);
+    auto const move = [&](auto& span, auto const& values) {
+      span = {place(values), static_cast<int>(values.size())};
+    };
+    move(moved.hulls, hulls);
+    move(moved.places, places);
+    move(moved.partners, partners);
+    move(moved.ground.firsts, first_ground_points);
+    move(moved.pairs.firsts, first_pair_points);
+    return moved;
+  }
+
+  model::ModelArrays arrays;
+  std::vector<Hull> hulls;
+  std::vector<int> places;
+  std::vector<std::uint64_t> partners;
+  std::vector<int> first_ground_points = {0}, first_pair_points = {0};
+  Footprint footprint;
+  Engine engine = {};
+};
+
+}  // namespace yoke::engines::batched

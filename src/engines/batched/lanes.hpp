@@ -1,0 +1,207 @@
+#pragma once
+
+#include "engine.hpp"
+
+// Two views of a pack. A Lane is one episode, and a Pack is all of a core's vector lanes. The solver
+// takes either; what branches much, such as collision, takes a Lane.
+namespace yoke::engines::batched {
+
+// One lane's floats of a table.
+template <int stride>
+struct Strided {
+  YOKE_INLINE float& operator[](int i) const { return first[i * stride]; }
+  YOKE_INLINE Strided operator+(int i) const { return {first + i * stride}; }
+
+  float* first;
+};
+
+// The part of an episode's state that is not in tables.
+template <int stride>
+struct Episode {
+  model::EpisodeState<Strided<stride>> state;
+  Hull const* hulls;
+  int blocks;
+  int pair_rows;
+  float friction_factor;
+  bool is_opening;  // Its next step is the one before the first observation.
+  bool is_broken;
+};
+
+template <int stride>
+struct Lane {
+  using Real = float;
+  using Floats = Strided<stride>;
+
+  template <class Record, bool hot>
+  [[nodiscard]] YOKE_INLINE float* address(Table<Record, hot> table, int index) const {
+    return (hot ? hot_words : cold_words) + (table.first + index * table.width) * stride;
+  }
+
+  template <class Record, bool hot>
+  [[nodiscard]] YOKE_INLINE Record load(Table<Record, hot> table, int index) const {
+    float const* const first = address(table, index);
+    float words[Table<Record>::width];
+    YOKE_EACH_WORD
+    for (int i = 0; i < table.width; ++i) words[i] = first[i * stride];
+    Record record;
+    memcpy(static_cast<void*>(&record), words, sizeof record);
+    return record;
+  }
+
+  // Stores a record, or the part with which it begins.
+  template <class Record, bool hot, class Start = Record>
+  YOKE_INLINE void store(Table<Record, hot> table, int index, Start const& start) const {
+    float* const first = address(table, index);
+    float words[Table<Start>::width];
+    memcpy(words, &start, sizeof start);
+    YOKE_EACH_WORD
+    for (int i = 0; i < Table<Start>::width; ++i) first[i * stride] = words[i];
+  }
+
+  template <bool hot>
+  [[nodiscard]] YOKE_INLINE Floats floats(Table<float, hot> table) const {
+    return {address(table, 0)};
+  }
+
+  template <class T>
+  [[nodiscard]] YOKE_INLINE T* array(OwnArray<T> place) const {
+    return reinterpret_cast<T*>(own_bytes + place.offset);
+  }
+
+  [[nodiscard]] YOKE_INLINE model::Terrain terrain() const {
+    return {engine.model.terrain, array(engine.heights), {array(engine.blocks), episode.blocks}};
+  }
+
+  [[nodiscard]] YOKE_INLINE bool live() const { return true; }
+
+  // Calls test(lane) for the lanes of the mask, and returns those for which it is true.
+  template <class Test>
+  [[nodiscard]] YOKE_INLINE bool where(bool mask, Test const& test) const {
+    return mask && test(*this);
+  }
+
+  // Calls work(lane) for each live lane.
+  template <class Work>
+  YOKE_INLINE void each(Work const& work) const {
+    work(*this);
+  }
+
+  Engine const& engine;
+  Episode<stride>& episode;
+  float* hot_words;
+  float* cold_words;
+  char* own_bytes;
+};
+
+#ifndef __CUDACC__
+// What it computes in a lane that is not live is never used.
+struct Pack {
+  using Real = Wide;
+
+  template <class Record, bool hot>
+  [[nodiscard]] YOKE_INLINE Wide* address(Table<Record, hot> table, int index) const {
+    return reinterpret_cast<Wide*>(lanes[0].address(table, index));
+  }
+
+  template <template <class...> class Record, class... Rest, bool hot>
+  [[nodiscard]] YOKE_INLINE auto load(Table<Record<float, Rest...>, hot> table, int index) const {
+    return *reinterpret_cast<Record<Wide, Rest...> const*>(address(table, index));
+  }
+
+  template <class Record, bool hot, class Start>
+  YOKE_INLINE void store(Table<Record, hot> table, int index, Start const& start) const {
+    *reinterpret_cast<Start*>(address(table, index)) = start;
+  }
+
+  [[nodiscard]] YOKE_INLINE Mask<Wide> live() const { return live_lanes; }
+
+  template <class Test>
+  [[nodiscard]] YOKE_INLINE Mask<Wide> where(Mask<Wide> mask, Test const& test) const {
+    for (int i = 0; i < vector_lanes; ++i) mask[i] = mask[i] != 0 && test(lanes[i]) ? -1 : 0;
+    return mask;
+  }
+
+  template <class Work>
+  YOKE_INLINE void each(Work const& work) const {
+    for (int i = 0; i < vector_lanes; ++i) {
+      if (live_lanes[i] != 0) work(lanes[i]);
+    }
+  }
+
+  Engine const& engine;
+  Lane<vector_lanes> const* lanes;
+  Mask<Wide> live_lanes;
+};
+#endif
+
+template <class View>
+YOKE_INLINE Frame<typename View::Real> frame_of(View const& view, int body) {
+  return {view.load(view.engine.poses, body).linear, view.load(view.engine.headings, body)};
+}
+
+// The rows of a table that a solver goes over again and again. A GPU holds the first few in its
+// registers meanwhile.
+template <class View, class Record, int on_gpu>
+class Rows {
+ public:
+  YOKE_INLINE Rows(View const& view, Table<Record> table, int count)
+      : view_(view), table_(table), count_(count) {
+    YOKE_UNROLLED
+    for (int i = 0; i < held; ++i) {
+      if (i < count_) rows_[i] = view_.load(table_, i);
+    }
+  }
+
+  template <class Use>
+  YOKE_INLINE void read(Use const& use) const {
+    YOKE_UNROLLED
+    for (int i = 0; i < held; ++i) {
+      if (i < count_) use(rows_[i]);
+    }
+    YOKE_ROLLED
+    for (int i = held; i < count_; ++i) use(view_.load(table_, i));
+  }
+
+  // Lets `change` alter each row's impulse.
+  template <class Change>
+  YOKE_INLINE void update(Change const& change) {
+    YOKE_UNROLLED
+    for (int i = 0; i < held; ++i) {
+      if (i < count_) change(rows_[i]);
+    }
+    YOKE_ROLLED
+    for (int i = held; i < count_; ++i) {
+      Row row = view_.load(table_, i);
+      change(row);
+      view_.store(table_, i, row.impulse);
+    }
+  }
+
+  // Brings the table's impulses up to date.
+  YOKE_INLINE void flush() const {
+    YOKE_UNROLLED
+    for (int i = 0; i < held; ++i) {
+      if (i < count_) view_.store(table_, i, rows_[i].impulse);
+    }
+  }
+
+ private:
+  using Row = decltype(std::declval<View>().load(Table<Record>(), 0));
+#ifdef __CUDA_ARCH__
+  static constexpr int held = on_gpu;
+#else
+  static constexpr int held = 0;
+#endif
+
+  View const& view_;
+  Table<Record> table_;
+  int count_;
+  Row rows_[held > 0 ? held : 1];
+};
+
+template <int on_gpu, class View, class Record>
+YOKE_INLINE Rows<View, Record, on_gpu> rows_of(View const& view, Table<Record> table, int count) {
+  return {view, table, count};
+}
+
+}  // namespace yoke::engines::batched

@@ -1,0 +1,172 @@
+#pragma once
+
+#include "impact.hpp"
+#include "joints.hpp"
+
+// One step of the physics, by semi-implicit Euler.
+namespace yoke::engines::batched {
+
+// So many rows fill a GPU thread's registers.
+constexpr int held_hinges = 4;
+constexpr int held_contacts = 4;
+
+// Calls work(lane, rows) with the contacts between each lane's bodies.
+template <class View, class Work>
+YOKE_INLINE void with_pair_rows(View const& view, Work const& work) {
+  if (!view.engine.has_pairs) return;
+  view.each([&](auto const& lane) {
+    auto rows = rows_of<0>(lane, lane.engine.pairs.rows, lane.episode.pair_rows);
+    work(lane, rows);
+  });
+}
+
+template <Solving solving, class View>
+YOKE_INLINE int write_contact_rows(View const& view) {
+  Engine const& engine = view.engine;
+  int const bodies = engine.model.bodies.size;
+  if (engine.has_pairs) {
+    view.each([&](auto const& lane) {
+      lane.episode.pair_rows = write_rows<solving>(lane, engine.pairs, 0, bodies);
+    });
+  }
+  return write_rows<solving>(view, engine.ground, 0, bodies);
+}
+
+template <class View>
+YOKE_INLINE void solve_velocities(View const& view) {
+  Engine const& engine = view.engine;
+  int const slides = engine.model.joints.size - engine.hinges;
+  for (int body = 0; body < engine.model.bodies.size; ++body) {
+    auto velocity = view.load(engine.velocities, body);
+    velocity.linear.y -= engine.model.gravity * engine.model.step_seconds;
+    view.store(engine.velocities, body, velocity);
+  }
+  int const points = write_contact_rows<Solving::velocities>(view);
+  for (int i = 0; i < engine.hinges; ++i) write_hinge_row(view, i);
+  for (int i = 0; i < slides; ++i) write_slide_rows(view, i);
+
+  auto hinges = rows_of<held_hinges>(view, engine.hinge_rows, engine.hinges);
+  auto slide_rows = rows_of<0>(view, engine.slide_rows, slides * Engine::rows_per_slide);
+  auto ground = rows_of<held_contacts>(view, engine.ground.rows, points);
+  auto const start = [&](auto const& row) { warm_start(view, row); };
+  hinges.read(start);
+  slide_rows.read(start);
+  ground.read(start);
+  with_pair_rows(view, [](auto const& lane, auto& rows) {
+    rows.read([&](auto const& row) { warm_start(lane, row); });
+  });
+  YOKE_ROLLED
+  for (int left = engine.sweeps.count; left > 0; --left) {
+    // Over-relaxed rows overshoot, so the last sweeps are plain.
+    float const relaxation = left > engine.sweeps.plain ? engine.sweeps.relaxation : 1;
+    auto const improve = [&](auto& row) { relax(view, row, relaxation); };
+    hinges.update(improve);
+    slide_rows.update(improve);
+    with_pair_rows(view, [&](auto const& lane, auto& rows) {
+      rows.update([&](auto& row) { relax(lane, row, relaxation); });
+    });
+    ground.update(improve);
+  }
+  hinges.flush();
+  ground.read([&](auto const& row) { view.store(engine.ground.points, common(row.point), row.impulse); });
+  with_pair_rows(view, [](auto const& lane, auto& rows) {
+    rows.read([&](auto const& row) { lane.store(lane.engine.pairs.points, row.point, row.impulse); });
+  });
+}
+
+// Moves the bodies. One whose speed has run away gets a pose of NaN, which breaks its episode.
+template <class View>
+YOKE_INLINE void integrate(View const& view) {
+  using Real = typename View::Real;
+  constexpr float runaway_speed = 1e7F;  // m/s or rad/s
+  Engine const& engine = view.engine;
+  float const seconds = engine.model.step_seconds;
+  for (int body = 0; body < engine.model.bodies.size; ++body) {
+    Motion<Real> const pose = view.load(engine.poses, body);
+    Motion<Real> const wanted = view.load(engine.velocities, body);
+    Motion<Real> const velocity = within_speed_limit(wanted, seconds);
+    Real const squared = mad(wanted.angular, wanted.angular, dot(wanted.linear, wanted.linear));
+    view.store(engine.velocities, body, velocity);
+    view.store(engine.earlier_poses, body, pose);
+    Real const time =
+        squared < runaway_speed * runaway_speed ? splat<Real>(seconds) : splat<Real>(NAN);
+    set_pose(view, body, advanced(pose, time, velocity));
+  }
+}
+
+// Pushes overlaps apart and closes the joints once, and returns the lanes that need more of that.
+template <class View, class Contacts, class Hinges, class Lanes>
+YOKE_INLINE Lanes correct_poses(View const& view, Contacts const& ground, Hinges const& hinges,
+                                Lanes unsolved) {
+  using Real = typename View::Real;
+  constexpr float share = 0.2F;  // Of an overlap.
+  Engine const& engine = view.engine;
+  Real deepest = {};
+  ground.read([&](auto const& row) {
+    deepest = at_most(push_apart(view, row, unsolved ? splat<Real>(+share) : Real()), deepest);
+  });
+  Lanes open = deepest < -impact_depth;
+  if (engine.has_pairs) {
+    open |= view.where(unsolved, [&](auto const& lane) {
+      float gap = 0;
+      rows_of<0>(lane, engine.pairs.rows, lane.episode.pair_rows).read([&](auto const& row) {
+        gap = at_most(push_apart(lane, row, +share), gap);
+      });
+      return gap < -impact_depth;
+    });
+  }
+  hinges.read([&](auto const& link) { open |= close_hinge(view, link, unsolved); });
+  for (int slide = 0; slide < engine.model.joints.size - engine.hinges; ++slide)
+    open |= close_slide(view, slide, unsolved);
+  return unsolved && open;
+}
+
+// Most steps need one or two iterations. A creature that is jammed may take them all.
+template <class View>
+YOKE_INLINE void solve_poses(View const& view) {
+  constexpr int round = 4;  // Iterations for which the contacts count as linear.
+  Engine const& engine = view.engine;
+  auto const hinges = rows_of<held_hinges>(view, engine.links, engine.hinges);
+  auto unsolved = view.live();
+  YOKE_ROLLED
+  for (int left = engine.model.world.position_iterations; left > 0 && any(unsolved);) {
+    auto const ground =
+        rows_of<held_contacts>(view, engine.ground.rows, write_contact_rows<Solving::poses>(view));
+    YOKE_ROLLED
+    for (int i = 0; i < round && left > 0 && any(unsolved); ++i, --left)
+      unsolved = correct_poses(view, ground, hinges, unsolved);
+    for (int body = 0; body < engine.model.bodies.size; ++body)
+      set_pose(view, body, view.load(engine.poses, body));
+    if (engine.model.world.position_iterations - left >= engine.settling_iterations) // KNOB
+      unsolved = view.where(unsolved, [](auto const& lane) { return lane.episode.state.steps < 3; }); // KNOB
+  }
+}
+
+// Returns whether all poses are finite.
+template <class Lane>
+YOKE_INLINE bool is_sound(Lane const& lane) {
+  float sum = 0;
+  for (int body = 0; body < lane.engine.model.bodies.size; ++body) {
+    Motion<float> const pose = lane.load(lane.engine.poses, body);
+    sum += pose.linear.x + pose.linear.y + pose.angular;
+  }
+  return std::isfinite(sum);
+}
+
+template <class View>
+YOKE_INLINE void step_physics(View const& view) {
+  Engine const& engine = view.engine;
+  view.each([&](auto const& lane) {
+    for (int body = 0; body < engine.model.bodies.size; ++body) collide_with_ground(lane, body);
+    if (engine.has_pairs) collide_bodies(lane);
+  });
+  solve_velocities(view);
+  integrate(view);
+  solve_poses(view);
+  view.each([&](auto const& lane) {
+    if (!is_sound(lane)) lane.episode.is_broken = true;
+    if (engine.model.world.continuous && !lane.episode.is_broken) resolve_impacts(lane);
+  });
+}
+
+}  // namespace yoke::engines::batched

@@ -1,0 +1,92 @@
+#include "engines/creature_task.hpp"
+#include "episode.hpp"
+#include "yoke/engines/batched.hpp"
+
+namespace yoke::engines {
+namespace {
+
+using namespace batched;
+
+// A pack of one lane.
+class SingleEpisode final : public physics::Episode {
+ public:
+  SingleEpisode(std::shared_ptr<Blueprint const> blueprint, RandomId const& id, physics::Mode mode,
+                float const* genes)
+      : blueprint_(std::move(blueprint)) {
+    start_episode(lane_, id, mode == physics::Mode::training, genes);
+    advance();
+  }
+
+  void step(float const* action) {
+    set_motors(lane_, action);
+    advance();
+  }
+
+  void observe(float* observation) const override {
+    std::copy_n(episode_.state.observation.first, engine_.model.rays.size, observation);
+  }
+
+  [[nodiscard]] physics::Scenery scenery() const override {
+    auto bodies = engine_.model.bodies;
+    if (engine_.body_genes > 0) bodies.data = lane_.array(engine_.grown_bodies);
+    return scenery_of(bodies, lane_.terrain(), engine_.model.step_seconds);
+  }
+
+  [[nodiscard]] std::vector<physics::Pose> poses() const override {
+    Readings<Lane<1>> const readings = {lane_};
+    std::vector<physics::Pose> poses(engine_.model.bodies.size);
+    for (int i = 0; i < engine_.model.bodies.size; ++i)
+      poses[i] = {readings.position(i), readings.angle(i)};
+    return poses;
+  }
+
+ private:
+  void advance() {
+    step_physics(lane_);
+    finish_step(lane_);
+    auto const& state = episode_.state;
+    reward = state.reward;
+    steps = state.steps;
+    ending = state.ending;
+    end_condition = state.end_condition;
+    if (!state.training) reward_terms.assign(state.terms, state.terms + engine_.model.terms);
+  }
+
+  std::shared_ptr<Blueprint const> blueprint_;
+  Engine const& engine_ = blueprint_->engine;
+  Footprint const& footprint_ = blueprint_->footprint;
+  std::vector<float> hot_ = std::vector<float>(footprint_.hot_words);
+  std::vector<float> cold_ = std::vector<float>(footprint_.cold_words);
+  std::vector<char> own_ = std::vector<char>(footprint_.own_bytes);
+  batched::Episode<1> episode_ = {};
+  Lane<1> lane_ = {engine_, episode_, hot_.data(), cold_.data(), own_.data()};
+};
+
+class BatchedTask final : public CreatureTask {
+ public:
+  explicit BatchedTask(std::shared_ptr<Blueprint const> blueprint)
+      : CreatureTask(blueprint->arrays), blueprint_(std::move(blueprint)) {}
+
+  [[nodiscard]] std::unique_ptr<physics::Episode> start_shaped(RandomId const& id,
+                                                               physics::Mode mode,
+                                                               float const* genes) const override {
+    return std::make_unique<SingleEpisode>(blueprint_, id, mode, genes);
+  }
+
+  void step(physics::Episode* const* episodes, float const* action, int count) const override {
+    for (int i = 0; i < count; ++i)
+      static_cast<SingleEpisode&>(*episodes[i]).step(action + i * actions());
+  }
+
+ private:
+  std::shared_ptr<Blueprint const> blueprint_;
+};
+
+}  // namespace
+
+std::unique_ptr<physics::Task> make_batched_task(model::Creature creature,
+                                                 model::WorldSettings const& settings) {
+  return std::make_unique<BatchedTask>(std::make_shared<Blueprint>(std::move(creature), settings));
+}
+
+}  // namespace yoke::engines

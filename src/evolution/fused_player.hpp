@@ -1,0 +1,114 @@
+#pragma once
+
+#include "engines/batched/episode.hpp"
+#include "fused_rollout.hpp"
+#include "neural/lane_forward.hpp"
+
+namespace yoke::evolution {
+
+// What a lane is doing.
+template <int stride>
+struct LaneSlot {
+  static constexpr int idle = -1;
+  static constexpr int retired = -2;  // No trials are left.
+
+  [[nodiscard]] YOKE_INLINE bool is_live() const { return trial >= 0; }
+
+  engines::batched::Episode<stride> episode;
+  int trial, genome;
+  int delay;
+  bool wants_sums;
+};
+
+// All that a lane does apart from the physics.
+template <int stride>
+struct LanePlayer {
+  // Starts the lane's first trial if `first` is not negative, and else the next that nobody has.
+  YOKE_INLINE void take_trial(int first) const {
+    slot.trial = first >= 0 ? first
+                            : rollout.packing.packs * rollout.packing.lanes +
+                                  claim_together(&rollout.counters[0]);
+    if (slot.trial >= rollout.trials.size) {
+      slot.trial = slot.retired;
+      return;
+    }
+    FusedTrial const trial = rollout.trials[slot.trial];
+    neural::Shape const& shape = rollout.shape;
+    slot.genome = trial.genome;
+    slot.wants_sums = trial.sums_row != FusedTrial::unwanted;
+    slot.delay = model::NoiseAndDelay(rollout.randomization, trial.id).delay;
+    start_episode(lane, trial.id, trial.id.purpose == Purpose::training_episode,
+                  genome() + shape.genes());
+    for (int i = 0; i < shape.hidden; ++i) lane.store(rollout.features, shape.inputs + i, 0.0F);
+    for (int i = 0; i < shape.states() - shape.hidden; ++i) lane.store(rollout.cells, i, 0.0F);
+    for (int i = 0; i < slot.delay * shape.outputs; ++i) lane.store(rollout.delayed_actions, i, 0.0F);
+    for (int i = 0; i < shape.inputs; ++i) lane.store(rollout.running_sums, i, ObservationSums());
+  }
+
+  // Turns the observation into the motors' commands.
+  YOKE_INLINE void control() const {
+    if (slot.episode.is_opening) return;
+    neural::Shape const& shape = rollout.shape;
+    auto const observation = lane.floats(rollout.engine.observation);
+    auto const features = lane.floats(rollout.features);
+    auto const actions = lane.floats(rollout.actions);
+    int const step = slot.episode.state.steps;
+    if (rollout.randomization.noise.high > 0) {
+      model::NoiseAndDelay(rollout.randomization, rollout.trials[slot.trial].id)
+          .add_noise(observation, shape.inputs, step);
+    }
+    for (int i = 0; i < shape.inputs; ++i) {
+      float const value = observation[i];
+      ObservationSums const sums = slot.wants_sums ? lane.load(rollout.running_sums, i) : ObservationSums();
+      features[i] = neural::normalised(value, rollout.mean_and_scale[i],
+                                       rollout.mean_and_scale[shape.inputs + i]);
+      if (!slot.wants_sums) continue;
+      lane.store(rollout.running_sums, i,
+                 ObservationSums{sums.plain + value, sums.squares + double{value} * value});
+    }
+    neural::LaneNetwork<engines::batched::Strided<stride>>{
+        shape, genome(), features, lane.floats(rollout.cells), lane.floats(rollout.terms)}
+        .forward(actions);
+    for (int i = 0; slot.delay > 0 && i < shape.outputs; ++i) {
+      float& queued = lane.floats(rollout.delayed_actions)[step % slot.delay * shape.outputs + i];
+      float const due = queued;
+      queued = actions[i];
+      actions[i] = due;
+    }
+    set_motors(lane, actions);
+  }
+
+  // Observes and rewards. If that ends the episode, it reports the outcome and frees the lane.
+  YOKE_INLINE void conclude() const {
+    if (finish_step(lane)) return;
+    auto const& state = slot.episode.state;
+    FusedTrial const trial = rollout.trials[slot.trial];
+    // Where the first body ends tells episodes apart. Adding 0 drops the sign of a zero.
+    auto const place = lane.load(rollout.engine.poses, 0).linear + engines::batched::Vec2();
+    rollout.outcomes[slot.trial] = {
+        state.reward,
+        state.ending == physics::Ending::broken ? 0 : math::bit_cast<std::uint64_t>(place),
+        state.steps, state.ending, state.end_condition};
+    int const inputs = rollout.shape.inputs;
+    for (int i = 0; slot.wants_sums && i < inputs; ++i) {
+      ObservationSums const sums = lane.load(rollout.running_sums, i);
+      rollout.sums[Index{2} * inputs * trial.sums_row + i] = sums.plain;
+      rollout.sums[Index{2} * inputs * trial.sums_row + inputs + i] = sums.squares;
+    }
+    int const terms = rollout.engine.model.terms;
+    for (int i = 0; trial.terms_row != FusedTrial::unwanted && i < terms; ++i)
+      rollout.reward_terms[Index{terms} * trial.terms_row + i] = state.terms[i];
+    Kokkos::atomic_add(&rollout.counters[1], 1);
+    slot.trial = slot.idle;
+  }
+
+  [[nodiscard]] YOKE_INLINE float const* genome() const {
+    return rollout.genomes + Index{slot.genome} * rollout.stride;
+  }
+
+  FusedRollout const& rollout;
+  LaneSlot<stride>& slot;
+  engines::batched::Lane<stride> lane;
+};
+
+}  // namespace yoke::evolution

@@ -1,0 +1,121 @@
+#pragma once
+
+#include "cell.hpp"
+#include "yoke/core/detail/packed.hpp"
+
+// A network's step in a single GPU thread or vector lane, with the bits of neural::forward().
+namespace yoke::neural {
+
+// `Floats` is anything that can be indexed and offset as a pointer can.
+template <class Floats>
+struct LaneNetwork {
+  // Reads the normalised inputs and the units' outputs from `features`, and renews the latter.
+  YOKE_INLINE void forward(Floats actions) const {
+    int const columns = shape.columns();
+    if (shape.cell == Cell::sparse) {
+      for (int unit = 0; unit < columns; ++unit) {
+        terms[unit] = linked_sum(shape, genome, unit, features);
+        terms[columns + unit] = 0;
+      }
+    } else if (columns % 4 == 0 && is_aligned(genome)) {
+      int column = 0;
+      for (; column + 8 <= columns; column += 8) sum_columns<8>(column);
+      if (column < columns) sum_columns<4>(column);
+    } else {
+      for (int column = 0; column < columns; ++column) sum_columns<1>(column);
+    }
+    if (shape.cell == Cell::lstm) {
+      update_units<Cell::lstm>();
+    } else if (shape.cell == Cell::gru) {
+      update_units<Cell::gru>();
+    } else {
+      update_units<Cell::rnn>();
+    }
+    for (int output = 0; output < shape.outputs; ++output) actions[output] = read_out(output);
+  }
+
+  Shape const& shape;
+  float const* genome;
+  Floats features;
+  Floats memory;  // An LSTM's cells.
+  Floats terms;   // Room for two for each column.
+
+ private:
+  static YOKE_INLINE bool is_aligned(float const* genes) {
+    return reinterpret_cast<std::uintptr_t>(genes) % sizeof(Packed<float, 4>) == 0;
+  }
+
+  // Neighbouring threads have other genomes, so a GPU is best at few and wide loads.
+  template <int count>
+  static YOKE_INLINE void fetch(float const* genes, float* values) {
+#ifdef __CUDA_ARCH__
+    if constexpr (count % 4 == 0) {
+      YOKE_UNROLLED
+      for (int i = 0; i < count; i += 4) {
+        float4 const four = __ldg(reinterpret_cast<float4 const*>(genes + i));
+        memcpy(values + i, &four, sizeof four);
+      }
+    } else {
+      *values = __ldg(genes);
+    }
+#else
+    memcpy(values, genes, count * sizeof(float));
+#endif
+  }
+
+  template <int count>
+  YOKE_INLINE void sum_columns(int first) const {
+    int const columns = shape.columns();
+    float sums[count];
+    fetch<count>(genome + first, sums);
+    float const* weights = genome + shape.input_weights() + first;
+    YOKE_ROLLED
+    for (int part = 0, row = 0; part < 2; ++part) {
+      int const end = part == 0 ? shape.inputs : shape.features();
+      YOKE_UNROLLED_8
+      for (; row < end; ++row, weights += columns) {
+        float weight[count];
+        fetch<count>(weights, weight);
+        float const feature = features[row];
+        for (int i = 0; i < count; ++i) sums[i] = fmaf(weight[i], feature, sums[i]);
+      }
+      for (int i = 0; i < count; ++i) {
+        terms[part * columns + first + i] = sums[i];
+        sums[i] = 0;
+      }
+    }
+  }
+
+  template <Cell cell>
+  YOKE_INLINE void update_units() const {
+    for (int unit = 0; unit < shape.hidden; ++unit) {
+      float& output = features[shape.inputs + unit];
+      float kept = cell == Cell::lstm ? memory[unit] : 0;
+      output = next_output<cell>(terms + unit, terms + (shape.columns() + unit), shape.hidden, output,
+                                 kept);
+      if (cell == Cell::lstm) memory[unit] = kept;
+    }
+  }
+
+  [[nodiscard]] YOKE_INLINE float read_out(int output) const {
+    int const count = shape.features();
+    float const* const weights = genome + shape.readout() + output * count;
+    bool const by_fours = count % 4 == 0 && is_aligned(weights);
+    float sums[readout_lanes] = {};
+    for (int first = 0; first < count; first += readout_lanes) {
+      float weight[readout_lanes] = {};
+      YOKE_EACH_WORD
+      for (int i = 0; i < readout_lanes; ++i) {
+        if (by_fours && i % 4 == 0 && first + i < count) fetch<4>(weights + first + i, weight + i);
+        if (!by_fours && first + i < count) fetch<1>(weights + first + i, weight + i);
+      }
+      YOKE_EACH_WORD
+      for (int i = 0; i < readout_lanes; ++i) {
+        if (first + i < count) sums[i] = fmaf(weight[i], features[first + i], sums[i]);
+      }
+    }
+    return action_from(sums, genome[shape.readout_bias() + output]);
+  }
+};
+
+}  // namespace yoke::neural
