@@ -7,14 +7,13 @@
 namespace yoke::evolution {
 
 // What a lane is doing.
-template <int stride>
 struct LaneSlot {
   static constexpr int idle = -1;
   static constexpr int retired = -2;  // No trials are left.
 
   [[nodiscard]] YOKE_INLINE bool is_live() const { return trial >= 0; }
 
-  engines::batched::Episode<stride> episode;
+  engines::batched::Episode episode;
   int trial, genome;
   int delay;
   bool wants_sums;
@@ -45,27 +44,56 @@ struct LanePlayer {
     for (int i = 0; i < shape.inputs; ++i) lane.store(rollout.running_sums, i, ObservationSums());
   }
 
+  // Normalises it, and adds it to the sums. A GPU loads several values before it waits for any.
+  YOKE_INLINE void take_in_observation() const {
+    constexpr int group = 4;
+    int const inputs = rollout.shape.inputs;
+    int first = 0;
+    YOKE_ROLLED
+    for (; first + group <= inputs; first += group) take_in<group>(first);
+    YOKE_ROLLED
+    for (; first < inputs; ++first) take_in<1>(first);
+  }
+
+  template <int count>
+  YOKE_INLINE void take_in(int first) const {
+    auto const observation = lane.floats(rollout.engine.observation) + first;
+    auto const features = lane.floats(rollout.features) + first;
+    float const* const mean = rollout.mean_and_scale + first;
+    float const* const scale = mean + rollout.shape.inputs;
+    struct {
+      ObservationSums of[count];
+    } sums = {};
+    FusedRollout::Table<decltype(sums)> const table = {rollout.running_sums.first +
+                                                       first * rollout.running_sums.width};
+    if (slot.wants_sums) sums = lane.load(table, 0);
+    float values[count];
+    float normalised[count];
+    for (int i = 0; i < count; ++i) {
+      values[i] = observation[i];
+      normalised[i] = neural::normalised(values[i], mean[i], scale[i]);
+    }
+    for (int i = 0; i < count; ++i) features[i] = normalised[i];
+    if (!slot.wants_sums) return;
+    for (int i = 0; i < count; ++i) {
+      sums.of[i].plain += values[i];
+      sums.of[i].squares += double{values[i]} * values[i];
+    }
+    lane.store(table, 0, sums);
+  }
+
   // Turns the observation into the motors' commands.
   YOKE_INLINE void control() const {
     if (slot.episode.is_opening) return;
     neural::Shape const& shape = rollout.shape;
-    auto const observation = lane.floats(rollout.engine.observation);
     auto const features = lane.floats(rollout.features);
     auto const actions = lane.floats(rollout.actions);
     int const step = slot.episode.state.steps;
     if (rollout.randomization.noise.high > 0) {
       model::NoiseAndDelay(rollout.randomization, rollout.trials[slot.trial].id)
-          .add_noise(observation, shape.inputs, step);
+          .add_noise(lane.floats(rollout.engine.observation), shape.inputs, step);
     }
-    for (int i = 0; i < shape.inputs; ++i) {
-      float const value = observation[i];
-      ObservationSums const sums = slot.wants_sums ? lane.load(rollout.running_sums, i) : ObservationSums();
-      features[i] = neural::normalised(value, rollout.mean_and_scale[i],
-                                       rollout.mean_and_scale[shape.inputs + i]);
-      if (!slot.wants_sums) continue;
-      lane.store(rollout.running_sums, i,
-                 ObservationSums{sums.plain + value, sums.squares + double{value} * value});
-    }
+    take_in_observation();
     neural::LaneNetwork<engines::batched::Strided<stride>>{
         shape, genome(), features, lane.floats(rollout.cells), lane.floats(rollout.terms)}
         .forward(actions);
@@ -97,7 +125,7 @@ struct LanePlayer {
     }
     int const terms = rollout.engine.model.terms;
     for (int i = 0; trial.terms_row != FusedTrial::unwanted && i < terms; ++i)
-      rollout.reward_terms[Index{terms} * trial.terms_row + i] = state.terms[i];
+      rollout.reward_terms[Index{terms} * trial.terms_row + i] = lane.array(rollout.engine.terms)[i];
     Kokkos::atomic_add(&rollout.counters[1], 1);
     slot.trial = slot.idle;
   }
@@ -107,7 +135,7 @@ struct LanePlayer {
   }
 
   FusedRollout const& rollout;
-  LaneSlot<stride>& slot;
+  LaneSlot& slot;
   engines::batched::Lane<stride> lane;
 };
 

@@ -1,3 +1,4 @@
+#include "core/warp_launch.hpp"
 #include "fused_player.hpp"
 #include "transfer/device.hpp"
 
@@ -11,7 +12,7 @@ constexpr int width = warp_size;
 #else
 constexpr int width = vector_lanes;
 #endif
-using Slot = LaneSlot<width>;
+using Slot = LaneSlot;
 using Player = LanePlayer<width>;
 
 #ifndef PPM
@@ -21,7 +22,7 @@ using Player = LanePlayer<width>;
 constexpr int packs_per_multiprocessor = device_is_host ? 1 : PPM;
 
 // Starting an episode holds up the whole warp, so its idle lanes start together at this interval.
-constexpr int refill_steps = device_is_host ? 1 : 32;
+[[maybe_unused]] constexpr int refill_steps = device_is_host ? 1 : 32;
 
 constexpr int slot_bytes = round_up(sizeof(Slot), 16);
 
@@ -54,25 +55,36 @@ struct PackMemory {
   char* own;
 };
 
-// Each thread plays one lane. `scratch` takes the hot words meanwhile, unless it is null.
+// Each thread plays one lane. `scratch` takes the slots and the hot words meanwhile, if they fit.
+//
+// A step has far more code than a multiprocessor's instruction cache holds. So a team's warps go
+// through its phases together, and fetch each instruction once.
+template <bool fits>
 KOKKOS_FORCEINLINE_FUNCTION void play_lane(FusedRollout const& rollout, int pack, int lane,
-                                           float* scratch, bool is_first, int steps) {
+                                           char* scratch, bool is_first, int steps) {
   PackMemory const memory(rollout, pack);
-  Slot slot = memory.slot(lane);
+  float* const hot = fits ? reinterpret_cast<float*>(scratch + width * sizeof(Slot)) : memory.hot;
+  Slot& slot = fits ? reinterpret_cast<Slot*>(scratch)[lane] : memory.slot(lane);
+  int const moved_words = fits ? rollout.footprint.hot_words : 0;
+  if (fits) slot = memory.slot(lane);
+  for (int i = 0; i < moved_words; ++i) hot[i * width + lane] = memory.hot[i * width + lane];
   if (is_first) slot.trial = lane < rollout.packing.lanes ? Slot::idle : Slot::retired;
-  int const moved_words = scratch == nullptr ? 0 : rollout.footprint.hot_words;
-  for (int i = 0; i < moved_words; ++i) scratch[i * width + lane] = memory.hot[i * width + lane];
-  Player const player = memory.player(lane, slot, scratch == nullptr ? memory.hot : scratch);
-  for (int step = 0; step < steps && any_in_warp(slot.trial != Slot::retired); ++step) {
-    if (step % refill_steps == 0 && slot.trial == Slot::idle)
+  Player const player = memory.player(lane, slot, hot);
+  int bit = 0;
+  auto const run = [&](auto const& phase) YOKE_INLINED {
+    if (slot.is_live()) phase();
+    if (rollout.barriers >> bit++ & 1) any_in_team(true); else any_in_warp(true);
+  };
+  for (int step = 0; step < steps && (rollout.barriers ? any_in_team(slot.trial != Slot::retired) : any_in_warp(slot.trial != Slot::retired)); ++step) {
+    bit = 0;
+    if (step % rollout.refill == 0 && slot.trial == Slot::idle)
       player.take_trial(is_first && step == 0 ? pack * rollout.packing.lanes + lane : -1);
-    if (!slot.is_live()) continue;
-    player.control();
-    step_physics(player.lane);
-    player.conclude();
+    run([&]() YOKE_INLINED { player.control(); });
+    step_physics(player.lane, run);
+    if (slot.is_live()) player.conclude();
   }
-  for (int i = 0; i < moved_words; ++i) memory.hot[i * width + lane] = scratch[i * width + lane];
-  memory.slot(lane) = slot;
+  for (int i = 0; i < moved_words; ++i) memory.hot[i * width + lane] = hot[i * width + lane];
+  if (fits) memory.slot(lane) = slot;
 }
 
 #ifndef KOKKOS_ENABLE_CUDA
@@ -101,6 +113,29 @@ void play_vector(FusedRollout const& rollout, int pack, bool is_first, int steps
 }
 #endif
 
+template <bool fits>
+struct PlayPack {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int pack, int lane, char* scratch) const {
+#ifndef KOKKOS_ENABLE_CUDA
+    if (rollout.engine.model.world.lockstep)
+      return play_vector(rollout, pack, is_first, steps, std::make_index_sequence<width>());
+#endif
+    play_lane<fits>(rollout, pack, lane, scratch, is_first, steps);
+  }
+
+  FusedRollout rollout;
+  bool is_first;
+  int steps;
+};
+
+template <bool fits>
+void launch(Exec const& exec, FusedRollout const& rollout, bool is_first, int steps, int bytes) {
+  Packing const& packing = rollout.packing;
+  for_warps<packs_per_multiprocessor>("yoke::evolution::play_fused", exec, packing.teams,
+                                      packing.packs / packing.teams, bytes,
+                                      PlayPack<fits>{rollout, is_first, steps});
+}
+
 }  // namespace
 
 FusedRollout::FusedRollout(Blueprint const& blueprint, neural::Shape const& controller,
@@ -109,6 +144,7 @@ FusedRollout::FusedRollout(Blueprint const& blueprint, neural::Shape const& cont
       footprint(blueprint.footprint),
       shape(controller),
       randomization(ranges) {
+  barriers = getenv("BAR") ? atoi(getenv("BAR")) : 31; refill = getenv("RF") ? atoi(getenv("RF")) : device_is_host ? 1 : 64; // KNOB
   footprint.place(features, shape.features());
   footprint.place(cells, shape.states() - shape.hidden);
   footprint.place(terms, 2 * shape.columns());
@@ -126,32 +162,24 @@ Packing FusedRollout::packing_for(int trial_count, int slots) const {
   int const widest = device_is_host && !engine.model.world.lockstep ? 1 : width;
   int const wanted = std::min(trial_count, slots);
   int const ppm = getenv("WPM") ? atoi(getenv("WPM")) : packs_per_multiprocessor; // KNOB
-  int const packs = std::min({wanted, transfer::multiprocessors() * ppm,
-                              static_cast<int>(most_bytes / pack_bytes())});
-  int const lanes = std::min(math::divide_up(wanted, packs), widest);
-  return {std::min(packs, math::divide_up(wanted, lanes)), lanes};
+  int const affordable = std::max(static_cast<int>(most_bytes / pack_bytes()), 1);
+  int const teams = std::min({wanted, transfer::multiprocessors(), affordable});
+  int const per_team = math::divide_up(wanted, teams);
+  int const packs = std::min({per_team, ppm, affordable / teams});
+  return {teams, teams * packs, std::min(math::divide_up(per_team, packs), widest)};
 }
 
 void play_fused(Exec const& exec, FusedRollout const& rollout, bool is_first, int steps) {
-  int const hot_bytes = rollout.footprint.hot_words * width * static_cast<int>(sizeof(float));
-  constexpr int most_scratch_bytes = 8 * 1024;  // More would leave too little cache.
-  int const scratch_bytes = device_is_host || hot_bytes > most_scratch_bytes || getenv("NOS") ? 0 : hot_bytes;
-  using Policy =
-      Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<warp_size, packs_per_multiprocessor>>;
-  auto const teams = Policy(exec, rollout.packing.packs, team_threads(width))
-                         .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
-  Kokkos::parallel_for(
-      "yoke::evolution::play_fused", by_argument(teams), KOKKOS_LAMBDA(Team const& team) {
-#ifndef KOKKOS_ENABLE_CUDA
-        if (rollout.engine.model.world.lockstep) {
-          return play_vector(rollout, team.league_rank(), is_first, steps,
-                             std::make_index_sequence<width>());
-        }
-#endif
-        void* const scratch = scratch_bytes == 0 ? nullptr : team.team_shmem().get_shmem(scratch_bytes);
-        play_lane(rollout, team.league_rank(), team.team_rank(), static_cast<float*>(scratch),
-                  is_first, steps);
-      });
+  if constexpr (!device_is_host) {
+    auto const bytes = static_cast<int>(width * (rollout.footprint.hot_words * sizeof(float) + sizeof(Slot)));
+    // Half of the multiprocessor's memory is left for its cache.
+    int const packs = rollout.packing.packs / rollout.packing.teams;
+    if (packs * bytes <= transfer::multiprocessor_limits().scratch_bytes * 3 / 5)
+      return launch<!device_is_host>(exec, rollout, is_first, steps, bytes);
+  }
+#ifndef ONLY // KNOB
+  launch<false>(exec, rollout, is_first, steps, 0);
+#endif // KNOB
 }
 
 }  // namespace yoke::evolution

@@ -31,6 +31,7 @@ struct ObservationSums {
 
 // How episodes lie on the machine. A pack is a GPU's warp, or a core's vector register.
 struct Packing {
+  int teams;  // Each has a multiprocessor, and an equal share of the packs.
   int packs;
   int lanes;  // Those in use in each pack.
 };
@@ -66,6 +67,7 @@ struct FusedRollout {
   double* sums = nullptr;            // (row, 2 * observation)
   double* reward_terms = nullptr;    // (row, term)
 
+  int barriers, refill; // KNOB
   Packing packing = {};
   char* memory = nullptr;  // (pack, pack_bytes())
   int* counters = nullptr;  // Trials that were drawn after the first ones, and trials that ended.

@@ -28,14 +28,18 @@ struct MotorCommand {
   float effort, speed, strength;
 };
 
-// What an episode carries from step to step, apart from its physics. The engine owns the arrays.
+// An episode's arrays, which its engine owns.
 template <class Floats = float*>
-struct EpisodeState {
-  bool training;
+struct EpisodeArrays {
   Floats efforts;      // (motor), of the action under way
   Floats observation;  // (observation)
   // Model::terms sums, which start at 0, and then each term's last value. Training needs none.
   double* terms;
+};
+
+// What else it carries from step to step, apart from its physics.
+struct EpisodeState {
+  bool training;
   double reward = 0;
   int steps = 0;
   physics::Ending ending = physics::Ending::none;
@@ -56,7 +60,8 @@ struct Rules {
   Model const& model;
   Terrain const& terrain;
   World const& world;
-  EpisodeState<Floats>& state;
+  EpisodeArrays<Floats> arrays;
+  EpisodeState& state;
 
   // Call this once the opening step has been taken.
   YOKE_INLINE void start() const {
@@ -64,14 +69,14 @@ struct Rules {
     state.potential = sum_of_terms(true);
     state.milestone_x = world.position(0).x;
     for (int i = 0; !state.training && i < model.rewards.size; ++i)
-      state.terms[model.terms + i] = model.rewards[i].change ? add_term(0, model.rewards[i]) : 0;
+      arrays.terms[model.terms + i] = model.rewards[i].change ? add_term(0, model.rewards[i]) : 0;
   }
 
   // Call this after each step of the physics. It observes, rewards, and may end the episode.
   YOKE_INLINE void post_step() const {
     ++state.steps;
     bool sound = sense();
-    for (int i = 0; i < model.motors; ++i) sound = sound && !std::isnan(state.efforts[i]);
+    for (int i = 0; i < model.motors; ++i) sound = sound && !std::isnan(arrays.efforts[i]);
     state.ending = sound ? reward_step() : Ending::broken;
   }
 
@@ -119,7 +124,7 @@ struct Rules {
                           : ray;
     };
     terrain.scan(world.position(sensor.reads.owner), ray_at, sensor.rays, sensor.range,
-                 state.observation + first);
+                 arrays.observation + first);
   }
 
   // Returns false if anything is not finite.
@@ -130,9 +135,9 @@ struct Rules {
       bool const has_rays = sensor.reads.kind == Kind::rays;
       if (has_rays) cast_rays(sensor, next);
       for (int const end = next + sensor.rays; next < end; ++next) {
-        float const reading = has_rays ? state.observation[next] : read(sensor.reads);
-        float const value = sensor.scale * reading / sensor.per + sensor.offset;
-        state.observation[next] = value;
+        float const scaled = sensor.scale * (has_rays ? arrays.observation[next] : read(sensor.reads));
+        float const value = (sensor.per == 1 ? scaled : scaled / sensor.per) + sensor.offset;
+        arrays.observation[next] = value;
         finite = finite && std::isfinite(value);
       }
     }
@@ -144,7 +149,7 @@ struct Rules {
   [[nodiscard]] YOKE_INLINE double add_term(double sum, RewardTerm const& term) const {
     bool const is_effort = term.reads.kind == Kind::effort;
     for (int i = 0; i < (is_effort ? model.motors : 1); ++i) {
-      double const off = (is_effort ? state.efforts[i] : read(term.reads)) - term.about;
+      double const off = (is_effort ? arrays.efforts[i] : read(term.reads)) - term.about;
       sum += term.weight * (term.form == RewardTerm::Form::plain ? off
                             : term.form == RewardTerm::Form::abs ? fabs(off)
                                                                  : off * off);
@@ -162,7 +167,7 @@ struct Rules {
 
   YOKE_INLINE void earn_once(double amount, int term) const {
     state.reward += amount;
-    if (!state.training && amount != 0) state.terms[term] += amount;
+    if (!state.training && amount != 0) arrays.terms[term] += amount;
   }
 
   // Returns the end condition that is met, or -1. A fall goes before a goal.
@@ -189,8 +194,8 @@ struct Rules {
     state.reward += state.potential - previous + sum_of_terms(false);
     for (int i = 0; !state.training && i < model.rewards.size; ++i) {
       double const value = add_term(0, model.rewards[i]);
-      state.terms[i] += value - state.terms[model.terms + i];
-      if (model.rewards[i].change) state.terms[model.terms + i] = value;
+      arrays.terms[i] += value - arrays.terms[model.terms + i];
+      if (model.rewards[i].change) arrays.terms[model.terms + i] = value;
     }
     if (met >= 0) {
       earn_once(model.ends[met].bonus, model.goal_term);
@@ -219,7 +224,7 @@ struct Rules {
     if (total >= 0) return;
     state.reward += total;
     for (int i = 0; !state.training && i < model.rewards.size; ++i)
-      state.terms[i] += charge(model.rewards[i]);
+      arrays.terms[i] += charge(model.rewards[i]);
   }
 
   [[nodiscard]] YOKE_INLINE bool stalls() const {

@@ -72,11 +72,12 @@ struct LaneNetwork {
     YOKE_ROLLED
     for (int part = 0, row = 0; part < 2; ++part) {
       int const end = part == 0 ? shape.inputs : shape.features();
+      Floats values = features + row;
       YOKE_UNROLLED_8
-      for (; row < end; ++row, weights += columns) {
+      for (; row < end; ++row, weights += columns, values = values + 1) {
         float weight[count];
         fetch<count>(weights, weight);
-        float const feature = features[row];
+        float const feature = values[0];
         for (int i = 0; i < count; ++i) sums[i] = fmaf(weight[i], feature, sums[i]);
       }
       for (int i = 0; i < count; ++i) {
@@ -88,6 +89,7 @@ struct LaneNetwork {
 
   template <Cell cell>
   YOKE_INLINE void update_units() const {
+    YOKE_ROLLED
     for (int unit = 0; unit < shape.hidden; ++unit) {
       float& output = features[shape.inputs + unit];
       float kept = cell == Cell::lstm ? memory[unit] : 0;
@@ -97,23 +99,33 @@ struct LaneNetwork {
     }
   }
 
+  template <int width>
+  YOKE_INLINE void add_block(float const* weights, int first, float* sums) const {
+    int const left = shape.features() - first;
+    Floats const values = features + first;
+    weights += first;
+    float weight[readout_lanes] = {};
+    float value[readout_lanes] = {};
+    YOKE_EACH_WORD
+    for (int i = 0; i < readout_lanes; ++i) {
+      if (i - i % width >= left) continue;
+      if (i % width == 0) fetch<width>(weights + i, weight + i);
+      value[i] = values[i];
+    }
+    for (int i = 0; i < readout_lanes; ++i) sums[i] = fmaf(weight[i], value[i], sums[i]);
+  }
+
   [[nodiscard]] YOKE_INLINE float read_out(int output) const {
     int const count = shape.features();
     float const* const weights = genome + shape.readout() + output * count;
-    bool const by_fours = count % 4 == 0 && is_aligned(weights);
     float sums[readout_lanes] = {};
-    for (int first = 0; first < count; first += readout_lanes) {
-      float weight[readout_lanes] = {};
-      YOKE_EACH_WORD
-      for (int i = 0; i < readout_lanes; ++i) {
-        if (by_fours && i % 4 == 0 && first + i < count) fetch<4>(weights + first + i, weight + i);
-        if (!by_fours && first + i < count) fetch<1>(weights + first + i, weight + i);
-      }
-      YOKE_EACH_WORD
-      for (int i = 0; i < readout_lanes; ++i) {
-        if (first + i < count) sums[i] = fmaf(weight[i], features[first + i], sums[i]);
-      }
+    int first = 0;
+    if (count % 4 == 0 && is_aligned(weights)) {
+      YOKE_ROLLED
+      for (; first < count; first += readout_lanes) add_block<4>(weights, first, sums);
     }
+    YOKE_ROLLED
+    for (; first < count; first += readout_lanes) add_block<1>(weights, first, sums);
     return action_from(sums, genome[shape.readout_bias() + output]);
   }
 };

@@ -46,8 +46,8 @@ YOKE_INLINE Played play(Model const& model, std::uint32_t item) {
   Terrain const terrain(model.terrain, random, heights, blocks);
   NoiseAndDelay const noise({{0, 0.1F}, {0, 0}}, id);
   Glider world{5, 8, random.uniform(0, 0.2F) * BodyFactors(model, id).mass, {}};
-  EpisodeState<> state{false, efforts, observation, terms};
-  Rules<Glider> const rules{model, terrain, world, state};
+  EpisodeState state{false};
+  Rules<Glider> const rules{model, terrain, world, {efforts, observation, terms}, state};
   double seen = 0;
   for (rules.start(); state.ending == physics::Ending::none; rules.post_step()) {
     noise.add_noise(observation, 24, state.steps);

@@ -9,6 +9,9 @@
 
 #include "yoke/core/math.hpp"
 
+// Put after a large lambda's parameters. A call would take its captures through memory.
+#define YOKE_INLINED __attribute__((always_inline))
+
 // The solver is written once, for a type `Real`: a float for one episode, or a vector register for
 // several. Both give the same bits, apart from the sign of a zero, on which nothing depends.
 namespace yoke::engines::batched {

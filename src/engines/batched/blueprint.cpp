@@ -89,7 +89,7 @@ void lay_out(Engine& engine, Footprint& footprint) {
   int const slides = model.joints.size - engine.hinges;
   auto const place = [&](int count, auto&... tables) { (footprint.place(tables, count), ...); };
   place(bodies + 1, engine.poses, engine.velocities, engine.headings, engine.inverse_masses);
-  place(bodies, engine.earlier_poses, engine.senses, engine.ground.counts, engine.pairs.counts);
+  place(bodies, engine.earlier_poses, engine.earlier_headings, engine.senses, engine.ground.counts, engine.pairs.counts);
   place(model.joints.size, engine.links, engine.motors);
   place(engine.hinges, engine.hinge_rows);
   place(slides, engine.slides);
@@ -134,8 +134,9 @@ Blueprint::Blueprint(Creature given, model::WorldSettings const& world)
     if (kind == Joint::Kind::wheel) engine.wheels |= std::uint64_t{1} << (place - engine.hinges);
   }
   engine.steps_per_second = 1 / creature.step_seconds;
+  engine.edges_per_metre = 1 / creature.terrain.spacing;
   engine.sweeps = sweeps_for(world.velocity_iterations);
-  engine.settling_iterations = std::min(world.position_iterations, (int)knob("PI", 60));
+  engine.settling_iterations = std::min(world.position_iterations, (int)knob("PI", 8));
   engine.body_genes = static_cast<int>(labels_of(creature).body_genes.size());
   engine.ground_grip = root(creature.terrain.friction);
   engine.has_pairs = first_pair_points.back() > 0;

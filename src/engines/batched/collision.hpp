@@ -6,20 +6,41 @@
 // Finds each body's contact points, carries their impulses over, and tells the contact sensors.
 namespace yoke::engines::batched {
 
+YOKE_INLINE std::uint64_t with_bit(std::uint64_t bits, int place, bool is_set) {
+  std::uint64_t const bit = std::uint64_t{1} << place;
+  return is_set ? bits | bit : bits & ~bit;
+}
+
+// Clears the highest set bit, and returns its place.
+YOKE_INLINE int take_highest(std::uint64_t& bits) {
+  int const place = math::highest_bit(bits);
+  bits = with_bit(bits, place, false);
+  return place;
+}
+
 // The pieces of ground that may lie within some bounds, from right to left. A sensor of the last
 // event needs that order: of two events in one step, Box2D reports the older contact's last, and
 // the older edge is the one that a walker leaves behind.
 class NearbyGround {
  public:
-  YOKE_INLINE NearbyGround(model::Terrain const& terrain, Bounds const& bounds)
-      : terrain_(terrain),
-        bounds_(bounds),
-        first_(terrain.edge_at(bounds.low.x)),
-        edge_(terrain.edge_at(bounds.high.x)),
-        block_(terrain.blocks_before(edge_ + 1) - 1) {}
+  template <class Lane>
+  YOKE_INLINE NearbyGround(Lane const& lane, Bounds const& bounds)
+      : terrain_(lane.terrain()), bounds_(bounds) {
+    Engine const& engine = lane.engine;
+    model::TerrainSettings const& ground = engine.model.terrain;
+    auto const edge_at = [&](float x) {
+      return static_cast<int>(clamp((x - ground.start) * engine.edges_per_metre, 0.0F,
+                                    static_cast<float>(ground.points - 2)));
+    };
+    first_ = edge_at(bounds.low.x);
+    edge_ = edge_at(bounds.high.x);
+    block_ = terrain_.blocks_before(edge_ + 1) - 1;
+    left_ = vec_of(terrain_.point(edge_ + 1));
+  }
 
-  // Moves on to the next piece, and returns false if there is none.
-  YOKE_INLINE bool next() {
+  // Moves on to the next piece, and returns false if there is none. It passes over an edge if the
+  // hull's core is more than `clearance` above its line.
+  YOKE_INLINE bool next(Hull const& hull, Frame<float> const& frame, float clearance) {
     for (;;) {
       int const start = block_ >= 0 ? terrain_.blocks()[block_].edge : -1 - model::Block::widest;
       if (start + model::Block::widest >= first_ && (edge_ < first_ || start >= edge_)) {
@@ -27,16 +48,21 @@ class NearbyGround {
         from_ = vec_of(block.low);
         to_ = vec_of(block.high);
         piece = 2 * start + 1;
-        if (bounds_.meets({from_, to_})) return true;
-      } else if (edge_ >= first_) {
-        from_ = vec_of(terrain_.point(edge_));
-        to_ = vec_of(terrain_.point(edge_ + 1));
-        piece = 2 * edge_--;
-        if (bounds_.low.y <= at_least(from_.y, to_.y) && bounds_.high.y >= at_most(from_.y, to_.y))
-          return true;
-      } else {
-        return false;
+        if (bounds_.meets({from_, to_})) return is_near = true;
+        continue;
       }
+      if (edge_ < first_) return false;
+      to_ = left_;
+      from_ = left_ = vec_of(terrain_.point(edge_));
+      piece = 2 * edge_--;
+      if (bounds_.low.y > at_least(from_.y, to_.y) || bounds_.high.y < at_most(from_.y, to_.y))
+        continue;
+      Vec2 const up = left_of(to_ - from_);
+      float const height = dot(up, frame.centre - from_) + hull.lowest(unrotated(up, frame.heading));
+      float const signed_square = height * magnitude(height);
+      float const reach = hull.radius + skin;
+      is_near = is_near || signed_square <= 1.01F * reach * reach * dot(up, up);
+      if (signed_square <= clearance * clearance * dot(up, up)) return true;
     }
   }
 
@@ -48,12 +74,13 @@ class NearbyGround {
   }
 
   int piece = 0;  // Edges are even, and blocks odd.
+  bool is_near = false;  // Whether the hull may touch any piece so far.
 
  private:
   model::Terrain terrain_;
   Bounds bounds_;
   int first_, edge_, block_;
-  Vec2 from_ = {}, to_ = {};
+  Vec2 left_, from_ = {}, to_ = {};
 };
 
 // Replaces one body's contact points of one kind. Partners must come in falling order.
@@ -144,17 +171,19 @@ class PointWriter {
 template <class Lane>
 YOKE_INLINE int collide_with_ground(Lane const& lane, int body) {
   Engine const& engine = lane.engine;
-  Hull const& hull = lane.episode.hulls[body];
+  Hull const& hull = lane.hull(body);
   Frame<float> const frame = frame_of(lane, body);
   PointWriter<Lane, Grounded> points(lane, engine.ground, body);
-  for (NearbyGround ground(lane.terrain(), bounds_of(hull, frame)); ground.next();) {
+  for (NearbyGround ground(lane, bounds_of(hull, frame)); ground.next(hull, frame, hull.radius + skin);) {
     ContactPoint<float> material = {};
     material.friction = lane.episode.friction_factor * engine.ground_grip * hull.grip;
     material.restitution = hull.restitution;
     points.add(ground.piece, manifold_of(hull, ground.slab().seen_from(frame)), frame, hull.radius,
                skin, material);
   }
-  return points.finish();
+  int const count = points.finish();
+  lane.episode.touching = with_bit(lane.episode.touching, body, count > 0);
+  return count;
 }
 
 // Sweep and prune (Baraff, 1992). The order hardly changes in a step, so insertion sorts it fast.
@@ -166,7 +195,7 @@ YOKE_INLINE void find_overlaps(Lane const& lane) {
   auto const bounds_at = [&](int place) { return lane.load(engine.bounds, body_at(place)); };
   for (int sorted = 0; sorted < bodies; ++sorted) {
     int const body = body_at(sorted);
-    Bounds const bounds = bounds_of(lane.episode.hulls[body], frame_of(lane, body));
+    Bounds const bounds = bounds_of(lane.hull(body), frame_of(lane, body));
     lane.store(engine.bounds, body, bounds);
     lane.store(engine.overlaps, body, std::uint64_t{0});
     int place = sorted;
@@ -191,13 +220,12 @@ YOKE_INLINE void collide_bodies(Lane const& lane) {
   Engine const& engine = lane.engine;
   find_overlaps(lane);
   for (int body = 1; body < engine.model.bodies.size; ++body) {
-    Hull const& hull = lane.episode.hulls[body];
+    Hull const& hull = lane.hull(body);
     Frame<float> const frame = frame_of(lane, body);
     PointWriter<Lane, Paired> points(lane, engine.pairs, body);
     for (auto left = lane.load(engine.overlaps, body) & engine.partners[body]; left != 0;) {
-      int const partner = math::highest_bit(left);
-      left ^= std::uint64_t{1} << partner;
-      Hull const& other = lane.episode.hulls[partner];
+      int const partner = take_highest(left);
+      Hull const& other = lane.hull(partner);
       Frame<float> const theirs = frame_of(lane, partner);
       PlacedHull const placed = {other, frame.to_local(theirs.centre),
                                  unrotated(theirs.heading, frame.heading)};

@@ -67,7 +67,7 @@ struct Engine {
   [[nodiscard]] YOKE_INLINE bool is_wheel(int slide) const { return (wheels >> slide & 1U) != 0; }
 
   model::Model model;
-  float steps_per_second;
+  float steps_per_second, edges_per_metre;
   std::uint64_t wheels;  // A bit for each slide.
   Sweeps sweeps;
   int settling_iterations;  // The most position iterations after the opening step.
@@ -80,7 +80,7 @@ struct Engine {
   float ground_grip;
 
   Table<Motion<float>, true> poses, velocities;
-  Table<Vec2> headings;
+  Table<Vec2> headings, earlier_headings;
   Table<Motion<float>> earlier_poses;
   Table<InverseMass<float>> inverse_masses;
   Table<Link<float>> links;

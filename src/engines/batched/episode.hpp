@@ -13,7 +13,7 @@ struct Readings {
   using Point = model::Point;
 
   [[nodiscard]] YOKE_INLINE Point position(int body) const {
-    return point_of(frame_of(lane, body).to_world(-lane.episode.hulls[body].centre));
+    return point_of(frame_of(lane, body).to_world(-lane.hull(body).centre));
   }
   [[nodiscard]] YOKE_INLINE float angle(int body) const {
     return lane.load(engine.poses, body).angular;
@@ -60,7 +60,7 @@ template <class Lane>
 YOKE_INLINE void start_body(Lane const& lane, int number, model::Body const& body,
                             float mass_factor, RandomSequence& random) {
   Engine const& engine = lane.engine;
-  Hull const& hull = lane.episode.hulls[number];
+  Hull const& hull = lane.hull(number);
   float const density = body.density * mass_factor;
   InverseMass<float> const inverse = {1 / (density * hull.area), 1 / (density * hull.area_moment)};
   Frame<float> const origin = {vec_of(body.pose.position), heading_of(body.pose.angle)};
@@ -84,8 +84,8 @@ YOKE_INLINE void start_joint(Lane const& lane, int place, model::Joint const& jo
                             lane.load(engine.inverse_masses, joint.child)};
   Link<float> link = {
       ends,
-      vec_of(joint.parent_anchor) - (is_fixed ? Vec2() : lane.episode.hulls[parent].centre),
-      vec_of(joint.child_anchor) - lane.episode.hulls[joint.child].centre,
+      vec_of(joint.parent_anchor) - (is_fixed ? Vec2() : lane.hull(parent).centre),
+      vec_of(joint.child_anchor) - lane.hull(joint.child).centre,
       lane.load(engine.poses, joint.child).angular - lane.load(engine.poses, parent).angular,
       1 / (ends.parent_inverse.angular + ends.child_inverse.angular),
       joint.limited ? joint.limits.low : -unbounded,
@@ -120,22 +120,19 @@ YOKE_INLINE void start_episode(Lane const& lane, RandomId const& id, bool traini
   model::Terrain const terrain(model.terrain, random, lane.array(engine.heights),
                                lane.array(engine.blocks));
   model::BodyFactors const factors(model, id);
-  lane.episode = {{training, lane.floats(engine.efforts), lane.floats(engine.observation),
-                   lane.array(engine.terms)},
-                  engine.hulls.data,
-                  terrain.blocks().size,
-                  0,
-                  factors.friction,
-                  true,
-                  false};
-  for (int i = 0; i < model.terms; ++i) lane.episode.state.terms[i] = 0;
-  for (int i = 0; i < model.motors; ++i) lane.episode.state.efforts[i] = 0;
+  Episode& episode = lane.episode = {};
+  episode.state.training = training;
+  episode.near = ~std::uint64_t{0} >> (64 - model.bodies.size);
+  episode.blocks = terrain.blocks().size;
+  episode.friction_factor = factors.friction;
+  episode.is_opening = true;
+  for (int i = 0; i < model.terms; ++i) lane.array(engine.terms)[i] = 0;
+  for (int i = 0; i < model.motors; ++i) lane.store(engine.efforts, i, 0.0F);
   model::Parts parts = {model.bodies, model.joints};
   if (engine.body_genes > 0) {
     parts = grow(parts, genes, lane.array(engine.grown_bodies), lane.array(engine.grown_joints));
     Hull* const hulls = lane.array(engine.grown_hulls);
     for (int i = 0; i < parts.bodies.size; ++i) shape_hull(parts.bodies[i], hulls[i]);
-    lane.episode.hulls = hulls;
   }
   int const world = parts.bodies.size;
   for (int i = 0; i < world; ++i) start_body(lane, i, parts.bodies[i], factors.mass, random);
@@ -152,7 +149,7 @@ YOKE_INLINE void set_motors(Lane const& lane, Actions const& actions) {
     model::Joint const& joint = engine.model.joints[i];
     if (!joint.has_motor()) continue;
     model::MotorCommand const command(joint, actions[motor]);
-    lane.episode.state.efforts[motor++] = command.effort;
+    lane.store(engine.efforts, motor++, command.effort);
     if (std::isnan(command.effort)) continue;  // This ends the episode.
     lane.store(engine.motors, engine.places[i],
                Motor<float>{command.speed, command.strength * engine.model.step_seconds});
@@ -165,9 +162,13 @@ YOKE_INLINE bool finish_step(Lane const& lane) {
   auto& episode = lane.episode;
   model::Terrain const terrain = lane.terrain();
   Readings<Lane> const readings = {lane};
-  model::Rules<Readings<Lane>, typename Lane::Floats> const rules = {lane.engine.model, terrain,
-                                                                     readings, episode.state};
+  Engine const& engine = lane.engine;
+  model::EpisodeState state = episode.state;  // The compiler can keep a copy in registers.
+  model::Rules<Readings<Lane>, typename Lane::Floats> const rules = {
+      engine.model, terrain, readings,
+      {lane.floats(engine.efforts), lane.floats(engine.observation), lane.array(engine.terms)}, state};
   episode.is_opening ? rules.start() : rules.post_step();
+  episode.state = state;
   episode.is_opening = false;
   if (episode.is_broken) episode.state.ending = physics::Ending::broken;
   return episode.state.ending == physics::Ending::none;

@@ -27,11 +27,13 @@ YOKE_INLINE Motion<Real> within_speed_limit(Motion<Real> velocity, float seconds
 
 // A body's straight way from one pose to another, in the time from 0 to 1.
 struct Sweep {
-  YOKE_INLINE Sweep(Motion<float> const& start, Motion<float> const& finish, Vec2 last_heading)
-      : from(start),
-        change{finish.linear - start.linear, finish.angular - start.angular},
-        first(frame_of(start)),
-        last{finish.linear, last_heading} {}
+  template <class Lane>
+  YOKE_INLINE Sweep(Lane const& lane, int body) : from(lane.load(lane.engine.earlier_poses, body)) {
+    Motion<float> const to = lane.load(lane.engine.poses, body);
+    change = {to.linear - from.linear, to.angular - from.angular};
+    first = {from.linear, lane.load(lane.engine.earlier_headings, body)};
+    last = {to.linear, lane.load(lane.engine.headings, body)};
+  }
 
   [[nodiscard]] YOKE_INLINE Motion<float> at(float time) const {
     return advanced(from, time, change);
@@ -41,13 +43,18 @@ struct Sweep {
   Frame<float> first, last;
 };
 
+// Returns how near a core is to the ground's at an impact.
+YOKE_INLINE float impact_distance(Hull const& hull) {
+  return at_least(hull.radius + skin - impact_depth, slop);
+}
+
 // Returns the time of impact, or `before` if there is none before that. It follows one separating
 // line at a time, to where the other shape reaches it.
 YOKE_INLINE float time_of_impact(Hull const& hull, Sweep const& sweep, Slab const& slab,
                                  float before) {
   constexpr int most_lines = 4;
   constexpr int most_guesses = 12;
-  float const target = at_least(hull.radius + skin - impact_depth, slop);
+  float const target = impact_distance(hull);
   float time = 0;
   Frame<float> frame = sweep.first;
   YOKE_ROLLED
@@ -85,22 +92,36 @@ YOKE_INLINE float time_of_impact(Hull const& hull, Sweep const& sweep, Slab cons
 }
 
 template <class Lane>
-YOKE_INLINE Sweep sweep_of(Lane const& lane, int body) {
-  Engine const& engine = lane.engine;
-  return {lane.load(engine.earlier_poses, body), lane.load(engine.poses, body),
-          lane.load(engine.headings, body)};
+YOKE_INLINE NearbyGround ground_along(Lane const& lane, Hull const& hull, Sweep const& sweep) {
+  return {lane, bounds_of(hull, sweep.first).joined(bounds_of(hull, sweep.last))};
 }
 
 // Returns the time of the body's first impact, or 1.
 template <class Lane>
 YOKE_INLINE float first_impact(Lane const& lane, int body) {
-  Hull const& hull = lane.episode.hulls[body];
-  Sweep const sweep = sweep_of(lane, body);
+  Hull const& hull = lane.hull(body);
+  Sweep const sweep(lane, body);
   float time = 1;
-  Bounds const bounds = bounds_of(hull, sweep.first).joined(bounds_of(hull, sweep.last));
-  for (NearbyGround ground(lane.terrain(), bounds); ground.next();)
+  auto ground = ground_along(lane, hull, sweep);
+  while (ground.next(hull, sweep.last, impact_distance(hull)))
     time = time_of_impact(hull, sweep, ground.slab(), time);
   return time;
+}
+
+// Notes the bodies that are near the ground, and returns those that may have hit it.
+template <class Lane>
+YOKE_INLINE std::uint64_t survey_ground(Lane const& lane) {
+  std::uint64_t near = 0;
+  std::uint64_t suspects = 0;
+  for (int body = 0; body < lane.engine.model.bodies.size; ++body) {
+    Hull const& hull = lane.hull(body);
+    Sweep const sweep(lane, body);
+    auto ground = ground_along(lane, hull, sweep);
+    suspects = with_bit(suspects, body, ground.next(hull, sweep.last, impact_distance(hull)));
+    near = with_bit(near, body, ground.is_near);
+  }
+  lane.episode.near = near;
+  return suspects;
 }
 
 template <class View>
@@ -134,39 +155,38 @@ YOKE_INLINE void meet_ground(Lane const& lane, int body) {
     rows.update([&](auto& row) { relax(lane, row, 1); });
 }
 
-// Redoes the step of each body that has hit the ground.
+// Redoes the step of each of the suspects that has hit the ground. It is one flat loop, so that a
+// GPU's lanes handle their impacts together, whichever bodies have them.
 template <class Lane>
-YOKE_INLINE void resolve_impacts(Lane const& lane) {
+YOKE_INLINE void resolve_impacts(Lane const& lane, std::uint64_t suspects) {
   constexpr int most_impacts = 8;  // After so many in a step, a body stays where it is.
   Engine const& engine = lane.engine;
-  int const bodies = engine.model.bodies.size;
-  int impacts = 0;
-  float seconds = engine.model.step_seconds;
-  // The search is a loop of its own, so that a GPU's lanes handle their impacts together.
-  for (int body = 0;;) {
-    float time = 1;
-    for (; body < bodies && (time = first_impact(lane, body)) == 1; ++body) {
-      impacts = 0;
+  int body = 0;
+  int impacts = 0;  // Of that body, while it may have more.
+  float seconds = 0;
+  while (impacts > 0 || suspects != 0) {
+    if (impacts == 0) {
+      body = take_highest(suspects);
       seconds = engine.model.step_seconds;
     }
-    if (body == bodies) return;
-    Motion<float> const unhindered = lane.load(engine.poses, body);
-    set_pose(lane, body, sweep_of(lane, body).at(time));
-    bool const touches = collide_with_ground(lane, body) > 0;
-    Motion<float> pose = unhindered;
-    if (touches) {
+    float const time = first_impact(lane, body);
+    int const earlier_impacts = impacts;
+    impacts = 0;
+    if (time == 1) continue;
+    Motion<float> pose = lane.load(engine.poses, body);
+    set_pose(lane, body, Sweep(lane, body).at(time));
+    if (collide_with_ground(lane, body) > 0) {
       meet_ground(lane, body);
-      seconds = ++impacts < most_impacts ? (1 - time) * seconds : 0;
+      impacts = (earlier_impacts + 1) % most_impacts;
+      seconds = impacts > 0 ? (1 - time) * seconds : 0;
       Motion<float> const velocity = within_speed_limit(lane.load(engine.velocities, body), seconds);
+      pose = lane.load(engine.poses, body);
       lane.store(engine.velocities, body, velocity);
-      lane.store(engine.earlier_poses, body, lane.load(engine.poses, body));
-      pose = advanced(lane.load(engine.poses, body), seconds, velocity);
+      lane.store(engine.earlier_poses, body, pose);
+      lane.store(engine.earlier_headings, body, lane.load(engine.headings, body));
+      pose = advanced(pose, seconds, velocity);
     }
     set_pose(lane, body, pose);
-    if (touches && impacts < most_impacts) continue;
-    ++body;
-    impacts = 0;
-    seconds = engine.model.step_seconds;
   }
 }
 

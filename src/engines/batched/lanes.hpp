@@ -16,10 +16,9 @@ struct Strided {
 };
 
 // The part of an episode's state that is not in tables.
-template <int stride>
 struct Episode {
-  model::EpisodeState<Strided<stride>> state;
-  Hull const* hulls;
+  model::EpisodeState state;
+  std::uint64_t near, touching;  // A bit for each body that may touch the ground, and that does.
   int blocks;
   int pair_rows;
   float friction_factor;
@@ -68,6 +67,10 @@ struct Lane {
     return reinterpret_cast<T*>(own_bytes + place.offset);
   }
 
+  [[nodiscard]] YOKE_INLINE Hull const& hull(int body) const {
+    return (engine.body_genes > 0 ? array(engine.grown_hulls) : engine.hulls.data)[body];
+  }
+
   [[nodiscard]] YOKE_INLINE model::Terrain terrain() const {
     return {engine.model.terrain, array(engine.heights), {array(engine.blocks), episode.blocks}};
   }
@@ -87,7 +90,7 @@ struct Lane {
   }
 
   Engine const& engine;
-  Episode<stride>& episode;
+  Episode& episode;
   float* hot_words;
   float* cold_words;
   char* own_bytes;
@@ -146,17 +149,17 @@ class Rows {
  public:
   YOKE_INLINE Rows(View const& view, Table<Record> table, int count)
       : view_(view), table_(table), count_(count) {
+    // Each gets a value, or its registers would stay taken from one step to the next.
     YOKE_UNROLLED
-    for (int i = 0; i < held; ++i) {
-      if (i < count_) rows_[i] = view_.load(table_, i);
-    }
+    for (int i = 0; i != held; ++i) rows_[i] = i < count_ ? view_.load(table_, i) : Row();
   }
 
   template <class Use>
   YOKE_INLINE void read(Use const& use) const {
     YOKE_UNROLLED
-    for (int i = 0; i < held; ++i) {
-      if (i < count_) use(rows_[i]);
+    for (int i = 0; i != held; ++i) {
+      if (i >= count_) return;
+      use(rows_[i]);
     }
     YOKE_ROLLED
     for (int i = held; i < count_; ++i) use(view_.load(table_, i));
@@ -166,8 +169,9 @@ class Rows {
   template <class Change>
   YOKE_INLINE void update(Change const& change) {
     YOKE_UNROLLED
-    for (int i = 0; i < held; ++i) {
-      if (i < count_) change(rows_[i]);
+    for (int i = 0; i != held; ++i) {
+      if (i >= count_) return;
+      change(rows_[i]);
     }
     YOKE_ROLLED
     for (int i = held; i < count_; ++i) {
@@ -179,9 +183,11 @@ class Rows {
 
   // Brings the table's impulses up to date.
   YOKE_INLINE void flush() const {
-    YOKE_UNROLLED
-    for (int i = 0; i < held; ++i) {
-      if (i < count_) view_.store(table_, i, rows_[i].impulse);
+    if constexpr (held > 0) {
+      YOKE_UNROLLED
+      for (int i = 0; i < held; ++i) {
+        if (i < count_) view_.store(table_, i, rows_[i].impulse);
+      }
     }
   }
 

@@ -6,9 +6,13 @@
 // One step of the physics, by semi-implicit Euler.
 namespace yoke::engines::batched {
 
+#ifndef HH
+#define HH 4
+#define HC 4
+#endif
 // So many rows fill a GPU thread's registers.
-constexpr int held_hinges = 4;
-constexpr int held_contacts = 4;
+constexpr int held_hinges = HH;
+constexpr int held_contacts = HC;
 
 // Calls work(lane, rows) with the contacts between each lane's bodies.
 template <class View, class Work>
@@ -83,11 +87,13 @@ YOKE_INLINE void integrate(View const& view) {
   float const seconds = engine.model.step_seconds;
   for (int body = 0; body < engine.model.bodies.size; ++body) {
     Motion<Real> const pose = view.load(engine.poses, body);
+    Vec<Real> const heading = view.load(engine.headings, body);
     Motion<Real> const wanted = view.load(engine.velocities, body);
     Motion<Real> const velocity = within_speed_limit(wanted, seconds);
     Real const squared = mad(wanted.angular, wanted.angular, dot(wanted.linear, wanted.linear));
     view.store(engine.velocities, body, velocity);
     view.store(engine.earlier_poses, body, pose);
+    view.store(engine.earlier_headings, body, heading);
     Real const time =
         squared < runaway_speed * runaway_speed ? splat<Real>(seconds) : splat<Real>(NAN);
     set_pose(view, body, advanced(pose, time, velocity));
@@ -121,15 +127,19 @@ YOKE_INLINE Lanes correct_poses(View const& view, Contacts const& ground, Hinges
   return unsolved && open;
 }
 
-// Most steps need one or two iterations. A creature that is jammed may take them all.
+// A creature may start with its joints apart, and the pose that it then takes needs every iteration.
+constexpr int opening_steps = 4;
+
+// Most steps need one or two iterations. What is left of a jam waits for the next step.
 template <class View>
 YOKE_INLINE void solve_poses(View const& view) {
   constexpr int round = 4;  // Iterations for which the contacts count as linear.
   Engine const& engine = view.engine;
   auto const hinges = rows_of<held_hinges>(view, engine.links, engine.hinges);
   auto unsolved = view.live();
+  int const most = engine.model.world.position_iterations;
   YOKE_ROLLED
-  for (int left = engine.model.world.position_iterations; left > 0 && any(unsolved);) {
+  for (int left = most; left > 0 && any(unsolved);) {
     auto const ground =
         rows_of<held_contacts>(view, engine.ground.rows, write_contact_rows<Solving::poses>(view));
     YOKE_ROLLED
@@ -137,8 +147,10 @@ YOKE_INLINE void solve_poses(View const& view) {
       unsolved = correct_poses(view, ground, hinges, unsolved);
     for (int body = 0; body < engine.model.bodies.size; ++body)
       set_pose(view, body, view.load(engine.poses, body));
-    if (engine.model.world.position_iterations - left >= engine.settling_iterations) // KNOB
-      unsolved = view.where(unsolved, [](auto const& lane) { return lane.episode.state.steps < 3; }); // KNOB
+    if (most - left >= engine.settling_iterations) {
+      unsolved = view.where(unsolved,
+                            [](auto const& lane) { return lane.episode.state.steps < opening_steps; });
+    }
   }
 }
 
@@ -153,20 +165,35 @@ YOKE_INLINE bool is_sound(Lane const& lane) {
   return std::isfinite(sum);
 }
 
+// Each phase of the step is passed to run(), which is to call it.
+template <class View, class Run>
+YOKE_INLINE void step_physics(View const& view, Run const& run) {
+  Engine const& engine = view.engine;
+  run([&]() YOKE_INLINED {
+    view.each([&](auto const& lane) YOKE_INLINED {
+      for (auto left = lane.episode.near | lane.episode.touching; left != 0;)
+        collide_with_ground(lane, take_highest(left));
+      if (engine.has_pairs) collide_bodies(lane);
+    });
+  });
+  run([&]() YOKE_INLINED { solve_velocities(view); });
+  run([&]() YOKE_INLINED {
+    integrate(view);
+    solve_poses(view);
+  });
+  run([&]() YOKE_INLINED {
+    view.each([&](auto const& lane) YOKE_INLINED {
+      if (!is_sound(lane)) lane.episode.is_broken = true;
+      if (lane.episode.is_broken) return;
+      std::uint64_t const suspects = survey_ground(lane);
+      if (engine.model.world.continuous) resolve_impacts(lane, suspects);
+    });
+  });
+}
+
 template <class View>
 YOKE_INLINE void step_physics(View const& view) {
-  Engine const& engine = view.engine;
-  view.each([&](auto const& lane) {
-    for (int body = 0; body < engine.model.bodies.size; ++body) collide_with_ground(lane, body);
-    if (engine.has_pairs) collide_bodies(lane);
-  });
-  solve_velocities(view);
-  integrate(view);
-  solve_poses(view);
-  view.each([&](auto const& lane) {
-    if (!is_sound(lane)) lane.episode.is_broken = true;
-    if (engine.model.world.continuous && !lane.episode.is_broken) resolve_impacts(lane);
-  });
+  step_physics(view, [](auto const& phase) { phase(); });
 }
 
 }  // namespace yoke::engines::batched

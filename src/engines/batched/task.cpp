@@ -23,7 +23,7 @@ class SingleEpisode final : public physics::Episode {
   }
 
   void observe(float* observation) const override {
-    std::copy_n(episode_.state.observation.first, engine_.model.rays.size, observation);
+    std::copy_n(lane_.floats(engine_.observation).first, engine_.model.rays.size, observation);
   }
 
   [[nodiscard]] physics::Scenery scenery() const override {
@@ -49,7 +49,8 @@ class SingleEpisode final : public physics::Episode {
     steps = state.steps;
     ending = state.ending;
     end_condition = state.end_condition;
-    if (!state.training) reward_terms.assign(state.terms, state.terms + engine_.model.terms);
+    double const* const terms = lane_.array(engine_.terms);
+    if (!state.training) reward_terms.assign(terms, terms + engine_.model.terms);
   }
 
   std::shared_ptr<Blueprint const> blueprint_;
@@ -58,7 +59,7 @@ class SingleEpisode final : public physics::Episode {
   std::vector<float> hot_ = std::vector<float>(footprint_.hot_words);
   std::vector<float> cold_ = std::vector<float>(footprint_.cold_words);
   std::vector<char> own_ = std::vector<char>(footprint_.own_bytes);
-  batched::Episode<1> episode_ = {};
+  batched::Episode episode_ = {};
   Lane<1> lane_ = {engine_, episode_, hot_.data(), cold_.data(), own_.data()};
 };
 

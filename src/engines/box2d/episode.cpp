@@ -13,7 +13,7 @@ Box2dEpisode::Box2dEpisode(std::shared_ptr<model::ModelArrays const> arrays, Ran
       efforts_(model_.motors),
       observation_(model_.rays.size),
       terms_(mode == physics::Mode::training ? 0 : model_.terms + model_.rewards.size),
-      state_{mode == physics::Mode::training, efforts_.data(), observation_.data(), terms_.data()},
+      state_{mode == physics::Mode::training},
       random_(id),
       terrain_(model_.terrain, random_),
       edges_(model_.terrain.points - 1),
