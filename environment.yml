@@ -6,6 +6,7 @@ dependencies:
   - gxx=14
   - cmake
   - ninja
+  - patch
   - cli11
   - fmt
   - hdf5

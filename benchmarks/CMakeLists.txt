@@ -9,7 +9,7 @@ target_link_libraries(yoke_kernel_benchmarks PRIVATE yoke_collision yoke_hough_k
   yoke_search yoke_transfer benchmark::benchmark Kokkos::kokkoskernels)
 
 add_executable(yoke_benchmarks main.cpp $<TARGET_OBJECTS:yoke_kernel_benchmarks>
-  neural/sparse.cpp workloads/life/steps.cpp workloads/solve/iterations.cpp
-  workloads/solve/streaming.cpp workloads/tasep/hops.cpp)
+  neural/sparse.cpp workloads/evolve/batched.cpp workloads/life/steps.cpp
+  workloads/solve/iterations.cpp workloads/solve/streaming.cpp workloads/tasep/hops.cpp)
 target_link_libraries(yoke_benchmarks PRIVATE yoke_evolve yoke_hough yoke_life yoke_process
   yoke_solve yoke_sparse yoke_tasep benchmark::benchmark)

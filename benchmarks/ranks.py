@@ -9,6 +9,7 @@ from decks import CHEAP_SOLVER, summary
 
 REPETITIONS = 3
 WALKERS = ["walker.toml", "controller.hidden=32", "evolve.target=1000", "task.steps=500"]
+WALKERS += ["task.engine=box2d", "evolve.validate_every=10", "evolve.validation_episodes=32"]
 WALKERS += [*CHEAP_SOLVER, "es.sigma=0.1", "es.step=0.05", "es.fraction=0.5"]
 
 

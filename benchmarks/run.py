@@ -22,6 +22,7 @@ from peers.catalogue import PEERS, Peer
 
 ROOT = Path(__file__).resolve().parents[1]
 FAMILIES = {
+    "batched": "batched_",
     "evolve": "(round_trip|physics_alone|generation|route)/",
     "hough": "hough_",
     "life": "life_",
@@ -31,6 +32,7 @@ FAMILIES = {
 }
 # Of an OpenMP build, for the peers that use one core.
 ON_ONE_THREAD = {
+    "batched": "batched_walkers/episodes:256",
     "evolve": "generation/gymnasium|physics_alone/walking/hidden:256/slots_per_thread:8",
     "hough": "hough_lines/speckled",
     "life": "life_pairs<double>",

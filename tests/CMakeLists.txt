@@ -7,8 +7,8 @@ target_link_libraries(yoke_test_interface INTERFACE GTest::gmock)
 
 # Apart, because under CUDA these files go through nvcc.
 add_library(yoke_kernel_tests OBJECT collision/grid_test.cpp core/same_bits_test.cpp
-  evolution/evaluator_test.cpp model/rules_test.cpp neural/brains_test.cpp neural/slots_test.cpp
-  neural/sparse/spmv_test.cpp search/archive_test.cpp search/cma_test.cpp search/es_test.cpp
+  evolution/evaluator_test.cpp evolution/fused_test.cpp model/rules_test.cpp neural/brains_test.cpp
+  neural/slots_test.cpp neural/sparse/spmv_test.cpp search/archive_test.cpp search/cma_test.cpp search/es_test.cpp
   search/ga_test.cpp search/rank_test.cpp transfer/ring_test.cpp
   workloads/hough/lines_test.cpp workloads/hough/shapes_test.cpp)
 target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_brains yoke_collision
@@ -17,7 +17,8 @@ target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_brains 
 add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   core/math_test.cpp core/random_test.cpp io/checkpoint_test.cpp io/deck_test.cpp
   io/frame_store_test.cpp io/image_test.cpp io/logs_test.cpp
-  engines/creature_test.cpp engines/walker_test.cpp
+  engines/batched_test.cpp engines/creature_test.cpp engines/physics_test.cpp
+  engines/walker_test.cpp
   evolution/evolution_test.cpp evolution/score_test.cpp evolution/stats_test.cpp
   model/terrain_test.cpp neural/drive_test.cpp neural/policy_test.cpp neural/sparse/network_test.cpp
   run/ranks_test.cpp transfer/host_memory_test.cpp transfer/occupancy_test.cpp
@@ -54,8 +55,8 @@ endforeach()
 if(MPI_C_FOUND)
   list(APPEND environment YOKE_MPIRUN=${MPIEXEC_EXECUTABLE})
 endif()
-set(suites abuse cards cluster commands creatures digests external failures figures folder
-  folder_sequences headline hough hough_pictures layers learning life limits live logs names network
+set(suites abuse batched cards cluster commands creatures digests external failures figures
+  folder folder_sequences headline hough hough_pictures layers learning life limits live logs names network
   probe ranks recorded regions released report same_bits searches solve solve_answers tables tasep
   toolchains)
 if(NOT YOKE_CHECKED)

@@ -57,6 +57,7 @@ def residuals(found: Any) -> Answers:
 
 PEERS = [
     Peer("torch", "evolve", "cuda", "torch", "torch_round_trip.measure"),
+    Peer("jax2d", "batched", "cuda", "jax2d", "jax_walkers.measure"),
     Peer("walkers", "evolve", "openmp", "gymnasium Box2D", "walkers.gymnasium_rate"),
     Peer("walkers", "evolve", "openmp", "envpool", "walkers.envpool_rate"),
     Peer("opencv", "hough", "openmp", "cv2", "opencv_lines.measure", lines),

@@ -9,8 +9,9 @@ namespace yoke {
 
 #ifdef KOKKOS_ENABLE_CUDA
 template <int most_warps, class Functor>
-__global__ __launch_bounds__(most_warps* warp_size, 1) void warp_kernel(
-    __grid_constant__ Functor const functor, int scratch_bytes) {
+__global__ __launch_bounds__(most_warps* warp_size,
+                             1) void warp_kernel(__grid_constant__ Functor const functor,
+                                                 int scratch_bytes) {
   extern __shared__ __align__(16) char team_scratch[];
   functor(static_cast<int>(blockIdx.x * blockDim.y + threadIdx.y), static_cast<int>(threadIdx.x),
           team_scratch + threadIdx.y * scratch_bytes);

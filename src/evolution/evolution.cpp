@@ -228,7 +228,8 @@ void Evolution::advance() {
   auto const outcomes = state.evaluate(state.search->ask(), state.stats, trials, state.timing);
   if (validates) pending->own_fitness = Score(outcomes.data(), validated).mean;
   bool const reports = pending && state.verdict_is_due(generations());
-  auto const judged = reports ? state.await(pending->verdict, state.timing) : std::vector<Outcome>();
+  auto const judged =
+      reports ? state.await(pending->verdict, state.timing) : std::vector<Outcome>();
 
   Region const region("yoke::evolve::search");
   Stopwatch const clock;
@@ -319,9 +320,9 @@ RunResult Evolution::finish() const {
     return result.best_fitness = fitness;
   };
   Validation last = state.start_validation(state.candidate(), generations());
-  last.own_fitness =
-      Score(counted(state.evaluate(state.search->ask(), state.stats, state.validation(), result.timing)))
-          .mean;
+  last.own_fitness = Score(counted(state.evaluate(state.search->ask(), state.stats,
+                                                  state.validation(), result.timing)))
+                         .mean;
   if (state.pending) conclude(*state.pending);
   double const fitness = conclude(last);
   std::size_t const columns = history().columns.size();
@@ -365,7 +366,10 @@ Snapshot Evolution::snapshot() const {
           to_host(state.exec, state.search->scalars()),
           state.stats,
           state.champion.stats,
-          state.champion.genome, pending.candidate.genome, pending.candidate.stats, pending.own_fitness};
+          state.champion.genome,
+          pending.candidate.genome,
+          pending.candidate.stats,
+          pending.own_fitness};
 }
 
 void Evolution::restore(Snapshot const& snapshot) {
@@ -377,7 +381,8 @@ void Evolution::restore(Snapshot const& snapshot) {
   bool const has_candidate = !snapshot.candidate.empty();
   if (!fits(snapshot.stats) || !fits(snapshot.champion_stats) ||
       snapshot.champion.size() != state.champion.genome.size() ||
-      (has_candidate && (!fits(snapshot.candidate_stats) || snapshot.candidate.size() != snapshot.champion.size())))
+      (has_candidate &&
+       (!fits(snapshot.candidate_stats) || snapshot.candidate.size() != snapshot.champion.size())))
     throw std::length_error("the snapshot is of another task or controller");
   DeviceMatrix<float> const rows = state.search->state();
   for (std::size_t i = 0; i < rows.extent(0); ++i)

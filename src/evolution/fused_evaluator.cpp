@@ -82,8 +82,9 @@ class FusedRunner {
     rollout.sums = room_in(exec_, device_values_, "yoke::evolution::sums", values_size_);
     rollout.reward_terms = rollout.sums + sums_size_;
     rollout.packing = rollout.packing_for(count, slots_);
-    rollout.memory = room_in(exec_, memory_, "yoke::evolution::episodes",
-                             rollout.packing.packs * static_cast<std::size_t>(rollout.pack_bytes()));
+    rollout.memory =
+        room_in(exec_, memory_, "yoke::evolution::episodes",
+                rollout.packing.packs * static_cast<std::size_t>(rollout.pack_bytes()));
     rollout.counters = counters_.data();
   }
 
@@ -114,7 +115,8 @@ class FusedRunner {
 
   std::vector<Outcome> outcomes_of(FusedRollout const& rollout) {
     int const count = rollout.trials.size;
-    FusedOutcome const* const played = room_in(exec_, outcomes_, "yoke::evolution::outcomes", count);
+    FusedOutcome const* const played =
+        room_in(exec_, outcomes_, "yoke::evolution::outcomes", count);
     double const* const values = room_in(exec_, values_, "yoke::evolution::sums", values_size_);
     copy_start(outcomes_, device_outcomes_, count);
     copy_start(values_, device_values_, values_size_);
@@ -126,10 +128,10 @@ class FusedRunner {
     std::vector<Outcome> outcomes;
     outcomes.reserve(count);
     for (int i = 0; i < count; ++i) {
-      outcomes.push_back({played[i].reward, played[i].steps, played[i].ending, played[i].end_condition,
-                          row_of(values + sums_size_, trials_(i).terms_row, engine_.model.terms),
-                          row_of(values, trials_(i).sums_row, 2 * rollout.shape.inputs),
-                          played[i].fingerprint});
+      outcomes.push_back(
+          {played[i].reward, played[i].steps, played[i].ending, played[i].end_condition,
+           row_of(values + sums_size_, trials_(i).terms_row, engine_.model.terms),
+           row_of(values, trials_(i).sums_row, 2 * rollout.shape.inputs), played[i].fingerprint});
     }
     return outcomes;
   }

@@ -40,7 +40,8 @@ struct LanePlayer {
                   genome() + shape.genes());
     for (int i = 0; i < shape.hidden; ++i) lane.store(rollout.features, shape.inputs + i, 0.0F);
     for (int i = 0; i < shape.states() - shape.hidden; ++i) lane.store(rollout.cells, i, 0.0F);
-    for (int i = 0; i < slot.delay * shape.outputs; ++i) lane.store(rollout.delayed_actions, i, 0.0F);
+    for (int i = 0; i < slot.delay * shape.outputs; ++i)
+      lane.store(rollout.delayed_actions, i, 0.0F);
     for (int i = 0; i < shape.inputs; ++i) lane.store(rollout.running_sums, i, ObservationSums());
   }
 
@@ -125,7 +126,8 @@ struct LanePlayer {
     }
     int const terms = rollout.engine.model.terms;
     for (int i = 0; trial.terms_row != FusedTrial::unwanted && i < terms; ++i)
-      rollout.reward_terms[Index{terms} * trial.terms_row + i] = lane.array(rollout.engine.terms)[i];
+      rollout.reward_terms[Index{terms} * trial.terms_row + i] =
+          lane.array(rollout.engine.terms)[i];
     Kokkos::atomic_add(&rollout.counters[1], 1);
     slot.trial = slot.idle;
   }

@@ -41,7 +41,8 @@ struct PackMemory {
     return *reinterpret_cast<Slot*>(own + lane * lane_bytes);
   }
 
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION Player player(int lane, Slot& state, float* hot_words) const {
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Player player(int lane, Slot& state,
+                                                     float* hot_words) const {
     return {rollout,
             state,
             {rollout.engine, state.episode, hot_words + lane, cold + lane,
@@ -73,9 +74,14 @@ KOKKOS_FORCEINLINE_FUNCTION void play_lane(FusedRollout const& rollout, int pack
   int bit = 0;
   auto const run = [&](auto const& phase) YOKE_INLINED {
     if (slot.is_live()) phase();
-    if (rollout.barriers >> bit++ & 1) any_in_team(true); else any_in_warp(true);
+    if (rollout.barriers >> bit++ & 1)
+      any_in_team(true);
+    else
+      any_in_warp(true);
   };
-  for (int step = 0; step < steps && (rollout.barriers ? any_in_team(slot.trial != Slot::retired) : any_in_warp(slot.trial != Slot::retired)); ++step) {
+  for (int step = 0; step < steps && (rollout.barriers ? any_in_team(slot.trial != Slot::retired)
+                                                       : any_in_warp(slot.trial != Slot::retired));
+       ++step) {
     bit = 0;
     if (step % rollout.refill == 0 && slot.trial == Slot::idle)
       player.take_trial(is_first && step == 0 ? pack * rollout.packing.lanes + lane : -1);
@@ -100,7 +106,8 @@ void play_vector(FusedRollout const& rollout, int pack, bool is_first, int steps
     for (int i = 0; i < width; ++i) {
       Slot& slot = players[i].slot;
       if (begins) slot.trial = i < rollout.packing.lanes ? Slot::idle : Slot::retired;
-      if (slot.trial == Slot::idle) players[i].take_trial(begins ? pack * rollout.packing.lanes + i : -1);
+      if (slot.trial == Slot::idle)
+        players[i].take_trial(begins ? pack * rollout.packing.lanes + i : -1);
       if (slot.is_live()) players[i].control();
       view.live_lanes[i] = slot.is_live() ? -1 : 0;
     }
@@ -144,7 +151,8 @@ FusedRollout::FusedRollout(Blueprint const& blueprint, neural::Shape const& cont
       footprint(blueprint.footprint),
       shape(controller),
       randomization(ranges) {
-  barriers = getenv("BAR") ? atoi(getenv("BAR")) : 31; refill = getenv("RF") ? atoi(getenv("RF")) : device_is_host ? 1 : 64; // KNOB
+  barriers = getenv("BAR") ? atoi(getenv("BAR")) : 31;
+  refill = getenv("RF") ? atoi(getenv("RF")) : device_is_host ? 1 : 64;  // KNOB
   footprint.place(features, shape.features());
   footprint.place(cells, shape.states() - shape.hidden);
   footprint.place(terms, 2 * shape.columns());
@@ -161,7 +169,7 @@ Packing FusedRollout::packing_for(int trial_count, int slots) const {
   constexpr double most_bytes = 2e9;
   int const widest = device_is_host && !engine.model.world.lockstep ? 1 : width;
   int const wanted = std::min(trial_count, slots);
-  int const ppm = getenv("WPM") ? atoi(getenv("WPM")) : packs_per_multiprocessor; // KNOB
+  int const ppm = getenv("WPM") ? atoi(getenv("WPM")) : packs_per_multiprocessor;  // KNOB
   int const affordable = std::max(static_cast<int>(most_bytes / pack_bytes()), 1);
   int const teams = std::min({wanted, transfer::multiprocessors(), affordable});
   int const per_team = math::divide_up(wanted, teams);
@@ -171,15 +179,16 @@ Packing FusedRollout::packing_for(int trial_count, int slots) const {
 
 void play_fused(Exec const& exec, FusedRollout const& rollout, bool is_first, int steps) {
   if constexpr (!device_is_host) {
-    auto const bytes = static_cast<int>(width * (rollout.footprint.hot_words * sizeof(float) + sizeof(Slot)));
+    auto const bytes =
+        static_cast<int>(width * (rollout.footprint.hot_words * sizeof(float) + sizeof(Slot)));
     // Half of the multiprocessor's memory is left for its cache.
     int const packs = rollout.packing.packs / rollout.packing.teams;
     if (packs * bytes <= transfer::multiprocessor_limits().scratch_bytes * 3 / 5)
       return launch<!device_is_host>(exec, rollout, is_first, steps, bytes);
   }
-#ifndef ONLY // KNOB
+#ifndef ONLY  // KNOB
   launch<false>(exec, rollout, is_first, steps, 0);
-#endif // KNOB
+#endif  // KNOB
 }
 
 }  // namespace yoke::evolution

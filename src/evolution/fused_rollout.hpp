@@ -67,9 +67,9 @@ struct FusedRollout {
   double* sums = nullptr;            // (row, 2 * observation)
   double* reward_terms = nullptr;    // (row, term)
 
-  int barriers, refill; // KNOB
+  int barriers, refill;  // KNOB
   Packing packing = {};
-  char* memory = nullptr;  // (pack, pack_bytes())
+  char* memory = nullptr;   // (pack, pack_bytes())
   int* counters = nullptr;  // Trials that were drawn after the first ones, and trials that ended.
 };
 

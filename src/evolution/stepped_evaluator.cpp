@@ -45,13 +45,15 @@ Matching match(std::vector<neural::Policy> const& policies, TaskSpec const& task
 // Plays trials on a team of host threads of its own, until they end or it is dropped.
 class BackgroundPlay {
  public:
-  BackgroundPlay(SteppedEvaluator evaluator, Genomes const& genomes, std::vector<Trial> const& trials)
-      : outcomes_(std::async(std::launch::async, [evaluator, genomes, trials, stop = stop_]() mutable {
-          static std::mutex one_team;  // Several seeds may each have a validation under way.
-          std::lock_guard const turn(one_team);
-          StopScope const scope(stop);
-          return evaluator.evaluate(genomes, trials);
-        })) {}
+  BackgroundPlay(SteppedEvaluator evaluator, Genomes const& genomes,
+                 std::vector<Trial> const& trials)
+      : outcomes_(
+            std::async(std::launch::async, [evaluator, genomes, trials, stop = stop_]() mutable {
+              static std::mutex one_team;  // Several seeds may each have a validation under way.
+              std::lock_guard const turn(one_team);
+              StopScope const scope(stop);
+              return evaluator.evaluate(genomes, trials);
+            })) {}
 
   ~BackgroundPlay() { stop_.request(); }
   BackgroundPlay(BackgroundPlay const&) = delete;
@@ -75,8 +77,8 @@ neural::Policy Genomes::policy(int genome) const {
   if (genome < 0 || genome >= rows) throw std::out_of_range("there is no genome of that number");
   neural::Policy copy = policies.at(0);
   std::size_t const genes = copy.shape.genes() + copy.body.size();
-  return with_genes(
-      copy, to_host(Exec(), DeviceVector<float const>(device_rows + Index{genome} * stride, genes)));
+  return with_genes(copy, to_host(Exec(), DeviceVector<float const>(
+                                              device_rows + Index{genome} * stride, genes)));
 }
 
 std::vector<Trial> Evaluator::judging_trials(std::uint64_t seed, Purpose purpose, int asked,

@@ -212,7 +212,8 @@ void declare(io::Deck& deck, WorldSettings& settings) {
             "Of Box2D's solver.");
   deck.bind("task.continuous", settings.continuous, "Find collisions between steps.");
   deck.bind("task.lockstep", settings.lockstep,
-            "The batched engine uses the vector lanes of a core. Changes no result.", io::OnResume::free);
+            "The batched engine uses the vector lanes of a core. Changes no result.",
+            io::OnResume::free);
   deck.bind("task.training_fall_penalty", settings.training_fall_penalty, {0, million},
             "The cost of a fall in training; by default 0 in a race, and else task.fall_penalty.");
   deck.bind("task.stall_steps", settings.stall_steps, {0, million},

@@ -103,7 +103,8 @@ void annotate(Panel& panel, Creature const& creature) {
     name(creature.bodies[i].pose.position, creature.names.bodies[i]);
   for (std::size_t i = 0; i < creature.joints.size(); ++i) {
     Joint const& joint = creature.joints[i];
-    panel.dot(parts_of(creature).pivot_of(static_cast<int>(i)), joint.has_motor() ? "#d55e00" : "white");
+    panel.dot(parts_of(creature).pivot_of(static_cast<int>(i)),
+              joint.has_motor() ? "#d55e00" : "white");
     name(parts_of(creature).pivot_of(static_cast<int>(i)), creature.names.joints[i]);
   }
   for (auto const& [place, text] : labels) panel.label(place, text);

@@ -93,8 +93,8 @@ struct LaneNetwork {
     for (int unit = 0; unit < shape.hidden; ++unit) {
       float& output = features[shape.inputs + unit];
       float kept = cell == Cell::lstm ? memory[unit] : 0;
-      output = next_output<cell>(terms + unit, terms + (shape.columns() + unit), shape.hidden, output,
-                                 kept);
+      output = next_output<cell>(terms + unit, terms + (shape.columns() + unit), shape.hidden,
+                                 output, kept);
       if (cell == Cell::lstm) memory[unit] = kept;
     }
   }

@@ -21,8 +21,8 @@ class DistributedEvaluator final : public Evaluator {
  public:
   DistributedEvaluator(std::shared_ptr<Evaluator> local, Ranks ranks)
       : Evaluator(local->task), local_(std::move(local)), ranks_(std::move(ranks)) {
- if (local_->oracle) oracle = distributed(local_->oracle, ranks_);
-}
+    if (local_->oracle) oracle = distributed(local_->oracle, ranks_);
+  }
 
   [[nodiscard]] int episodes(Purpose purpose, int asked) const override {
     return local_->episodes(purpose, asked);

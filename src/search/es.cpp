@@ -37,24 +37,25 @@ void score_pairs(Exec const& exec, DeviceVector<double const> const& fitness,
       KOKKOS_LAMBDA(Index pair) { score(pair) = fmax(fitness(2 * pair), fitness(2 * pair + 1)); });
 }
 
-// Weighs the genome difference of each of the best pairs. One thread keeps the sums in fixed order.
+// Weighs the genome difference of each of the best pairs, whose fitnesses it gathers in `best`.
 void weigh_pairs(Exec const& exec, DeviceVector<double const> const& fitness,
-                 DeviceVector<int const> const& order, DeviceVector<float> const& weight,
-                 double gain) {
+                 DeviceVector<int const> const& order, DeviceVector<double> const& best,
+                 DeviceVector<float> const& weight, double gain) {
   int const used = weight.extent_int(0);
   Kokkos::parallel_for(
-      "yoke::search::weigh_pairs", Range(exec, 0, 1), KOKKOS_LAMBDA(Index) {
+      "yoke::search::weigh_pairs", Teams(exec, 1, team_threads(256)), KOKKOS_LAMBDA(Team const& team) {
+        for (int i = team.team_rank(); i < 2 * used; i += team.team_size())
+          best(i) = fitness(2 * order(i / 2) + i % 2);
+        team.team_barrier();
+        // Every thread makes the whole sums, which keeps their order fixed.
         double sum = 0;
-        for (int i = 0; i < 2 * used; ++i) sum += fitness(2 * order(i / 2) + i % 2);
+        for (int i = 0; i < 2 * used; ++i) sum += best(i);
         double const mean = sum / (2 * used);
         double squares = 0;
-        for (int i = 0; i < 2 * used; ++i) {
-          double const deviation = fitness(2 * order(i / 2) + i % 2) - mean;
-          squares += deviation * deviation;
-        }
+        for (int i = 0; i < 2 * used; ++i) squares += (best(i) - mean) * (best(i) - mean);
         double const spread = sqrt(squares / (2 * used));
-        for (int i = 0; i < used; ++i) {
-          double const lead = fitness(2 * order(i)) - fitness(2 * order(i) + 1);
+        for (int i = team.team_rank(); i < used; i += team.team_size()) {
+          double const lead = best(2 * i) - best(2 * i + 1);
           weight(i) = spread > 0 ? static_cast<float>(gain * lead / (used * spread)) : 0.0F;
         }
       });
@@ -68,7 +69,18 @@ void move_mean(Exec const& exec, DeviceMatrix<float> const& genomes,
       "yoke::search::move_mean", exec, 1, genomes.extent_int(1),
       KOKKOS_LAMBDA(int /*row*/, int first, int end) {
         float* const mean = &genomes(population, 0);
-        for (int i = 0; i < used; ++i) {
+        int i = 0;
+        // A GPU thread has one gene. It loads a group of pairs at once, and adds them in order.
+        constexpr int group = 16;
+        for (; end - first == 1 && i + group <= used; i += group) {
+          float apart[group];
+          for (int k = 0; k < group; ++k)
+            apart[k] = genomes(2 * order(i + k), first) - genomes(2 * order(i + k) + 1, first);
+          float sum = mean[first];
+          for (int k = 0; k < group; ++k) sum = fmaf(weight(i + k), apart[k], sum);
+          mean[first] = sum;
+        }
+        for (; i < used; ++i) {
           float const* const plus = &genomes(2 * order(i), 0);
           float const* const minus = &genomes(2 * order(i) + 1, 0);
           float const factor = weight(i);
@@ -90,7 +102,8 @@ class EvolutionStrategy final : public Search {
         genomes_(labelled(exec, "yoke::search::genomes"), population_ + 1, spread_.size()),
         score_(labelled(exec, "yoke::search::score"), population_ / 2),
         order_(labelled(exec, "yoke::search::order"), population_ / 2),
-        weight_(labelled(exec, "yoke::search::weight"), share(settings.fraction, population_ / 2)) {
+        weight_(labelled(exec, "yoke::search::weight"), share(settings.fraction, population_ / 2)),
+ best_(labelled(exec, "yoke::search::best"), 2 * weight_.size()) {
     fill_with_ancestor(exec, state(), problem);
     sample(0);
   }
@@ -103,7 +116,7 @@ class EvolutionStrategy final : public Search {
     score_pairs(exec_, fitness, score_);
     rank(exec_, score_, order_);
     // A pair differs by twice its noise. The noise is annealed, which anneals the step too.
-    weigh_pairs(exec_, fitness, order_, weight_, settings_.step / (2.0 * settings_.sigma));
+    weigh_pairs(exec_, fitness, order_, best_, weight_, settings_.step / (2.0 * settings_.sigma));
     move_mean(exec_, genomes_, order_, weight_);
     sample(generation);
   }
@@ -127,6 +140,7 @@ class EvolutionStrategy final : public Search {
   DeviceVector<double> score_;
   DeviceVector<int> order_;
   DeviceVector<float> weight_;
+  DeviceVector<double> best_;
 };
 
 }  // namespace

@@ -2,10 +2,9 @@
 #include <cmath>
 #include <random>
 
-#include "engines/randomized_task.hpp"
+#include "scenes.hpp"
 #include "support/files.hpp"
 #include "support/samples.hpp"
-#include "yoke/engines/box2d.hpp"
 
 namespace yoke::engines {
 namespace {
@@ -14,35 +13,10 @@ using namespace model;
 using namespace physics;
 using test::is_refused_with;
 
-std::shared_ptr<Task const> task_of(std::string const& text,
-                                    std::vector<std::string> const& changes = {}) {
-  io::Deck deck(text, "deck");
-  for (auto const& change : changes) deck.set(change);
-  Creature const creature = read_creature(deck);
-  auto task =
-      randomized(make_box2d_task(creature, read_world(deck, creature)), read_randomization(deck));
-  deck.refuse_unknown_keys();
-  return task;
-}
-
-// An episode of a task with one motor.
-struct Trial {
-  explicit Trial(std::shared_ptr<Task const> played, std::uint32_t item = 0,
-                 float const* genes = nullptr)
-      : task(std::move(played)),
-        episode(task->start_shaped({1, Purpose::test_episode, 0, item}, Mode::judging, genes)) {}
-
-  std::vector<float> after(int steps, float action) const {  // NOLINT(modernize-use-nodiscard)
-    Episode* const one = episode.get();
-    for (int i = 0; i < steps && one->ending == Ending::none; ++i) task->step(&one, &action, 1);
-    std::vector<float> observation(task->observations());
-    one->observe(observation.data());
-    return observation;
-  }
-
-  std::shared_ptr<Task const> task;
-  std::unique_ptr<Episode> episode;
-};
+using Creatures = InEachEngine;
+using Variation = InEachEngine;
+INSTANTIATE_TEST_SUITE_P(, Creatures, each_engine(), engine_name);
+INSTANTIATE_TEST_SUITE_P(, Variation, each_engine(), engine_name);
 
 // 2 kg on a level rail, with a motor of 3 N.
 char const* const sled = R"(
@@ -63,7 +37,7 @@ speed = {reads = "rail.speed"}
 progress = {reads = "sled.x", change = true}
 )";
 
-TEST(Creature, AMotorAcceleratesAsNewtonSays) {
+TEST_P(Creatures, AMotorAcceleratesAsNewtonSays) {
   EXPECT_NEAR(Trial(task_of(sled)).after(50, 1)[1], 1.5, 1e-4);
   EXPECT_NEAR(Trial(task_of(sled)).after(50, -0.5F)[1], -0.75, 1e-4);
   EXPECT_NEAR(Trial(task_of(sled, {"vary.mass=3"})).after(50, 1)[1], 0.5, 1e-4);
@@ -73,7 +47,7 @@ TEST(Creature, AMotorAcceleratesAsNewtonSays) {
   EXPECT_NEAR(Trial(task_of(sled, {"joint.rail.limits=[-1, 0.3]"})).after(100, 1)[0], 0.3, 0.01);
 }
 
-TEST(Creature, APendulumHasThePeriodOfARod) {
+TEST_P(Creatures, APendulumHasThePeriodOfARod) {
   auto const task = task_of(R"(
 task.step_seconds = 0.002
 task.steps = 10000
@@ -88,7 +62,7 @@ reward.none.reads = "one"
   EXPECT_NEAR(trial.episode->steps * 0.002 / 2.25, 2 * M_PI * std::sqrt(2.0 / 3 / 10), 0.005);
 }
 
-TEST(Creature, AWheelRollsWithoutSlippingUnlessThereIsNoFriction) {
+TEST_P(Creatures, AWheelRollsWithoutSlippingUnlessThereIsNoFriction) {
   std::vector<std::string> const car = {"terrain.kind=flat", "joint.front.strength=0",
                                         "joint.rear.speed=4", "joint.rear.control=speed"};
   auto const speed_with = [&](std::string const& friction) {
@@ -100,7 +74,7 @@ TEST(Creature, AWheelRollsWithoutSlippingUnlessThereIsNoFriction) {
   EXPECT_NEAR(speed_with("0"), 0, 0.03);
 }
 
-TEST(Creature, RewardsAndEndsAreThoseOfTheDeck) {
+TEST_P(Creatures, RewardsAndEndsAreThoseOfTheDeck) {
   Trial const arrives(task_of(
       sled, {"end.far.reads=sled.x", "end.far.above=1", "end.far.as=goal", "end.far.bonus=7",
              "reward.cost.reads=effort", "reward.cost.form=square", "reward.cost.weight=-2"}));
@@ -117,13 +91,13 @@ TEST(Creature, RewardsAndEndsAreThoseOfTheDeck) {
   EXPECT_NEAR(falls.episode->reward, -5, 1e-6);
 }
 
-TEST(Creature, ASlidesLimitsCountFromWhereItStarts) {
+TEST_P(Creatures, ASlidesLimitsCountFromWhereItStarts) {
   auto const task = task_of(sled, {"body.sled.position=[4, 3]", "joint.rail.limits=[-1, 0.3]"});
   EXPECT_NEAR(Trial(task).after(100, 1)[0], 4.3, 0.01);
   EXPECT_NEAR(Trial(task).after(100, -1)[0], 3, 0.01);
 }
 
-TEST(Creature, OnlyARaceIsShapedByDefault) {
+TEST_P(Creatures, OnlyARaceIsShapedByDefault) {
   auto const world_of = [](std::vector<std::string> const& changes) {
     io::Deck deck(sled, "deck");
     for (auto const& change : changes) deck.set("reward.progress." + change);
@@ -136,7 +110,7 @@ TEST(Creature, OnlyARaceIsShapedByDefault) {
     EXPECT_EQ(world_of({change}), std::pair(0, 100.0F)) << change;
 }
 
-TEST(Creature, EitherEndOfTheTerrainEndsAnEpisodeAndSparesNoCost) {
+TEST_P(Creatures, EitherEndOfTheTerrainEndsAnEpisodeAndSparesNoCost) {
   auto const task = task_of(
       "task.creature = 'car'",
       {"terrain.kind=flat", "terrain.points=31", "terrain.spacing=0.5", "joint.front.strength=0",
@@ -154,7 +128,7 @@ TEST(Creature, EitherEndOfTheTerrainEndsAnEpisodeAndSparesNoCost) {
               is_refused_with("body.chassis", "no ground"));
 }
 
-TEST(Creature, GenesSetItsSizeAndSoItsMass) {
+TEST_P(Creatures, GenesSetItsSizeAndSoItsMass) {
   auto const task = task_of(sled, {"body.sled.grow_x=[0.5, 1.5]"});
   ASSERT_EQ(task->body_genes(), 1);
   for (float const gene : {-20.0F, 0.0F, 20.0F}) {
@@ -165,7 +139,7 @@ TEST(Creature, GenesSetItsSizeAndSoItsMass) {
   }
 }
 
-TEST(Variation, ADelayShiftsTheActionsAndEachEpisodeDrawsItsOwn) {
+TEST_P(Variation, ADelayShiftsTheActionsAndEachEpisodeDrawsItsOwn) {
   EXPECT_EQ(Trial(task_of(sled, {"vary.delay=3"})).after(13, 1), Trial(task_of(sled)).after(10, 1));
   auto const task = task_of(sled, {"vary.delay=[1, 3]"});
   std::vector<int> counts(5);
@@ -175,7 +149,7 @@ TEST(Variation, ADelayShiftsTheActionsAndEachEpisodeDrawsItsOwn) {
   for (int const delay : {1, 2, 3}) EXPECT_NEAR(counts[delay], 100, 33);
 }
 
-TEST(Variation, NoiseHasItsDeviationAndLeavesTheWorldAlone) {
+TEST_P(Variation, NoiseHasItsDeviationAndLeavesTheWorldAlone) {
   Trial const trial(task_of(sled, {"vary.noise=0.2"}));
   double squares = 0;
   double products = 0;
@@ -213,19 +187,18 @@ std::vector<double> flail(Task const& task) {
   return trace;
 }
 
-TEST(Creature, EachShippedOneStepsAlikeInLockstepAloneAndFromItsResolvedDeck) {
+TEST_P(Creatures, EachShippedOneStepsAlikeFromItsResolvedDeck) {
   for (std::string const name :
        {"walker", "hardcore", "hopper", "quadruped", "worm", "car", "cartpole"}) {
     std::string const text = "task.creature = '" + name + "'\nvary.mass = [0.8, 1.2]";
     auto const trace = flail(*task_of(text));
-    EXPECT_TRUE(trace == flail(*task_of(text, {"task.lockstep=false"}))) << name;
     io::Deck deck(text, "deck");
     read_world(deck, read_creature(deck));
     EXPECT_TRUE(trace == flail(*task_of(deck.resolved()))) << name;
   }
 }
 
-TEST(Creature, WhatBox2DCannotTakeIsRefusedWithItsLine) {
+TEST_P(Creatures, WhatBox2DCannotTakeIsRefusedWithItsLine) {
   auto const with = [](std::string const& from, std::string const& to) {
     std::string text = sled;
     return [text = text.replace(text.find(from), from.size(), to)] { task_of(text); };

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "support/samples.hpp"
 #include "yoke/engines/box2d.hpp"
 
 namespace yoke::engines {
@@ -85,41 +84,6 @@ TEST(Walker, OnlyTrainingIsShaped) {
 
 TEST(Walker, NaNBreaksTheEpisode) {
   EXPECT_EQ(play_out(*make_walker({}), {0, NAN, 0, 0}, Mode::judging)->ending, Ending::broken);
-}
-
-// Chaos magnifies one wrong bit, so equal observations after many steps mean equal arithmetic.
-TEST(Walker, LockstepEqualsBox2DsOwnSolverToTheBit) {
-  for (int const iterations : {1, 8, 180}) {
-    model::WorldSettings settings;
-    settings.velocity_iterations = iterations;
-    auto const together = make_walker(settings);
-    settings.lockstep = false;
-    auto const alone = make_walker(settings);
-
-    constexpr int worlds = 11;
-    std::array<std::unique_ptr<Episode>, worlds> left;
-    std::array<std::unique_ptr<Episode>, worlds> right;
-    std::mt19937 random(6);
-    for (int step = 0; step < 300; ++step) {
-      std::array<Episode*, worlds> lefts{};
-      std::array<Episode*, worlds> rights{};
-      for (int i = 0; i < worlds; ++i) {
-        if (!left[i] || left[i]->ending != Ending::none) {
-          left[i] = start(*together, step * worlds + i);
-          right[i] = start(*alone, step * worlds + i);
-        }
-        lefts[i] = left[i].get();
-        rights[i] = right[i].get();
-      }
-      auto const actions = test::uniform_values(random, 4 * worlds, -1, 1);
-      together->step(lefts.data(), actions.data(), worlds);
-      alone->step(rights.data(), actions.data(), worlds);
-      for (int i = 0; i < worlds; ++i) {
-        ASSERT_EQ(observed(*left[i]), observed(*right[i])) << iterations << " at step " << step;
-        ASSERT_EQ(left[i]->reward, right[i]->reward);
-      }
-    }
-  }
 }
 
 }  // namespace

@@ -15,13 +15,18 @@ using model::Joint;
 constexpr int most_ground_points = 128;
 constexpr int most_pair_points = 32;
 
-double knob(char const* name, double usual) { char const* v = getenv(name); return v ? atof(v) : usual; } // KNOB
+double knob(char const* name, double usual) {
+  char const* v = getenv(name);
+  return v ? atof(v) : usual;
+}  // KNOB
 
 // Over-relaxation by w speeds the slow modes of Gauss-Seidel up by w / (2 - w) (Young, 1954). So a
 // few sweeps get as far as many of Box2D's iterations. A small count is kept as it is, because what
 // it leaves unsolved is part of the task.
 Sweeps sweeps_for(int iterations) {
-  if (getenv("SW")) return {(int)knob("SW", 0), (int)knob("PL", 1), (float)knob("OM", 1), knob("WH", 1) != 0}; // KNOB
+  if (getenv("SW"))
+    return {(int)knob("SW", 0), (int)knob("PL", 1), (float)knob("OM", 1),
+            knob("WH", 1) != 0};  // KNOB
   constexpr int few = 16;
   if (iterations <= few) return {iterations, iterations, 1, false};
   return {24, 1, 1.6F, true};
@@ -73,7 +78,8 @@ std::uint64_t partners_of(Creature const& creature, int body) {
 int ground_points_of(Body const& body, model::TerrainSettings const& terrain) {
   float width = 2 * body.radius;
   for (model::Point const a : corners_of(body)) {
-    for (model::Point const b : corners_of(body)) width = std::max(width, model::length({a.x - b.x, a.y - b.y}));
+    for (model::Point const b : corners_of(body))
+      width = std::max(width, model::length({a.x - b.x, a.y - b.y}));
   }
   width = width * std::max({body.grow_x.high, body.grow_y.high, 1.0F}) + 8 * skin;
   double const edges = std::ceil(width / terrain.spacing) + 1;
@@ -89,7 +95,8 @@ void lay_out(Engine& engine, Footprint& footprint) {
   int const slides = model.joints.size - engine.hinges;
   auto const place = [&](int count, auto&... tables) { (footprint.place(tables, count), ...); };
   place(bodies + 1, engine.poses, engine.velocities, engine.headings, engine.inverse_masses);
-  place(bodies, engine.earlier_poses, engine.earlier_headings, engine.senses, engine.ground.counts, engine.pairs.counts);
+  place(bodies, engine.earlier_poses, engine.earlier_headings, engine.senses, engine.ground.counts,
+        engine.pairs.counts);
   place(model.joints.size, engine.links, engine.motors);
   place(engine.hinges, engine.hinge_rows);
   place(slides, engine.slides);

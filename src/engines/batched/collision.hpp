@@ -58,7 +58,8 @@ class NearbyGround {
       if (bounds_.low.y > at_least(from_.y, to_.y) || bounds_.high.y < at_most(from_.y, to_.y))
         continue;
       Vec2 const up = left_of(to_ - from_);
-      float const height = dot(up, frame.centre - from_) + hull.lowest(unrotated(up, frame.heading));
+      float const height =
+          dot(up, frame.centre - from_) + hull.lowest(unrotated(up, frame.heading));
       float const signed_square = height * magnitude(height);
       float const reach = hull.radius + skin;
       is_near = is_near || signed_square <= 1.01F * reach * reach * dot(up, up);
@@ -73,7 +74,7 @@ class NearbyGround {
     return {from_ + half, (1 / length) * half, {length, 0}, 2};
   }
 
-  int piece = 0;  // Edges are even, and blocks odd.
+  int piece = 0;         // Edges are even, and blocks odd.
   bool is_near = false;  // Whether the hull may touch any piece so far.
 
  private:
@@ -174,7 +175,8 @@ YOKE_INLINE int collide_with_ground(Lane const& lane, int body) {
   Hull const& hull = lane.hull(body);
   Frame<float> const frame = frame_of(lane, body);
   PointWriter<Lane, Grounded> points(lane, engine.ground, body);
-  for (NearbyGround ground(lane, bounds_of(hull, frame)); ground.next(hull, frame, hull.radius + skin);) {
+  for (NearbyGround ground(lane, bounds_of(hull, frame));
+       ground.next(hull, frame, hull.radius + skin);) {
     ContactPoint<float> material = {};
     material.friction = lane.episode.friction_factor * engine.ground_grip * hull.grip;
     material.restitution = hull.restitution;

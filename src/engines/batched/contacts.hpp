@@ -7,7 +7,7 @@
 // and Simple Physics using Sequential Impulses", GDC 2006).
 namespace yoke::engines::batched {
 
-constexpr float bouncing_speed = 1;  // m/s. A slower impact does not bounce.
+constexpr float bouncing_speed = 1;         // m/s. A slower impact does not bounce.
 constexpr float longest_correction = 0.2F;  // m, in one position iteration.
 
 // Adds the ends' poses or velocities along a direction to `sum`. `arm` picks the matching arm.
@@ -25,7 +25,8 @@ YOKE_INLINE void push(ContactRow<Real, Kind> const& row, Motion<Real>* motions, 
                       Real ContactEnd<Real>::*arm, Real impulse) {
   YOKE_UNROLLED
   for (int i = 0; i < Kind::value; ++i)
-    push(motions[i], row.ends[i].inverse, i == 0 ? direction : -direction, row.ends[i].*arm, impulse);
+    push(motions[i], row.ends[i].inverse, i == 0 ? direction : -direction, row.ends[i].*arm,
+         impulse);
 }
 
 // Lets `change` alter the poses or the velocities of the row's ends.
@@ -63,7 +64,8 @@ YOKE_INLINE ContactRow<Real, Kind> row_of(View const& view, ContactPoint<Real> c
   Vec<Real> const normal =
       select(exists, select(on_body, -rotated(point.normal, frame.heading), their_normal), zero);
   Vec<Real> const apart = frame.centre - partner.centre;
-  Vec<Real> lever = select(on_body, their_point - frame.centre, rotated(point.point, frame.heading));
+  Vec<Real> lever =
+      select(on_body, their_point - frame.centre, rotated(point.point, frame.heading));
   Real const gap = (on_body ? -dot(normal, lever) : dot(normal, lever + apart)) - point.offset;
   Real const to_middle = mad(gap, 0.5F, point.radius);  // Friction acts between the two skins.
   lever = select(exists, moved(lever, on_body ? to_middle : -to_middle, normal), zero);
@@ -80,7 +82,8 @@ YOKE_INLINE ContactRow<Real, Kind> row_of(View const& view, ContactPoint<Real> c
     end = {Whole<Real>() + bodies[i], view.load(engine.inverse_masses, bodies[i]),
            cross(arm, normal), dot(arm, normal)};
     normal_yield += mad(end.inverse.angular * end.normal_arm, end.normal_arm, end.inverse.linear);
-    tangent_yield += mad(end.inverse.angular * end.tangent_arm, end.tangent_arm, end.inverse.linear);
+    tangent_yield +=
+        mad(end.inverse.angular * end.tangent_arm, end.tangent_arm, end.inverse.linear);
     motions[i] = view.load(solving == Solving::poses ? engine.poses : engine.velocities, bodies[i]);
   }
   row.normal_mass = 1 / normal_yield;

@@ -73,9 +73,9 @@ struct Engine {
   int settling_iterations;  // The most position iterations after the opening step.
   int hinges;               // They come before the slides.
   int body_genes;
-  Span<Hull const> hulls;               // They serve all episodes unless there are body genes.
-  Span<int const> places;               // (joint): its place in the solver's order.
-  Span<std::uint64_t const> partners;   // (body): a bit for each earlier body that it can hit.
+  Span<Hull const> hulls;              // They serve all episodes unless there are body genes.
+  Span<int const> places;              // (joint): its place in the solver's order.
+  Span<std::uint64_t const> partners;  // (body): a bit for each earlier body that it can hit.
   bool has_pairs;
   float ground_grip;
 

@@ -103,7 +103,8 @@ YOKE_INLINE void start_joint(Lane const& lane, int place, model::Joint const& jo
       lane.store(engine.slide_rows, number * Engine::rows_per_slide + i, 0.0F);
     // Limits count from the starting pose. A rounding error counts as no offset.
     float const start =
-        SlideGeometry<float>(link, slide, frame_of(lane, parent), frame_of(lane, joint.child)).travel;
+        SlideGeometry<float>(link, slide, frame_of(lane, parent), frame_of(lane, joint.child))
+            .travel;
     link.low += magnitude(start) < slop / 10 ? 0 : start;
     link.high += magnitude(start) < slop / 10 ? 0 : start;
   }
@@ -165,8 +166,11 @@ YOKE_INLINE bool finish_step(Lane const& lane) {
   Engine const& engine = lane.engine;
   model::EpisodeState state = episode.state;  // The compiler can keep a copy in registers.
   model::Rules<Readings<Lane>, typename Lane::Floats> const rules = {
-      engine.model, terrain, readings,
-      {lane.floats(engine.efforts), lane.floats(engine.observation), lane.array(engine.terms)}, state};
+      engine.model,
+      terrain,
+      readings,
+      {lane.floats(engine.efforts), lane.floats(engine.observation), lane.array(engine.terms)},
+      state};
   episode.is_opening ? rules.start() : rules.post_step();
   episode.state = state;
   episode.is_opening = false;

@@ -42,8 +42,8 @@ struct Hull {
   Vec2 half_size;                                // Of a box about the centre that holds the core.
   float radius;
   int sides;
-  Vec2 centre;  // Of mass, in the frame that the deck uses.
-  float area, area_moment;    // m^2, m^4
+  Vec2 centre;              // Of mass, in the frame that the deck uses.
+  float area, area_moment;  // m^2, m^4
   float grip, restitution;  // The grip is the root of the friction, so that two of them multiply.
 };
 

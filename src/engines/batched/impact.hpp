@@ -78,7 +78,8 @@ YOKE_INLINE float time_of_impact(Hull const& hull, Sweep const& sweep, Slab cons
     if (clear_late > -impact_tolerance) return before;
     YOKE_ROLLED
     for (int guess = 0; guess < most_guesses; ++guess) {  // False position, with some bisection.
-      time = mad(guess % 3 == 2 ? 0.5F : clear_early / (clear_early - clear_late), late - early, early);
+      time = mad(guess % 3 == 2 ? 0.5F : clear_early / (clear_early - clear_late), late - early,
+                 early);
       frame = frame_of(sweep.at(time));
       float const clear = clearance(frame);
       if (magnitude(clear) < impact_tolerance) break;
@@ -143,7 +144,8 @@ YOKE_INLINE void meet_ground(Lane const& lane, int body) {
   YOKE_ROLLED
   for (int i = 0; i < most_lifts && deepest < -1.5F * slop; ++i) {
     deepest = 0;
-    overlaps.read([&](auto const& row) { deepest = at_most(push_apart(lane, row, 0.75F), deepest); });
+    overlaps.read(
+        [&](auto const& row) { deepest = at_most(push_apart(lane, row, 0.75F), deepest); });
   }
   set_pose(lane, body, lane.load(engine.poses, body));
 
@@ -179,7 +181,8 @@ YOKE_INLINE void resolve_impacts(Lane const& lane, std::uint64_t suspects) {
       meet_ground(lane, body);
       impacts = (earlier_impacts + 1) % most_impacts;
       seconds = impacts > 0 ? (1 - time) * seconds : 0;
-      Motion<float> const velocity = within_speed_limit(lane.load(engine.velocities, body), seconds);
+      Motion<float> const velocity =
+          within_speed_limit(lane.load(engine.velocities, body), seconds);
       pose = lane.load(engine.poses, body);
       lane.store(engine.velocities, body, velocity);
       lane.store(engine.earlier_poses, body, pose);

@@ -34,7 +34,8 @@ template <class Real>
 YOKE_INLINE Real driven(Drive<Real> const& drive, Real impulse, Real speed, float relaxation) {
   Real const mass = relaxation * drive.mass;
   Real const to_stop = mad(-mass, speed, impulse);
-  Real const motor = clamp(mad(mass, drive.motor.speed, to_stop), -drive.motor.most, drive.motor.most);
+  Real const motor =
+      clamp(mad(mass, drive.motor.speed, to_stop), -drive.motor.most, drive.motor.most);
   return clamp(motor, mad(mass, drive.slowest, to_stop), mad(mass, drive.fastest, to_stop));
 }
 
@@ -65,9 +66,11 @@ YOKE_INLINE Symmetric<Real> pin_mass_of(Ends<Real> const& ends, Vec<Real> a, Vec
 
 template <class Real>
 YOKE_INLINE void push_hinge(Ends<Real> const& ends, Vec<Real> parent_arm, Vec<Real> child_arm,
-                            Motion<Real> const& impulse, Motion<Real>& parent, Motion<Real>& child) {
+                            Motion<Real> const& impulse, Motion<Real>& parent,
+                            Motion<Real>& child) {
   auto const give = [&](Motion<Real>& body, Real linear, Real angular, Vec<Real> arm) {
-    Real const moment = mad(arm.x, impulse.linear.y, mad(-arm.y, impulse.linear.x, impulse.angular));
+    Real const moment =
+        mad(arm.x, impulse.linear.y, mad(-arm.y, impulse.linear.x, impulse.angular));
     body = {moved(body.linear, linear, impulse.linear), mad(angular, moment, body.angular)};
   };
   give(parent, -ends.parent_inverse.linear, -ends.parent_inverse.angular, parent_arm);
@@ -214,10 +217,10 @@ YOKE_INLINE void write_slide_rows(View const& view, int number) {
   auto const write = [&](Jacobian<Real> const& jacobian, Motor<Real> wanted, Real to_low,
                          Real to_high, Real softness) {
     Real const mass = 1 / (yield_of(link.ends, jacobian) + softness);
-    view.store(engine.slide_rows, row,
-               SlideRow<Real>{view.load(engine.slide_rows, row).impulse, link.ends, jacobian,
-                              drive_of(mass, wanted, to_low, to_high, engine.steps_per_second),
-                              softness});
+    view.store(
+        engine.slide_rows, row,
+        SlideRow<Real>{view.load(engine.slide_rows, row).impulse, link.ends, jacobian,
+                       drive_of(mass, wanted, to_low, to_high, engine.steps_per_second), softness});
     ++row;
   };
   Real const far = splat<Real>(unbounded);
@@ -273,13 +276,12 @@ YOKE_INLINE auto close_slide(View const& view, int number, Mask<typename View::R
   Mask<Real> was_open = {};
   with_ends(view, engine.poses, link.ends, [&](Motion<Real>& parent, Motion<Real>& child) {
     auto const correct = [&](Jacobian<Real> jacobian, Real error, float allowed) {
-      push(link.ends, jacobian, (unsolved ? -error : Real()) / yield_of(link.ends, jacobian), parent,
-           child);
+      push(link.ends, jacobian, (unsolved ? -error : Real()) / yield_of(link.ends, jacobian),
+           parent, child);
       was_open = was_open || magnitude(error) > allowed;
     };
     if (!is_wheel) {
-      correct(turning<Real>(),
-              child.angular - parent.angular - link.rest_angle, angular_slop);
+      correct(turning<Real>(), child.angular - parent.angular - link.rest_angle, angular_slop);
     }
     SlideGeometry<Real> const now(link, view.load(engine.slides, number), frame_of(parent),
                                   frame_of(child));

@@ -2,8 +2,8 @@
 
 #include "engine.hpp"
 
-// Two views of a pack. A Lane is one episode, and a Pack is all of a core's vector lanes. The solver
-// takes either; what branches much, such as collision, takes a Lane.
+// Two views of a pack. A Lane is one episode, and a Pack is all of a core's vector lanes. The
+// solver takes either; what branches much, such as collision, takes a Lane.
 namespace yoke::engines::batched {
 
 // One lane's floats of a table.

@@ -20,7 +20,7 @@ struct Link {
   Vec<Real> parent_anchor, child_anchor;  // From each centre of mass.
   Real rest_angle;
   Real turning_mass;  // kg m^2, against a torque between the two.
-  Real low, high;  // rad or m. Without limits, they are out of reach.
+  Real low, high;     // rad or m. Without limits, they are out of reach.
 };
 
 // What a prismatic or a wheel joint has besides.

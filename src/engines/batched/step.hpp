@@ -72,9 +72,11 @@ YOKE_INLINE void solve_velocities(View const& view) {
     ground.update(improve);
   }
   hinges.flush();
-  ground.read([&](auto const& row) { view.store(engine.ground.points, common(row.point), row.impulse); });
+  ground.read(
+      [&](auto const& row) { view.store(engine.ground.points, common(row.point), row.impulse); });
   with_pair_rows(view, [](auto const& lane, auto& rows) {
-    rows.read([&](auto const& row) { lane.store(lane.engine.pairs.points, row.point, row.impulse); });
+    rows.read(
+        [&](auto const& row) { lane.store(lane.engine.pairs.points, row.point, row.impulse); });
   });
 }
 
@@ -127,7 +129,8 @@ YOKE_INLINE Lanes correct_poses(View const& view, Contacts const& ground, Hinges
   return unsolved && open;
 }
 
-// A creature may start with its joints apart, and the pose that it then takes needs every iteration.
+// A creature may start with its joints apart, and the pose that it then takes needs every
+// iteration.
 constexpr int opening_steps = 4;
 
 // Most steps need one or two iterations. What is left of a jam waits for the next step.
@@ -148,8 +151,8 @@ YOKE_INLINE void solve_poses(View const& view) {
     for (int body = 0; body < engine.model.bodies.size; ++body)
       set_pose(view, body, view.load(engine.poses, body));
     if (most - left >= engine.settling_iterations) {
-      unsolved = view.where(unsolved,
-                            [](auto const& lane) { return lane.episode.state.steps < opening_steps; });
+      unsolved = view.where(
+          unsolved, [](auto const& lane) { return lane.episode.state.steps < opening_steps; });
     }
   }
 }

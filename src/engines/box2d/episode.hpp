@@ -33,7 +33,13 @@ class Box2dEpisode final : public physics::Episode, private b2ContactListener {
 
  private:
   static Point point_of(b2Vec2 vector) { return {vector.x, vector.y}; }
-  model::Rules<Box2dEpisode> rules() { return {model_, terrain_.view, *this, {efforts_.data(), observation_.data(), terms_.data()}, state_}; }
+  model::Rules<Box2dEpisode> rules() {
+    return {model_,
+            terrain_.view,
+            *this,
+            {efforts_.data(), observation_.data(), terms_.data()},
+            state_};
+  }
   void build(RandomId const& id);
   void lay_ground_nearby();
   void act(float const* action);

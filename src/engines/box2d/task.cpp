@@ -47,7 +47,8 @@ class Box2dTask final : public CreatureTask {
 
 std::unique_ptr<physics::Task> make_box2d_task(model::Creature creature,
                                                model::WorldSettings const& settings) {
-  return std::make_unique<Box2dTask>(std::make_shared<model::ModelArrays>(std::move(creature), io::Deck::check(settings)));
+  return std::make_unique<Box2dTask>(
+      std::make_shared<model::ModelArrays>(std::move(creature), io::Deck::check(settings)));
 }
 
 std::string box2d_description() {

@@ -17,7 +17,8 @@ struct Case {
     io::Deck changes_alone("", "--case");
     for (std::string_view const assignment : io::split(change, ";")) {
       if (io::trim(assignment).empty()) continue;
-      for (io::Deck* const keys : {&given, &changes_alone}) keys->set(std::string(assignment), "--case");
+      for (io::Deck* const keys : {&given, &changes_alone})
+        keys->set(std::string(assignment), "--case");
     }
     auto const read = [&](io::Deck& keys, std::uint64_t seed) {
       settings = read_settings(keys, seed);
@@ -34,7 +35,7 @@ struct Case {
   Settings settings;
   TaskSettings task;
   bool is_batched = false;  // Box2D judges, unless the case itself names the other engine.
-  io::Deck deck;  // It knows the lines of the keys, for a message.
+  io::Deck deck;            // It knows the lines of the keys, for a message.
 };
 
 std::vector<std::string> usual_changes(TaskSettings::Kind kind) {
@@ -52,10 +53,10 @@ std::vector<std::string> usual_changes(TaskSettings::Kind kind) {
 
 Evaluation play(neural::Policy const& policy, Case const& played) try {
   auto const [task, recording, batched] = open_task(played.task, evolution::labels_of(policy));
-  auto const evaluator =
-      played.is_batched
-          ? evolution::make_batched_evaluator(batched->creature, batched->world, batched->randomization)
-          : make_evaluator(task, played.settings.schedule);
+  auto const evaluator = played.is_batched
+                             ? evolution::make_batched_evaluator(batched->creature, batched->world,
+                                                                 batched->randomization)
+                             : make_evaluator(task, played.settings.schedule);
   evolution::Config const& config = played.settings.config;
   auto const trials =
       evaluator->judging_trials(config.seed, Purpose::test_episode, config.test_episodes);

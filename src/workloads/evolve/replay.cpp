@@ -69,7 +69,8 @@ Json map_axis(Descriptor const& descriptor) {
 
 neural::Policy elite_policy(Setup const& setup, Elites const& elites, std::size_t cell) {
   auto const genome = elites.genomes.begin() + static_cast<std::ptrdiff_t>(cell * setup.genes());
-  return with_genes({setup.shape(), {}, elites.mean, elites.scale}, {genome, genome + setup.genes()});
+  return with_genes({setup.shape(), {}, elites.mean, elites.scale},
+                    {genome, genome + setup.genes()});
 }
 
 // A map over the first two descriptors, with the best elite along any others.

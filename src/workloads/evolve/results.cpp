@@ -73,10 +73,10 @@ void add_totals(run::Findings& findings, std::vector<RunResult> const& results) 
 run::Json scores_of(RunResult const& result) {
   Score const test(result.test);
   run::Json scores = {{"best_fitness", result.best_fitness},
-          {"test_fitness", test.mean},
-          {"test_error", test.error},
-          {"fall_rate", test.fall_rate},
-          {"champion_generation", result.champion_generation}};
+                      {"test_fitness", test.mean},
+                      {"test_error", test.error},
+                      {"fall_rate", test.fall_rate},
+                      {"champion_generation", result.champion_generation}};
   if (!result.batched_test.empty()) scores["engine_gap"] = engine_gap(result).mean;
   return scores;
 }

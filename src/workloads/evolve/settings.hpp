@@ -43,7 +43,8 @@ struct OpenTask {
 };
 
 // Reads the task's file, or starts its program. A recording takes the inputs and the units of an
-// `earlier` controller, as far as those are given. A creature's task is Box2D's, whatever the engine.
+// `earlier` controller, as far as those are given. A creature's task is Box2D's, whatever the
+// engine.
 OpenTask open_task(TaskSettings const& settings, physics::Labels const& earlier);
 
 // All that decides a run.

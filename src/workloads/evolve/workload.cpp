@@ -20,7 +20,8 @@ using namespace evolution;
 std::shared_ptr<Evaluator> evaluator_for(Setup const& setup) {
   if (auto const& task = setup.batched)
     return make_batched_evaluator(task->creature, task->world, task->randomization, setup.schedule);
-  if (setup.task == setup.recording) return make_recorded_evaluator(setup.recording, setup.schedule);
+  if (setup.task == setup.recording)
+    return make_recorded_evaluator(setup.recording, setup.schedule);
   return make_evaluator(setup.task, setup.schedule);
 }
 

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "engines/randomized_task.hpp"
+#include "yoke/engines/batched.hpp"
+#include "yoke/engines/box2d.hpp"
+
+namespace yoke::engines {
+
+enum class Physics { box2d, batched };
+
+inline std::shared_ptr<physics::Task const> task_in(Physics engine, std::string const& text,
+                                                    std::vector<std::string> const& changes = {}) {
+  io::Deck deck(text, "deck");
+  for (auto const& change : changes) deck.set(change);
+  model::Creature const creature = model::read_creature(deck);
+  auto* const make = engine == Physics::box2d ? make_box2d_task : make_batched_task;
+  auto task = randomized(make(creature, read_world(deck, creature)), model::read_randomization(deck));
+  deck.refuse_unknown_keys();
+  return task;
+}
+
+struct InEachEngine : testing::TestWithParam<Physics> {
+  static auto task_of(std::string const& text, std::vector<std::string> const& changes = {}) {
+    return task_in(GetParam(), text, changes);
+  }
+};
+
+inline auto each_engine() { return testing::Values(Physics::box2d, Physics::batched); }
+
+inline std::string engine_name(testing::TestParamInfo<Physics> const& info) {
+  return info.param == Physics::box2d ? "box2d" : "batched";
+}
+
+// An episode in which all motors get the same action.
+struct Trial {
+  explicit Trial(std::shared_ptr<physics::Task const> played, std::uint32_t item = 0,
+                 float const* genes = nullptr)
+      : task(std::move(played)),
+        episode(task->start_shaped({1, Purpose::test_episode, 0, item}, physics::Mode::judging,
+                                   genes)) {}
+
+  std::vector<float> after(int steps, float action) const {  // NOLINT(modernize-use-nodiscard)
+    physics::Episode* const one = episode.get();
+    std::vector<float> const actions(task->actions(), action);
+    for (int i = 0; i < steps && one->ending == physics::Ending::none; ++i)
+      task->step(&one, actions.data(), 1);
+    std::vector<float> observation(task->observations());
+    one->observe(observation.data());
+    return observation;
+  }
+
+  std::shared_ptr<physics::Task const> task;
+  std::unique_ptr<physics::Episode> episode;
+};
+
+}  // namespace yoke::engines
