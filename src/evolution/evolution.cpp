@@ -133,13 +133,15 @@ struct Evolution::State {
   void add_training(std::vector<Trial>& trials) const {
     // An elite is never played again, so its rivals must play the episodes that it played.
     auto const generation = static_cast<std::uint32_t>(archive != nullptr ? 0 : history.rows());
+    // These are ample for the statistics, whose sums would slow a fast evaluator.
+    int const observed = evaluator->oracle ? 2048 : config.population * config.episodes;
     for (int i = 0; i < config.population * config.episodes; ++i) {
       int const individual = i / config.episodes;
       std::uint32_t const episode =
           search->group(individual) * config.episodes + i % config.episodes;
       trials.push_back({individual,
                         {config.seed, Purpose::training_episode, generation, episode},
-                        config.normalise || archive != nullptr});
+                        archive != nullptr || (config.normalise && i < observed)});
     }
   }
 

@@ -6,6 +6,13 @@
 
 namespace yoke::evolution {
 
+// A GPU's genomes do not fit its cache, so a step asks for all of a small one at once.
+YOKE_INLINE void prefetch([[maybe_unused]] float const* genes, [[maybe_unused]] int count) {
+#if defined(__CUDA_ARCH__) && !defined(NOPF)
+  for (int i = 0; i < count && i < 1024; i += 16) asm volatile("prefetch.global.L2 [%0];" ::"l"(genes + i));
+#endif
+}
+
 // What a lane is doing.
 struct LaneSlot {
   static constexpr int idle = -1;
@@ -15,6 +22,7 @@ struct LaneSlot {
 
   engines::batched::Episode episode;
   int trial, genome;
+  int unfinished;  // As in step_physics().
   int delay;
   bool wants_sums;
 };
@@ -38,14 +46,14 @@ struct LanePlayer {
     slot.delay = model::NoiseAndDelay(rollout.randomization, trial.id).delay;
     start_episode(lane, trial.id, trial.id.purpose == Purpose::training_episode,
                   genome() + shape.genes());
-    for (int i = 0; i < shape.hidden; ++i) lane.store(rollout.features, shape.inputs + i, 0.0F);
+    for (int i = 0; i < shape.hidden; ++i) lane.store(rollout.units, i, 0.0F);
     for (int i = 0; i < shape.states() - shape.hidden; ++i) lane.store(rollout.cells, i, 0.0F);
     for (int i = 0; i < slot.delay * shape.outputs; ++i)
       lane.store(rollout.delayed_actions, i, 0.0F);
     for (int i = 0; i < shape.inputs; ++i) lane.store(rollout.running_sums, i, ObservationSums());
   }
 
-  // Normalises it, and adds it to the sums. A GPU loads several values before it waits for any.
+  // Adds it to the sums, and normalises it. A GPU loads several values before it waits for any.
   YOKE_INLINE void take_in_observation() const {
     constexpr int group = 4;
     int const inputs = rollout.shape.inputs;
@@ -59,7 +67,6 @@ struct LanePlayer {
   template <int count>
   YOKE_INLINE void take_in(int first) const {
     auto const observation = lane.floats(rollout.engine.observation) + first;
-    auto const features = lane.floats(rollout.features) + first;
     float const* const mean = rollout.mean_and_scale + first;
     float const* const scale = mean + rollout.shape.inputs;
     struct {
@@ -74,7 +81,7 @@ struct LanePlayer {
       values[i] = observation[i];
       normalised[i] = neural::normalised(values[i], mean[i], scale[i]);
     }
-    for (int i = 0; i < count; ++i) features[i] = normalised[i];
+    for (int i = 0; i < count; ++i) observation[i] = normalised[i];
     if (!slot.wants_sums) return;
     for (int i = 0; i < count; ++i) {
       sums.of[i].plain += values[i];
@@ -87,12 +94,13 @@ struct LanePlayer {
   YOKE_INLINE void control() const {
     if (slot.episode.is_opening) return;
     neural::Shape const& shape = rollout.shape;
-    auto const features = lane.floats(rollout.features);
+    auto const features = lane.floats(rollout.engine.observation);
+    prefetch(genome(), shape.genes());
     auto const actions = lane.floats(rollout.actions);
     int const step = slot.episode.state.steps;
     if (rollout.randomization.noise.high > 0) {
       model::NoiseAndDelay(rollout.randomization, rollout.trials[slot.trial].id)
-          .add_noise(lane.floats(rollout.engine.observation), shape.inputs, step);
+          .add_noise(features, shape.inputs, step);
     }
     take_in_observation();
     neural::LaneNetwork<engines::batched::Strided<stride>>{

@@ -22,7 +22,13 @@ using Player = LanePlayer<width>;
 constexpr int packs_per_multiprocessor = device_is_host ? 1 : PPM;
 
 // Starting an episode holds up the whole warp, so its idle lanes start together at this interval.
-[[maybe_unused]] constexpr int refill_steps = device_is_host ? 1 : 32;
+constexpr int refill_steps = device_is_host ? 1 : 32;
+
+// The position iterations that a team waits for in one step.
+#ifndef PAT
+#define PAT 3
+#endif
+constexpr int patience = PAT * linear_iterations;
 
 constexpr int slot_bytes = round_up(sizeof(Slot), 16);
 
@@ -71,23 +77,17 @@ KOKKOS_FORCEINLINE_FUNCTION void play_lane(FusedRollout const& rollout, int pack
   for (int i = 0; i < moved_words; ++i) hot[i * width + lane] = memory.hot[i * width + lane];
   if (is_first) slot.trial = lane < rollout.packing.lanes ? Slot::idle : Slot::retired;
   Player const player = memory.player(lane, slot, hot);
-  int bit = 0;
-  auto const run = [&](auto const& phase) YOKE_INLINED {
-    if (slot.is_live()) phase();
-    if (rollout.barriers >> bit++ & 1)
-      any_in_team(true);
-    else
-      any_in_warp(true);
+  if (is_first) slot.unfinished = 0;
+  auto const run = [&](bool wanted, auto const& phase) YOKE_INLINED {
+    if (wanted && slot.is_live()) phase();
+    any_in_team(true);
   };
-  for (int step = 0; step < steps && (rollout.barriers ? any_in_team(slot.trial != Slot::retired)
-                                                       : any_in_warp(slot.trial != Slot::retired));
-       ++step) {
-    bit = 0;
-    if (step % rollout.refill == 0 && slot.trial == Slot::idle)
+  for (int step = 0; step < steps && any_in_team(slot.trial != Slot::retired); ++step) {
+    if (step % refill_steps == 0 && slot.trial == Slot::idle)
       player.take_trial(is_first && step == 0 ? pack * rollout.packing.lanes + lane : -1);
-    run([&]() YOKE_INLINED { player.control(); });
-    step_physics(player.lane, run);
-    if (slot.is_live()) player.conclude();
+    run(slot.unfinished == 0, [&]() YOKE_INLINED { player.control(); });
+    step_physics(player.lane, patience, slot.unfinished, run);
+    if (slot.is_live() && slot.unfinished == 0) player.conclude();
   }
   for (int i = 0; i < moved_words; ++i) memory.hot[i * width + lane] = hot[i * width + lane];
   if (fits) memory.slot(lane) = slot;
@@ -135,6 +135,16 @@ struct PlayPack {
   int steps;
 };
 
+int scratch_bytes_of(FusedRollout const& rollout) {
+  return static_cast<int>(width * (rollout.footprint.hot_words * sizeof(float) + sizeof(Slot)));
+}
+
+// The rest of a multiprocessor's memory is its cache.
+int packs_in_scratch(FusedRollout const& rollout) {
+  if (device_is_host) return 0;
+  return transfer::multiprocessor_limits().scratch_bytes * 5 / 6 / scratch_bytes_of(rollout);
+}
+
 template <bool fits>
 void launch(Exec const& exec, FusedRollout const& rollout, bool is_first, int steps, int bytes) {
   Packing const& packing = rollout.packing;
@@ -151,9 +161,7 @@ FusedRollout::FusedRollout(Blueprint const& blueprint, neural::Shape const& cont
       footprint(blueprint.footprint),
       shape(controller),
       randomization(ranges) {
-  barriers = getenv("BAR") ? atoi(getenv("BAR")) : 31;
-  refill = getenv("RF") ? atoi(getenv("RF")) : device_is_host ? 1 : 64;  // KNOB
-  footprint.place(features, shape.features());
+  footprint.place(units, shape.hidden);
   footprint.place(cells, shape.states() - shape.hidden);
   footprint.place(terms, 2 * shape.columns());
   footprint.place(actions, shape.outputs);
@@ -164,31 +172,26 @@ FusedRollout::FusedRollout(Blueprint const& blueprint, neural::Shape const& cont
 double FusedRollout::lane_bytes() const { return footprint.bytes() + slot_bytes; }
 double FusedRollout::pack_bytes() const { return width * lane_bytes(); }
 
-// Episodes in a warp wait for each other's branches. So while there are few, each gets a warp.
 Packing FusedRollout::packing_for(int trial_count, int slots) const {
   constexpr double most_bytes = 2e9;
   int const widest = device_is_host && !engine.model.world.lockstep ? 1 : width;
   int const wanted = std::min(trial_count, slots);
-  int const ppm = getenv("WPM") ? atoi(getenv("WPM")) : packs_per_multiprocessor;  // KNOB
   int const affordable = std::max(static_cast<int>(most_bytes / pack_bytes()), 1);
   int const teams = std::min({wanted, transfer::multiprocessors(), affordable});
   int const per_team = math::divide_up(wanted, teams);
-  int const packs = std::min({per_team, ppm, affordable / teams});
+  int packs =
+      std::min({math::divide_up(per_team, widest), packs_per_multiprocessor, affordable / teams});
+  // Fewer packs in scratch memory are faster than more without it, up to a point.
+  if (int const fitting = packs_in_scratch(*this); 2 * fitting >= packs) packs = std::min(packs, fitting);
   return {teams, teams * packs, std::min(math::divide_up(per_team, packs), widest)};
 }
 
 void play_fused(Exec const& exec, FusedRollout const& rollout, bool is_first, int steps) {
-  if constexpr (!device_is_host) {
-    auto const bytes =
-        static_cast<int>(width * (rollout.footprint.hot_words * sizeof(float) + sizeof(Slot)));
-    // Half of the multiprocessor's memory is left for its cache.
-    int const packs = rollout.packing.packs / rollout.packing.teams;
-    if (packs * bytes <= transfer::multiprocessor_limits().scratch_bytes * 3 / 5)
-      return launch<!device_is_host>(exec, rollout, is_first, steps, bytes);
-  }
-#ifndef ONLY  // KNOB
+  if (rollout.packing.packs / rollout.packing.teams <= packs_in_scratch(rollout))
+    return launch<!device_is_host>(exec, rollout, is_first, steps, scratch_bytes_of(rollout));
+#ifndef ONLY
   launch<false>(exec, rollout, is_first, steps, 0);
-#endif  // KNOB
+#endif
 }
 
 }  // namespace yoke::evolution

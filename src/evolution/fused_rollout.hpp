@@ -49,14 +49,15 @@ struct FusedRollout {
   [[nodiscard]] double lane_bytes() const;
   [[nodiscard]] double pack_bytes() const;
 
-  // Spreads the trials over at most `slots` lanes, and over as many packs as run at once.
+  // Spreads the trials over at most `slots` lanes, on all multiprocessors.
   [[nodiscard]] Packing packing_for(int trial_count, int slots) const;
 
   engines::batched::Engine engine;
   engines::batched::Footprint footprint;
   neural::Shape shape;
   model::Randomization randomization;
-  Table<float> features, cells, terms, actions, delayed_actions;
+  engines::batched::Table<float, true> units;  // They follow the observation, as a network's features.
+  Table<float> cells, terms, actions, delayed_actions;
   Table<ObservationSums> running_sums;
 
   float const* genomes = nullptr;  // (genome, stride)
@@ -67,7 +68,6 @@ struct FusedRollout {
   double* sums = nullptr;            // (row, 2 * observation)
   double* reward_terms = nullptr;    // (row, term)
 
-  int barriers, refill;  // KNOB
   Packing packing = {};
   char* memory = nullptr;   // (pack, pack_bytes())
   int* counters = nullptr;  // Trials that were drawn after the first ones, and trials that ended.

@@ -34,10 +34,10 @@ joint.shoulder = {parent = "world", child = "it", parent_anchor = [0, 3], child_
 )");
 
 std::string stack() {
-  std::string text = "body.it = {box = [1, 0.5], position = [0.05, 2.35], collides = true}\n";
+  std::string text = "body.it = {box = [1, 0.5], position = [0.05, 2.34], collides = true}\n";
   for (int i = 0; i < 4; ++i) {
     text += fmt::format("body.b{} = {{box = [1, 0.5], position = [{}, {}], collides = true}}\n", i,
-                        0.05 * (i % 3), 0.27 + 0.52 * i);
+                        0.05 * (i % 3), 0.268 + 0.518 * i);
   }
   return watching(text);
 }

@@ -12,7 +12,9 @@ namespace {
 class CheckedEvaluator final : public Evaluator {
  public:
   explicit CheckedEvaluator(std::shared_ptr<Evaluator> inner)
-      : Evaluator(inner->task), inner_(std::move(inner)) {}
+      : Evaluator(inner->task), inner_(std::move(inner)) {
+ oracle = inner_->oracle;
+}
 
   std::vector<Outcome> evaluate(Genomes const& genomes, std::vector<Trial> const& trials) override {
     auto outcomes = inner_->evaluate(genomes, trials);

@@ -143,7 +143,6 @@ Blueprint::Blueprint(Creature given, model::WorldSettings const& world)
   engine.steps_per_second = 1 / creature.step_seconds;
   engine.edges_per_metre = 1 / creature.terrain.spacing;
   engine.sweeps = sweeps_for(world.velocity_iterations);
-  engine.settling_iterations = std::min(world.position_iterations, (int)knob("PI", 8));
   engine.body_genes = static_cast<int>(labels_of(creature).body_genes.size());
   engine.ground_grip = root(creature.terrain.friction);
   engine.has_pairs = first_pair_points.back() > 0;

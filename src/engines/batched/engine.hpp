@@ -48,7 +48,7 @@ struct Footprint {
 template <class Kind>
 struct ContactTables {
   Span<int const> firsts;  // Where each body's stretch begins, and the last one ends.
-  Table<Count<float>> counts;
+  Table<Count<float>, Kind::value == 1> counts;
   Table<ContactPoint<float>> points;
   Table<ContactRow<float, Kind>> rows;
 };
@@ -70,7 +70,6 @@ struct Engine {
   float steps_per_second, edges_per_metre;
   std::uint64_t wheels;  // A bit for each slide.
   Sweeps sweeps;
-  int settling_iterations;  // The most position iterations after the opening step.
   int hinges;               // They come before the slides.
   int body_genes;
   Span<Hull const> hulls;              // They serve all episodes unless there are body genes.
@@ -80,12 +79,13 @@ struct Engine {
   float ground_grip;
 
   Table<Motion<float>, true> poses, velocities;
-  Table<Vec2> headings, earlier_headings;
+  Table<Vec2, true> headings;
+  Table<Vec2> earlier_headings;
   Table<Motion<float>> earlier_poses;
   Table<InverseMass<float>> inverse_masses;
   Table<Link<float>> links;
   Table<Slide<float>> slides;
-  Table<Motor<float>> motors;
+  Table<Motor<float>, true> motors;
   Table<HingeRow<float>> hinge_rows;
   Table<SlideRow<float>> slide_rows;
   ContactTables<Grounded> ground;
@@ -95,7 +95,8 @@ struct Engine {
   Table<Bounds> bounds;
   Table<int> left_to_right;
   Table<std::uint64_t> overlaps;
-  Table<float> efforts, observation;
+  Table<float> efforts;
+  Table<float, true> observation;  // It is the last hot table, so that a network can lengthen it.
 
   OwnArray<float> heights;
   OwnArray<model::Block> blocks;

@@ -78,7 +78,7 @@ YOKE_INLINE void push_hinge(Ends<Real> const& ends, Vec<Real> parent_arm, Vec<Re
 }
 
 template <class View>
-YOKE_INLINE void write_hinge_row(View const& view, int hinge) {
+YOKE_INLINE HingeRow<typename View::Real> hinge_row(View const& view, int hinge) {
   using Real = typename View::Real;
   Engine const& engine = view.engine;
   Link<Real> const link = view.load(engine.links, hinge);
@@ -95,11 +95,9 @@ YOKE_INLINE void write_hinge_row(View const& view, int hinge) {
   if (engine.sweeps.whole_hinges) yield = at_least(yield - dot(coupling, dragged), 1e-5F * yield);
   Real const angle = view.load(engine.poses, child).angular -
                      view.load(engine.poses, parent).angular - link.rest_angle;
-  view.store(engine.hinge_rows, hinge,
-             HingeRow<Real>{view.load(engine.hinge_rows, hinge).impulse, link.ends, a, b, pin_mass,
-                            coupling,
-                            drive_of(1 / yield, view.load(engine.motors, hinge), link.low - angle,
-                                     link.high - angle, engine.steps_per_second)});
+  return {view.load(engine.hinge_rows, hinge).impulse, link.ends, a, b, pin_mass, coupling,
+          drive_of(1 / yield, view.load(engine.motors, hinge), link.low - angle, link.high - angle,
+                   engine.steps_per_second)};
 }
 
 template <class View, class Real>

@@ -154,6 +154,16 @@ class Rows {
     for (int i = 0; i != held; ++i) rows_[i] = i < count_ ? view_.load(table_, i) : Row();
   }
 
+  // Makes the rows too. Those that are held never reach the table, apart from their impulses.
+  template <class Make>
+  YOKE_INLINE Rows(View const& view, Table<Record> table, int count, Make const& make)
+      : view_(view), table_(table), count_(count) {
+    YOKE_UNROLLED
+    for (int i = 0; i != held; ++i) rows_[i] = i < count_ ? make(i) : Row();
+    YOKE_ROLLED
+    for (int i = held; i < count_; ++i) view_.store(table_, i, make(i));
+  }
+
   template <class Use>
   YOKE_INLINE void read(Use const& use) const {
     YOKE_UNROLLED

@@ -14,6 +14,9 @@ namespace yoke::engines::batched {
 constexpr int held_hinges = HH;
 constexpr int held_contacts = HC;
 
+// Contacts are linearised again after so many position iterations.
+constexpr int linear_iterations = 4;
+
 // Calls work(lane, rows) with the contacts between each lane's bodies.
 template <class View, class Work>
 YOKE_INLINE void with_pair_rows(View const& view, Work const& work) {
@@ -46,10 +49,9 @@ YOKE_INLINE void solve_velocities(View const& view) {
     view.store(engine.velocities, body, velocity);
   }
   int const points = write_contact_rows<Solving::velocities>(view);
-  for (int i = 0; i < engine.hinges; ++i) write_hinge_row(view, i);
   for (int i = 0; i < slides; ++i) write_slide_rows(view, i);
 
-  auto hinges = rows_of<held_hinges>(view, engine.hinge_rows, engine.hinges);
+  auto hinges = Rows<View, HingeRow<float>, held_hinges>(view, engine.hinge_rows, engine.hinges, [&](int i) YOKE_INLINED { return hinge_row(view, i); });
   auto slide_rows = rows_of<0>(view, engine.slide_rows, slides * Engine::rows_per_slide);
   auto ground = rows_of<held_contacts>(view, engine.ground.rows, points);
   auto const start = [&](auto const& row) { warm_start(view, row); };
@@ -129,32 +131,23 @@ YOKE_INLINE Lanes correct_poses(View const& view, Contacts const& ground, Hinges
   return unsolved && open;
 }
 
-// A creature may start with its joints apart, and the pose that it then takes needs every
-// iteration.
-constexpr int opening_steps = 4;
-
-// Most steps need one or two iterations. What is left of a jam waits for the next step.
+// Makes up to `left` iterations, but stops for now after `patience`. Returns those that remain.
 template <class View>
-YOKE_INLINE void solve_poses(View const& view) {
-  constexpr int round = 4;  // Iterations for which the contacts count as linear.
+YOKE_INLINE int solve_poses(View const& view, int left, int patience) {
   Engine const& engine = view.engine;
   auto const hinges = rows_of<held_hinges>(view, engine.links, engine.hinges);
   auto unsolved = view.live();
-  int const most = engine.model.world.position_iterations;
   YOKE_ROLLED
-  for (int left = most; left > 0 && any(unsolved);) {
+  for (; left > 0 && patience > 0 && any(unsolved); patience -= linear_iterations) {
     auto const ground =
         rows_of<held_contacts>(view, engine.ground.rows, write_contact_rows<Solving::poses>(view));
     YOKE_ROLLED
-    for (int i = 0; i < round && left > 0 && any(unsolved); ++i, --left)
+    for (int i = 0; i < linear_iterations && left > 0 && any(unsolved); ++i, --left)
       unsolved = correct_poses(view, ground, hinges, unsolved);
     for (int body = 0; body < engine.model.bodies.size; ++body)
       set_pose(view, body, view.load(engine.poses, body));
-    if (most - left >= engine.settling_iterations) {
-      unsolved = view.where(
-          unsolved, [](auto const& lane) { return lane.episode.state.steps < opening_steps; });
-    }
   }
+  return any(unsolved) ? left : 0;
 }
 
 // Returns whether all poses are finite.
@@ -168,23 +161,31 @@ YOKE_INLINE bool is_sound(Lane const& lane) {
   return std::isfinite(sum);
 }
 
-// Each phase of the step is passed to run(), which is to call it.
+// Each phase is passed to run(wanted, phase), which calls it if it is wanted.
+//
+// Most steps need one or two position iterations, but a jammed leg takes them all, and gaits depend
+// on that. So a Lane may break off after `patience` of them, and not hold up its neighbours. Then
+// `unfinished` is not 0, and the next call goes on from there. It changes no result.
 template <class View, class Run>
-YOKE_INLINE void step_physics(View const& view, Run const& run) {
+YOKE_INLINE void step_physics(View const& view, int patience, int& unfinished, Run const& run) {
   Engine const& engine = view.engine;
-  run([&]() YOKE_INLINED {
+  bool const begins = unfinished == 0;
+  run(begins, [&]() YOKE_INLINED {
     view.each([&](auto const& lane) YOKE_INLINED {
       for (auto left = lane.episode.near | lane.episode.touching; left != 0;)
         collide_with_ground(lane, take_highest(left));
       if (engine.has_pairs) collide_bodies(lane);
     });
   });
-  run([&]() YOKE_INLINED { solve_velocities(view); });
-  run([&]() YOKE_INLINED {
+  run(begins, [&]() YOKE_INLINED {
+    solve_velocities(view);
     integrate(view);
-    solve_poses(view);
   });
-  run([&]() YOKE_INLINED {
+  run(true, [&]() YOKE_INLINED {
+    unfinished =
+        solve_poses(view, begins ? engine.model.world.position_iterations : unfinished, patience);
+  });
+  run(unfinished == 0, [&]() YOKE_INLINED {
     view.each([&](auto const& lane) YOKE_INLINED {
       if (!is_sound(lane)) lane.episode.is_broken = true;
       if (lane.episode.is_broken) return;
@@ -196,7 +197,9 @@ YOKE_INLINE void step_physics(View const& view, Run const& run) {
 
 template <class View>
 YOKE_INLINE void step_physics(View const& view) {
-  step_physics(view, [](auto const& phase) { phase(); });
+  int unfinished = 0;
+  step_physics(view, view.engine.model.world.position_iterations, unfinished,
+               [](bool /*wanted*/, auto const& phase) { phase(); });
 }
 
 }  // namespace yoke::engines::batched
