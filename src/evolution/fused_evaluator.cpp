@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "config.hpp"
-#include "core/runtime.hpp"
 #include "core/threads.hpp"
 #include "engines/randomized_task.hpp"
 #include "evaluators.hpp"
@@ -88,6 +87,7 @@ class FusedRunner {
     rollout.counters = counters_.data();
   }
 
+  // Queues a copy of the first values.
   template <class To, class From>
   void copy_start(To const& to, From const& from, std::size_t size) const {
     std::pair const used(std::size_t{0}, size);
@@ -144,7 +144,7 @@ class FusedRunner {
   Blueprint const& blueprint_;
   model::Randomization randomization_;
   int slots_;
-  int launch_steps_ = 32;
+  int launch_steps_ = 2;
   std::vector<std::shared_ptr<void>> arrays_;
   engines::batched::Engine engine_ = {};
   std::size_t sums_size_ = 0, values_size_ = 0;

@@ -6,13 +6,6 @@
 
 namespace yoke::evolution {
 
-// A GPU's genomes do not fit its cache, so a step asks for all of a small one at once.
-YOKE_INLINE void prefetch([[maybe_unused]] float const* genes, [[maybe_unused]] int count) {
-#if defined(__CUDA_ARCH__) && !defined(NOPF)
-  for (int i = 0; i < count && i < 1024; i += 16) asm volatile("prefetch.global.L2 [%0];" ::"l"(genes + i));
-#endif
-}
-
 // What a lane is doing.
 struct LaneSlot {
   static constexpr int idle = -1;
@@ -95,7 +88,6 @@ struct LanePlayer {
     if (slot.episode.is_opening) return;
     neural::Shape const& shape = rollout.shape;
     auto const features = lane.floats(rollout.engine.observation);
-    prefetch(genome(), shape.genes());
     auto const actions = lane.floats(rollout.actions);
     int const step = slot.episode.state.steps;
     if (rollout.randomization.noise.high > 0) {

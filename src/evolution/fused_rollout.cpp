@@ -15,20 +15,14 @@ constexpr int width = vector_lanes;
 using Slot = LaneSlot;
 using Player = LanePlayer<width>;
 
-#ifndef PPM
-#define PPM 8
-#endif
 // A thread needs all the registers that it can have, and so a multiprocessor holds only so many.
-constexpr int packs_per_multiprocessor = device_is_host ? 1 : PPM;
+constexpr int packs_per_multiprocessor = device_is_host ? 1 : 8;
 
 // Starting an episode holds up the whole warp, so its idle lanes start together at this interval.
 constexpr int refill_steps = device_is_host ? 1 : 32;
 
 // The position iterations that a team waits for in one step.
-#ifndef PAT
-#define PAT 3
-#endif
-constexpr int patience = PAT * linear_iterations;
+constexpr int patience = 3 * linear_iterations;
 
 constexpr int slot_bytes = round_up(sizeof(Slot), 16);
 
@@ -182,16 +176,15 @@ Packing FusedRollout::packing_for(int trial_count, int slots) const {
   int packs =
       std::min({math::divide_up(per_team, widest), packs_per_multiprocessor, affordable / teams});
   // Fewer packs in scratch memory are faster than more without it, up to a point.
-  if (int const fitting = packs_in_scratch(*this); 2 * fitting >= packs) packs = std::min(packs, fitting);
+  if (int const fitting = packs_in_scratch(*this); 2 * fitting >= packs)
+    packs = std::min(packs, fitting);
   return {teams, teams * packs, std::min(math::divide_up(per_team, packs), widest)};
 }
 
 void play_fused(Exec const& exec, FusedRollout const& rollout, bool is_first, int steps) {
   if (rollout.packing.packs / rollout.packing.teams <= packs_in_scratch(rollout))
     return launch<!device_is_host>(exec, rollout, is_first, steps, scratch_bytes_of(rollout));
-#ifndef ONLY
   launch<false>(exec, rollout, is_first, steps, 0);
-#endif
 }
 
 }  // namespace yoke::evolution

@@ -56,7 +56,8 @@ struct FusedRollout {
   engines::batched::Footprint footprint;
   neural::Shape shape;
   model::Randomization randomization;
-  engines::batched::Table<float, true> units;  // They follow the observation, as a network's features.
+  engines::batched::Table<float, true>
+      units;  // They follow the observation, as a network's features.
   Table<float> cells, terms, actions, delayed_actions;
   Table<ObservationSums> running_sums;
 

@@ -135,7 +135,8 @@ struct Rules {
       bool const has_rays = sensor.reads.kind == Kind::rays;
       if (has_rays) cast_rays(sensor, next);
       for (int const end = next + sensor.rays; next < end; ++next) {
-        float const scaled = sensor.scale * (has_rays ? arrays.observation[next] : read(sensor.reads));
+        float const scaled =
+            sensor.scale * (has_rays ? arrays.observation[next] : read(sensor.reads));
         float const value = (sensor.per == 1 ? scaled : scaled / sensor.per) + sensor.offset;
         arrays.observation[next] = value;
         finite = finite && std::isfinite(value);

@@ -43,7 +43,8 @@ void weigh_pairs(Exec const& exec, DeviceVector<double const> const& fitness,
                  DeviceVector<float> const& weight, double gain) {
   int const used = weight.extent_int(0);
   Kokkos::parallel_for(
-      "yoke::search::weigh_pairs", Teams(exec, 1, team_threads(256)), KOKKOS_LAMBDA(Team const& team) {
+      "yoke::search::weigh_pairs", Teams(exec, 1, team_threads(256)),
+      KOKKOS_LAMBDA(Team const& team) {
         for (int i = team.team_rank(); i < 2 * used; i += team.team_size())
           best(i) = fitness(2 * order(i / 2) + i % 2);
         team.team_barrier();
@@ -103,7 +104,7 @@ class EvolutionStrategy final : public Search {
         score_(labelled(exec, "yoke::search::score"), population_ / 2),
         order_(labelled(exec, "yoke::search::order"), population_ / 2),
         weight_(labelled(exec, "yoke::search::weight"), share(settings.fraction, population_ / 2)),
- best_(labelled(exec, "yoke::search::best"), 2 * weight_.size()) {
+        best_(labelled(exec, "yoke::search::best"), 2 * weight_.size()) {
     fill_with_ancestor(exec, state(), problem);
     sample(0);
   }

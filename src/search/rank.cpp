@@ -18,7 +18,9 @@ void rank(Exec const& exec, DeviceVector<double const> const& fitness,
           DeviceVector<int> const& order) {
   int const count = fitness.extent_int(0);
   Kokkos::parallel_for(
-      "yoke::search::rank", Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<1024, 1>>(exec, 1, team_threads(1024)), KOKKOS_LAMBDA(Team const& team) {
+      "yoke::search::rank",
+      Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<1024, 1>>(exec, 1, team_threads(1024)),
+      KOKKOS_LAMBDA(Team const& team) {
         for (int i = team.team_rank(); i < count; i += team.team_size()) order(i) = i;
         for (int run = 2; run / 2 < count; run *= 2) {
           for (int gap = run / 2; gap > 0; gap /= 2) {

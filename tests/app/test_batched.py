@@ -115,7 +115,7 @@ class Batched(ProgramTest):
         """
         (self.folder / "deck.toml").write_text(self.deck + plank)
         self.assertNotIn("batched", " ".join(self.run_deck("sound")["results"]["warnings"]))
-        fine = settings("terrain.spacing=0.05")
+        fine = settings("terrain.spacing=0.05", "body.plank.position=[1, 0.07]")
         results = self.run_deck("crowded", *fine)["results"]
         self.assertEqual(results["test_fitness"], 40)
         self.assertGreaterEqual(results["broken_episodes"], 120)

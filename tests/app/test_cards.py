@@ -10,9 +10,12 @@ from small_runs import FEW_EPISODES, SMALL
 
 TOOL = os.environ.get("YOKE_CARD_TOOL")
 LARGE_NETWORK = ["network.neurons=1e5", "network.steps=20"]
+LARGE_CONTROLLER = [*FEW_EPISODES, "task.steps=20", "controller.hidden=256"]
 RUNS = [
     *SMALL.values(),
-    (INPUTS / "walker.toml", [*FEW_EPISODES, "task.steps=20", "controller.hidden=256"]),
+    (INPUTS / "walker.toml", [*LARGE_CONTROLLER, "task.engine=box2d"]),
+    (INPUTS / "walker.toml", LARGE_CONTROLLER),
+    (INPUTS / "quadruped.toml", [*FEW_EPISODES, "task.steps=20", "evolve.population=4e4"]),
     (INPUTS / "recorded.toml", ["evolve.generations=3"]),
     (INPUTS / "network.toml", LARGE_NETWORK),
     (INPUTS / "network.toml", [*LARGE_NETWORK, "network.values=int16"]),

@@ -1,6 +1,7 @@
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "chain.hpp"
 #include "engines/batched/arithmetic.hpp"
@@ -91,9 +92,10 @@ TEST(Batched, AWorldThatExplodesOrHasTooManyContactsBreaks) {
     return trial.episode->ending;
   };
   EXPECT_EQ(ending_of({}), Ending::none);
-  EXPECT_EQ(ending_of({"body.s0.density=1e-6", "body.s1.density=1e-6", "body.s0.push=1e6"}), Ending::broken);
-  std::vector<std::string> plank = {"terrain.kind=flat", "terrain.points=2000", "terrain.spacing=0.05",
-                                    "body.s0.box=[3, 0.1]"};
+  EXPECT_EQ(ending_of({"body.s0.density=1e-6", "body.s1.density=1e-6", "body.s0.push=1e6"}),
+            Ending::broken);
+  std::vector<std::string> plank = {"terrain.kind=flat", "terrain.points=2000",
+                                    "terrain.spacing=0.05", "body.s0.box=[3, 0.1]"};
   EXPECT_EQ(ending_of(plank), Ending::none);
   plank.back() = "body.s0.box=[3.4, 0.1]";  // 68 edges need 136 points.
   EXPECT_EQ(ending_of(plank), Ending::broken);
@@ -124,7 +126,8 @@ TEST(Batched, APolicyFromElsewhereCrossesHardcoreInBothEngines) {
     for (std::uint32_t item = 0; item < episodes; ++item) {
       Trial const trial(task, item);
       physics::Episode* const episode = trial.episode.get();
-      while (episode->ending == Ending::none) task->step(&episode, act(trial.after(0, 0)).data(), 1);
+      while (episode->ending == Ending::none)
+        task->step(&episode, act(trial.after(0, 0)).data(), 1);
       mean += episode->reward / episodes;
     }
     EXPECT_NEAR(mean, 311, 15);

@@ -17,7 +17,8 @@ inline std::shared_ptr<physics::Task const> task_in(Physics engine, std::string 
   for (auto const& change : changes) deck.set(change);
   model::Creature const creature = model::read_creature(deck);
   auto* const make = engine == Physics::box2d ? make_box2d_task : make_batched_task;
-  auto task = randomized(make(creature, read_world(deck, creature)), model::read_randomization(deck));
+  auto task =
+      randomized(make(creature, read_world(deck, creature)), model::read_randomization(deck));
   deck.refuse_unknown_keys();
   return task;
 }

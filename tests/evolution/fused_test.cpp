@@ -5,6 +5,7 @@
 
 #include "engines/chain.hpp"
 #include "support/samples.hpp"
+#include "yoke/core/digest.hpp"
 #include "yoke/core/kokkos.hpp"
 #include "yoke/evolution/batched.hpp"
 
@@ -45,7 +46,8 @@ std::vector<Outcome> expect_serial_bits(Evaluator& evaluator, neural::Shape shap
     trials[i] = {static_cast<int>(i % genomes), {7, purpose, 2, i}, i % 4 != 0};
   }
   auto const on_device = copied(Exec(), "yoke::test::genomes", rows);
-  auto fused = evaluator.evaluate({{on_host.policies[0]}, on_device.data(), genomes, stride}, trials);
+  auto fused =
+      evaluator.evaluate({{on_host.policies[0]}, on_device.data(), genomes, stride}, trials);
   auto const serial = evaluator.evaluate(on_host, trials);
   auto const facts = [](Outcome const& one) {
     return std::tuple(one.reward, one.steps, one.ending, one.end_condition, one.reward_terms,
@@ -67,21 +69,25 @@ TEST(Fused, EveryCreatureGetsTheSerialBits) {
     SCOPED_TRACE(name);
     expect_serial_bits(*evaluator_of("task.creature = '" + name + "'" + varied), small, 40);
   }
-  expect_serial_bits(*evaluator_of("task.creature = 'hardcore'\nterrain.level_points = 9"), small, 40);
-  expect_serial_bits(*evaluator_of("task.velocity_iterations = 8\ntask.continuous = false" + varied),
-                     small, 20);
+  expect_serial_bits(*evaluator_of("task.creature = 'hardcore'\nterrain.level_points = 9"), small,
+                     40);
+  expect_serial_bits(
+      *evaluator_of("task.velocity_iterations = 8\ntask.continuous = false" + varied), small, 20);
   expect_serial_bits(*evaluator_of(engines::chain_of(12, true) + varied), small, 20);
   expect_serial_bits(*evaluator_of(engines::chain_of(64, true) + varied), small, 10);
 }
 
 TEST(Fused, EveryCellGetsTheSerialBits) {
   auto const evaluator = evaluator_of("task.steps = 25");
-  for (neural::Shape const& shape : test::awkward_shapes()) expect_serial_bits(*evaluator, shape, 6);
-  for (int const padding : {0, 1}) expect_serial_bits(*evaluator, {neural::Cell::gru, 0, 4, 0}, 6, padding);
+  for (neural::Shape const& shape : test::awkward_shapes())
+    expect_serial_bits(*evaluator, shape, 6);
+  for (int const padding : {0, 1})
+    expect_serial_bits(*evaluator, {neural::Cell::gru, 0, 4, 0}, 6, padding);
 }
 
 TEST(Fused, LanesAndTheirRefillingChangeNothing) {
-  for (int const slots : {1, 5}) expect_serial_bits(*evaluator_of("task.steps = 90", slots), small, 30);
+  for (int const slots : {1, 5})
+    expect_serial_bits(*evaluator_of("task.steps = 90", slots), small, 30);
   expect_serial_bits(*evaluator_of("task = {steps = 90, lockstep = false}"), small, 30);
   // So many fill a GPU's warps, and some have to wait for a lane.
   expect_serial_bits(*evaluator_of("task = {creature = 'cartpole', steps = 30}"), small, 50'000);
@@ -102,14 +108,27 @@ body.spark = {radius = 1, position = [0, 50], mass = 1e-3, push = 1e6}
   EXPECT_GT(endings.count(Ending::out_of_time), 2000);
 }
 
+// An H100 and an x86-64 core both gave this digest.
+TEST(Fused, AnyMachineGetsTheKeptBits) {
+  Digest digest;
+  for (std::string const name : {"hardcore", "hopper", "worm", "car"}) {
+    auto const evaluator = evaluator_of("task = {steps = 300, creature = '" + name + "'}");
+    for (Outcome const& outcome : expect_serial_bits(*evaluator, small, 20))
+      digest.add(&outcome.reward, 1);
+  }
+  EXPECT_EQ(digest.hex(), "37fbd539edb9f004");
+}
+
 TEST(Fused, GenomesThatDoNotFitAreRefused) {
   auto const evaluator = evaluator_of("");
   std::mt19937 random(1);
   neural::Policy const policy = test::random_policy(random, {neural::Cell::rnn, 24, 0, 4});
   auto const rows = copied(Exec(), "yoke::test::genomes", policy.genome);
   EXPECT_EQ(evaluator->evaluate({{policy}, rows.data(), 1, 100}, {{0, {}}}).size(), 1);
-  EXPECT_THROW(evaluator->evaluate({{policy}, rows.data(), 1, 100}, {{1, {}}}), std::invalid_argument);
-  EXPECT_THROW(evaluator->evaluate({{policy}, rows.data(), 1, 99}, {{0, {}}}), std::invalid_argument);
+  EXPECT_THROW(evaluator->evaluate({{policy}, rows.data(), 1, 100}, {{1, {}}}),
+               std::invalid_argument);
+  EXPECT_THROW(evaluator->evaluate({{policy}, rows.data(), 1, 99}, {{0, {}}}),
+               std::invalid_argument);
 }
 
 }  // namespace

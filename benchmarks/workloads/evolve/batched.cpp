@@ -1,8 +1,9 @@
+#include "yoke/evolution/batched.hpp"
+
 #include <benchmark/benchmark.h>
 
 #include "engines/chain.hpp"
 #include "transfer/device.hpp"
-#include "yoke/evolution/batched.hpp"
 #include "yoke/evolution/evolution.hpp"
 
 namespace yoke::evolution {
@@ -13,8 +14,8 @@ class CheckedEvaluator final : public Evaluator {
  public:
   explicit CheckedEvaluator(std::shared_ptr<Evaluator> inner)
       : Evaluator(inner->task), inner_(std::move(inner)) {
- oracle = inner_->oracle;
-}
+    oracle = inner_->oracle;
+  }
 
   std::vector<Outcome> evaluate(Genomes const& genomes, std::vector<Trial> const& trials) override {
     auto outcomes = inner_->evaluate(genomes, trials);
@@ -24,7 +25,9 @@ class CheckedEvaluator final : public Evaluator {
     return outcomes;
   }
 
-  bool agrees_with_serial_loop() { return inner_->evaluate(sample_, {trial_})[0].reward == reward_; }
+  bool agrees_with_serial_loop() {
+    return inner_->evaluate(sample_, {trial_})[0].reward == reward_;
+  }
 
  private:
   std::shared_ptr<Evaluator> inner_;
@@ -38,7 +41,8 @@ void measure(benchmark::State& state, std::string const& text, Config config) {
   io::Deck deck(text, "the benchmark's deck");
   model::Creature const creature = model::read_creature(deck);
   model::WorldSettings const world = read_world(deck, creature);
-  auto const evaluator = std::make_shared<CheckedEvaluator>(make_batched_evaluator(creature, world));
+  auto const evaluator =
+      std::make_shared<CheckedEvaluator>(make_batched_evaluator(creature, world));
   config.validation_episodes = 1;
   Evolution evolution(config, evaluator);
   evolution.advance();
@@ -60,7 +64,7 @@ void batched_walkers(benchmark::State& state) {
   Config config;
   config.population = static_cast<int>(state.range(0));
   config.es.sigma = 0.07F;  // As in inputs/walker.toml.
-  config.es.step = 0.04F;
+  config.es.step = 0.1F;
   config.es.fraction = 0.25F;
   config.initial_population = {policy.genome};
   config.initial_stats = {{}, policy.mean, policy.scale};
@@ -70,12 +74,15 @@ void batched_walkers(benchmark::State& state) {
 void batched_chain(benchmark::State& state) {
   Config config;
   config.population = static_cast<int>(state.range(1));
-  measure(state, engines::chain_of(static_cast<int>(state.range(0)), true) + "task.steps = 100", config);
+  measure(state, engines::chain_of(static_cast<int>(state.range(0)), true) + "task.steps = 100",
+          config);
 }
 
 using Benchmark = benchmark::internal::Benchmark;
 
-void once(Benchmark* family) { family->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond); }
+void once(Benchmark* family) {
+  family->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+}
 
 BENCHMARK(batched_walkers)->Apply([](Benchmark* family) {
   once(family->ArgName("episodes"));

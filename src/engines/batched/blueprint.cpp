@@ -15,21 +15,16 @@ using model::Joint;
 constexpr int most_ground_points = 128;
 constexpr int most_pair_points = 32;
 
-double knob(char const* name, double usual) {
-  char const* v = getenv(name);
-  return v ? atof(v) : usual;
-}  // KNOB
-
 // Over-relaxation by w speeds the slow modes of Gauss-Seidel up by w / (2 - w) (Young, 1954). So a
 // few sweeps get as far as many of Box2D's iterations. A small count is kept as it is, because what
 // it leaves unsolved is part of the task.
 Sweeps sweeps_for(int iterations) {
-  if (getenv("SW"))
-    return {(int)knob("SW", 0), (int)knob("PL", 1), (float)knob("OM", 1),
-            knob("WH", 1) != 0};  // KNOB
   constexpr int few = 16;
-  if (iterations <= few) return {iterations, iterations, 1, false};
-  return {24, 1, 1.6F, true};
+  if (iterations <= few) return {iterations, 1, false};
+  // Gymnasium's 180 iterations become 24 sweeps at 1.6. Whole hinges gain the other factor of 2.
+  int const count = std::max(static_cast<int>(1.8 * std::sqrt(iterations)), few);
+  double const gain = std::max(iterations / (1.875 * count), 1.0);
+  return {count, static_cast<float>(std::min(2 * gain / (1 + gain), 1.8)), true};
 }
 
 // Returns the joints in the order of a depth-first walk from the last body, with the hinges first.

@@ -55,7 +55,7 @@ struct ContactTables {
 
 // How the velocities are solved for.
 struct Sweeps {
-  int count, plain;  // The last `plain` of them are not over-relaxed.
+  int count;
   float relaxation;
   bool whole_hinges;  // Whether a hinge's motor and pin are solved as one.
 };
@@ -70,7 +70,7 @@ struct Engine {
   float steps_per_second, edges_per_metre;
   std::uint64_t wheels;  // A bit for each slide.
   Sweeps sweeps;
-  int hinges;               // They come before the slides.
+  int hinges;  // They come before the slides.
   int body_genes;
   Span<Hull const> hulls;              // They serve all episodes unless there are body genes.
   Span<int const> places;              // (joint): its place in the solver's order.

@@ -2,6 +2,7 @@
 
 #include "collision.hpp"
 #include "contacts.hpp"
+#include "rows.hpp"
 
 // Keeps bodies from passing into the ground between two steps. A body goes back to its time of
 // impact, meets the ground there without its joints, and moves on for the rest of the step (Catto,

@@ -3,7 +3,8 @@
 #include "engine.hpp"
 
 // Two views of a pack. A Lane is one episode, and a Pack is all of a core's vector lanes. The
-// solver takes either; what branches much, such as collision, takes a Lane.
+// solver takes either; what branches much, such as collision, takes a Lane. Both touch the tables
+// as floats alone, so that they may alias.
 namespace yoke::engines::batched {
 
 // One lane's floats of a table.
@@ -108,12 +109,23 @@ struct Pack {
 
   template <template <class...> class Record, class... Rest, bool hot>
   [[nodiscard]] YOKE_INLINE auto load(Table<Record<float, Rest...>, hot> table, int index) const {
-    return *reinterpret_cast<Record<Wide, Rest...> const*>(address(table, index));
+    Wide const* const first = address(table, index);
+    Wide words[Table<Record<float, Rest...>>::width];
+    YOKE_EACH_WORD
+    for (int i = 0; i < table.width; ++i) words[i] = first[i];
+    Record<Wide, Rest...> record;
+    memcpy(&record, words, sizeof record);
+    return record;
   }
 
   template <class Record, bool hot, class Start>
   YOKE_INLINE void store(Table<Record, hot> table, int index, Start const& start) const {
-    *reinterpret_cast<Start*>(address(table, index)) = start;
+    constexpr int width = sizeof(Start) / sizeof(Wide);
+    Wide* const first = address(table, index);
+    Wide words[width];
+    memcpy(words, &start, sizeof start);
+    YOKE_EACH_WORD
+    for (int i = 0; i < width; ++i) first[i] = words[i];
   }
 
   [[nodiscard]] YOKE_INLINE Mask<Wide> live() const { return live_lanes; }
@@ -140,84 +152,6 @@ struct Pack {
 template <class View>
 YOKE_INLINE Frame<typename View::Real> frame_of(View const& view, int body) {
   return {view.load(view.engine.poses, body).linear, view.load(view.engine.headings, body)};
-}
-
-// The rows of a table that a solver goes over again and again. A GPU holds the first few in its
-// registers meanwhile.
-template <class View, class Record, int on_gpu>
-class Rows {
- public:
-  YOKE_INLINE Rows(View const& view, Table<Record> table, int count)
-      : view_(view), table_(table), count_(count) {
-    // Each gets a value, or its registers would stay taken from one step to the next.
-    YOKE_UNROLLED
-    for (int i = 0; i != held; ++i) rows_[i] = i < count_ ? view_.load(table_, i) : Row();
-  }
-
-  // Makes the rows too. Those that are held never reach the table, apart from their impulses.
-  template <class Make>
-  YOKE_INLINE Rows(View const& view, Table<Record> table, int count, Make const& make)
-      : view_(view), table_(table), count_(count) {
-    YOKE_UNROLLED
-    for (int i = 0; i != held; ++i) rows_[i] = i < count_ ? make(i) : Row();
-    YOKE_ROLLED
-    for (int i = held; i < count_; ++i) view_.store(table_, i, make(i));
-  }
-
-  template <class Use>
-  YOKE_INLINE void read(Use const& use) const {
-    YOKE_UNROLLED
-    for (int i = 0; i != held; ++i) {
-      if (i >= count_) return;
-      use(rows_[i]);
-    }
-    YOKE_ROLLED
-    for (int i = held; i < count_; ++i) use(view_.load(table_, i));
-  }
-
-  // Lets `change` alter each row's impulse.
-  template <class Change>
-  YOKE_INLINE void update(Change const& change) {
-    YOKE_UNROLLED
-    for (int i = 0; i != held; ++i) {
-      if (i >= count_) return;
-      change(rows_[i]);
-    }
-    YOKE_ROLLED
-    for (int i = held; i < count_; ++i) {
-      Row row = view_.load(table_, i);
-      change(row);
-      view_.store(table_, i, row.impulse);
-    }
-  }
-
-  // Brings the table's impulses up to date.
-  YOKE_INLINE void flush() const {
-    if constexpr (held > 0) {
-      YOKE_UNROLLED
-      for (int i = 0; i < held; ++i) {
-        if (i < count_) view_.store(table_, i, rows_[i].impulse);
-      }
-    }
-  }
-
- private:
-  using Row = decltype(std::declval<View>().load(Table<Record>(), 0));
-#ifdef __CUDA_ARCH__
-  static constexpr int held = on_gpu;
-#else
-  static constexpr int held = 0;
-#endif
-
-  View const& view_;
-  Table<Record> table_;
-  int count_;
-  Row rows_[held > 0 ? held : 1];
-};
-
-template <int on_gpu, class View, class Record>
-YOKE_INLINE Rows<View, Record, on_gpu> rows_of(View const& view, Table<Record> table, int count) {
-  return {view, table, count};
 }
 
 }  // namespace yoke::engines::batched

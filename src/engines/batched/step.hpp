@@ -1,18 +1,15 @@
 #pragma once
 
+#include "hinges.hpp"
 #include "impact.hpp"
-#include "joints.hpp"
+#include "slides.hpp"
 
 // One step of the physics, by semi-implicit Euler.
 namespace yoke::engines::batched {
 
-#ifndef HH
-#define HH 4
-#define HC 4
-#endif
 // So many rows fill a GPU thread's registers.
-constexpr int held_hinges = HH;
-constexpr int held_contacts = HC;
+constexpr int held_hinges = 4;
+constexpr int held_contacts = 4;
 
 // Contacts are linearised again after so many position iterations.
 constexpr int linear_iterations = 4;
@@ -51,7 +48,9 @@ YOKE_INLINE void solve_velocities(View const& view) {
   int const points = write_contact_rows<Solving::velocities>(view);
   for (int i = 0; i < slides; ++i) write_slide_rows(view, i);
 
-  auto hinges = Rows<View, HingeRow<float>, held_hinges>(view, engine.hinge_rows, engine.hinges, [&](int i) YOKE_INLINED { return hinge_row(view, i); });
+  auto hinges = Rows<View, HingeRow<float>, held_hinges>(
+      view, engine.hinge_rows, engine.hinges,
+      [&](int i) YOKE_INLINED { return hinge_row(view, i); });
   auto slide_rows = rows_of<0>(view, engine.slide_rows, slides * Engine::rows_per_slide);
   auto ground = rows_of<held_contacts>(view, engine.ground.rows, points);
   auto const start = [&](auto const& row) { warm_start(view, row); };
@@ -63,8 +62,8 @@ YOKE_INLINE void solve_velocities(View const& view) {
   });
   YOKE_ROLLED
   for (int left = engine.sweeps.count; left > 0; --left) {
-    // Over-relaxed rows overshoot, so the last sweeps are plain.
-    float const relaxation = left > engine.sweeps.plain ? engine.sweeps.relaxation : 1;
+    // Over-relaxed rows overshoot, so the last sweep is plain.
+    float const relaxation = left > 1 ? engine.sweeps.relaxation : 1;
     auto const improve = [&](auto& row) { relax(view, row, relaxation); };
     hinges.update(improve);
     slide_rows.update(improve);
