@@ -12,13 +12,22 @@ from page.results import Results
 MARKED = re.compile(r"<!-- (?P<name>[a-z ]+) -->\n.*?<!-- end -->", re.DOTALL)
 
 
+def evolve_tables(cpu: Results, gpu: Results) -> dict[str, str]:
+    return {
+        "evolve machines": tables.machines({"CPU": cpu, "GPU": gpu}),
+        "batched": tables.batched(cpu, gpu),
+        "chains": tables.chains(cpu, gpu),
+        "evolve": tables.cpu_against_gpu(CASES["evolve"], cpu, gpu),
+        "walkers": tables.walkers(cpu),
+        "routes": tables.routes(gpu),
+    }
+
+
 def all_tables(cpu: Results, gpu: Results) -> dict[str, str]:
     return {
         "machines": tables.machines({"CPU": cpu, "GPU": gpu}),
         **{name: tables.cpu_against_gpu(cases, cpu, gpu) for name, cases in CASES.items()},
         "one core": tables.one_core(cpu),
-        "walkers": tables.walkers(cpu),
-        "routes": tables.routes(gpu),
         "streaming": tables.streaming(cpu, gpu),
         "copies": tables.copies(gpu),
         "long run": tables.long_run(cpu, gpu),
@@ -42,12 +51,14 @@ def main() -> None:
     parser.add_argument("gpu", type=Path, help="of a CUDA build")
     parser.add_argument("--plot", type=Path, help="an SVG file to write")
     parser.add_argument("--page", type=Path, help="Markdown whose marked tables are to be renewed")
+    parser.add_argument("--evolve", type=Path, nargs=2, help="two such files for evolve's tables")
     options = parser.parse_args()
 
     cpu, gpu = Results(options.cpu), Results(options.gpu)
     if cpu.on_gpu or not gpu.on_gpu:
         parser.error("the first file must be of an OpenMP build, and the second of a CUDA build")
     made = all_tables(cpu, gpu)
+    made |= evolve_tables(*map(Results, options.evolve or (options.cpu, options.gpu)))
     if options.plot:
         options.plot.write_text(plot.svg(cpu, gpu), encoding="utf-8")
     if options.page:

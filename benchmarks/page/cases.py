@@ -8,6 +8,7 @@ from page.results import Results
 Seconds = Callable[[Results], float]
 Rival = tuple[str, Seconds]
 OPERATIONS_A_HOP = 28
+INSTRUCTIONS_A_STEP = 0  # Of one walker, as Nsight Compute counts them.
 
 
 @dataclass
@@ -31,7 +32,6 @@ def generation(title: str, kind: str, units: int) -> Case:
     case = Case(f"a generation of 512 {title}, {units:,} units", name)
     # Only those networks play the very episodes that the physics replays.
     case.least = physics(kind) if units == 256 else None
-    case.headline = (kind, units) == ("walking", 256)
     return case
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from page.cases import OPERATIONS_A_HOP, Case, Rival
+from page.cases import INSTRUCTIONS_A_STEP, OPERATIONS_A_HOP, Case, Rival
 from page.results import Results, duration, number, spread, table
 
 T = TypeVar("T")
@@ -127,16 +127,48 @@ def one_core(at: Results) -> str:
     )
 
 
+def batched(cpu: Results, gpu: Results) -> str:
+    def cells(episodes: int) -> list[str]:
+        name = f"batched_walkers/episodes:{episodes}"
+        row, on_cpu = gpu.row(name), cpu.all["benchmarks"].get(name)
+        rate = row["steps_per_second"]
+        peer = measured(lambda: gpu.peer("jax_walkers.measure")["steps_per_second"][str(episodes)])
+        return [
+            f"{episodes:,}",
+            number(on_cpu["steps_per_second"] / 1e6) if on_cpu else "",
+            number(rate / 1e6),
+            duration(gpu.seconds(name)) + spread(row["seconds"]),
+            f"{rate * gpu.to_issue(INSTRUCTIONS_A_STEP):.1%}",
+            number(peer / 1e6) if peer else "",
+        ]
+
+    head = ["episodes", "CPU, M steps/s", "GPU", "its generation", "of its ceiling", "Jax2D there"]
+    counts = (256, 2048, 8192, 32768, 131072)
+    return table(head, filter(None, (measured(partial(cells, count)) for count in counts)))
+
+
+def chains(cpu: Results, gpu: Results) -> str:
+    def cells(bodies: int) -> list[str]:
+        name = f"batched_chain/bodies:{bodies}/episodes:"
+        rows = [cpu.row(f"{name}256"), gpu.row(f"{name}4096")]
+        costs = (number(1e9 / row["steps_per_second"] / bodies) for row in rows)
+        return [str(bodies), *costs, number(rows[1]["episode_bytes"] / 1e3)]
+
+    head = ["bodies", "CPU, ns a body and step", "GPU", "kB an episode"]
+    return table(head, filter(None, (measured(partial(cells, n)) for n in (8, 16, 32, 64))))
+
+
 def walkers(at: Results) -> str:
-    name = "generation/gymnasium/hidden:0/cohorts:-1/slots_per_thread:-1"
+    names = ["generation/gymnasium/hidden:0/cohorts:-1/slots_per_thread:-1"]
+    names.append("batched_walkers/episodes:256")
     rows = []
     for title, part in (("Gymnasium", "on_one_thread"), ("EnvPool", "benchmarks")):
         peer = at.all["peers"].get(f"walkers.{title.lower()}_rate")
-        if peer and name in at.all.get(part, {}):
-            theirs, ours = peer["steps_per_second"], at.all[part][name]["steps_per_second"]
-            rates = map(number, (theirs, ours, ours / theirs))
+        if peer and all(name in at.all.get(part, {}) for name in names):
+            ours = [at.all[part][name]["steps_per_second"] for name in names]
+            rates = map(number, (peer["steps_per_second"], *ours))
             rows.append([str(peer["threads"]), f"{title} {peer['version']}", *rates])
-    return table(["threads", "peer", "its steps/s", "yoke's", "ratio"], rows)
+    return table(["threads", "peer", "its steps/s", "yoke's, `box2d`", "`batched`"], rows)
 
 
 def routes(gpu: Results) -> str:

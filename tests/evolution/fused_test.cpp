@@ -116,7 +116,7 @@ TEST(Fused, AnyMachineGetsTheKeptBits) {
     for (Outcome const& outcome : expect_serial_bits(*evaluator, small, 20))
       digest.add(&outcome.reward, 1);
   }
-  EXPECT_EQ(digest.hex(), "37fbd539edb9f004");
+  EXPECT_EQ(digest.hex(), "8c1c072511674060");
 }
 
 TEST(Fused, GenomesThatDoNotFitAreRefused) {

@@ -21,9 +21,10 @@ constexpr int most_pair_points = 32;
 Sweeps sweeps_for(int iterations) {
   constexpr int few = 16;
   if (iterations <= few) return {iterations, 1, false};
-  // Gymnasium's 180 iterations become 24 sweeps at 1.6. Whole hinges gain the other factor of 2.
-  int const count = std::max(static_cast<int>(1.8 * std::sqrt(iterations)), few);
-  double const gain = std::max(iterations / (1.875 * count), 1.0);
+  // Gymnasium's 180 iterations become 32 sweeps at 1.65. With fewer, hoppers fall more than in
+  // Box2D.
+  int const count = std::max(static_cast<int>(2.4 * std::sqrt(iterations)), few);
+  double const gain = std::max(iterations / (1.2 * count), 1.0);
   return {count, static_cast<float>(std::min(2 * gain / (1 + gain), 1.8)), true};
 }
 

@@ -57,7 +57,9 @@ struct ContactTables {
 struct Sweeps {
   int count;
   float relaxation;
-  bool whole_hinges;  // Whether a hinge's motor and pin are solved as one.
+  // They stand for so many iterations that only the solution counts, and not the way to it. A
+  // joint's rows are then solved as one.
+  bool converge;
 };
 
 // A kernel captures this by value.

@@ -51,7 +51,7 @@ YOKE_INLINE HingeRow<typename View::Real> hinge_row(View const& view, int hinge)
   Vec<Real> const coupling = pin_mass * dragged;
   // With the pin held, the bodies turn about it and not about their centres.
   Real yield = link.ends.parent_inverse.angular + link.ends.child_inverse.angular;
-  if (engine.sweeps.whole_hinges) yield = at_least(yield - dot(coupling, dragged), 1e-5F * yield);
+  if (engine.sweeps.converge) yield = at_least(yield - dot(coupling, dragged), 1e-5F * yield);
   Real const angle = view.load(engine.poses, child).angular -
                      view.load(engine.poses, parent).angular - link.rest_angle;
   return {view.load(engine.hinge_rows, hinge).impulse,
@@ -77,7 +77,7 @@ YOKE_INLINE void relax(View const& view, HingeRow<Real>& row, float relaxation) 
     Vec<Real> const drift = moved(child.linear, child.angular, left_of(row.child_arm)) -
                             moved(parent.linear, parent.angular, left_of(row.parent_arm));
     Real speed = child.angular - parent.angular;
-    if (view.engine.sweeps.whole_hinges)
+    if (view.engine.sweeps.converge)
       speed = mad(-row.coupling.x, drift.x, mad(-row.coupling.y, drift.y, speed));
     Real const total = driven(row.drive, row.impulse.angular, speed, relaxation);
     Real const turn = total - row.impulse.angular;

@@ -99,7 +99,7 @@ YOKE_INLINE void write_slide_rows(View const& view, int number) {
     write(now.axial, off, to_low, to_high, zero);
     write(now.across, rigid, -far, far, zero);
   } else {
-    write(engine.sweeps.whole_hinges ? without_turning(link, now.axial) : now.axial, motor, to_low,
+    write(engine.sweeps.converge ? without_turning(link, now.axial) : now.axial, motor, to_low,
           to_high, zero);
     write(turning<Real>(), rigid, -far, far, zero);
     write(without_turning(link, now.across), rigid, -far, far, zero);

@@ -62,8 +62,8 @@ YOKE_INLINE void solve_velocities(View const& view) {
   });
   YOKE_ROLLED
   for (int left = engine.sweeps.count; left > 0; --left) {
-    // Over-relaxed rows overshoot, so the last sweep is plain.
-    float const relaxation = left > 1 ? engine.sweeps.relaxation : 1;
+    // Over-relaxed rows overshoot, so the last quarter of the sweeps is plain.
+    float const relaxation = left > engine.sweeps.count / 4 ? engine.sweeps.relaxation : 1;
     auto const improve = [&](auto& row) { relax(view, row, relaxation); };
     hinges.update(improve);
     slide_rows.update(improve);
