@@ -12,13 +12,13 @@ from page.results import Results
 MARKED = re.compile(r"<!-- (?P<name>[a-z ]+) -->\n.*?<!-- end -->", re.DOTALL)
 
 
-def evolve_tables(cpu: Results, gpu: Results) -> dict[str, str]:
+def evolve_tables(cpu: Results, gpu: Results, peers: Results) -> dict[str, str]:
     return {
         "evolve machines": tables.machines({"CPU": cpu, "GPU": gpu}),
         "batched": tables.batched(cpu, gpu),
         "chains": tables.chains(cpu, gpu),
         "evolve": tables.cpu_against_gpu(CASES["evolve"], cpu, gpu),
-        "walkers": tables.walkers(cpu),
+        "walkers": tables.walkers(cpu, peers),
         "routes": tables.routes(gpu),
     }
 
@@ -58,7 +58,8 @@ def main() -> None:
     if cpu.on_gpu or not gpu.on_gpu:
         parser.error("the first file must be of an OpenMP build, and the second of a CUDA build")
     made = all_tables(cpu, gpu)
-    made |= evolve_tables(*map(Results, options.evolve or (options.cpu, options.gpu)))
+    evolve_cpu, evolve_gpu = map(Results, options.evolve) if options.evolve else (cpu, gpu)
+    made |= evolve_tables(evolve_cpu, evolve_gpu, cpu)
     if options.plot:
         options.plot.write_text(plot.svg(cpu, gpu), encoding="utf-8")
     if options.page:

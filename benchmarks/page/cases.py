@@ -8,7 +8,7 @@ from page.results import Results
 Seconds = Callable[[Results], float]
 Rival = tuple[str, Seconds]
 OPERATIONS_A_HOP = 28
-INSTRUCTIONS_A_STEP = 0  # Of one walker, as Nsight Compute counts them.
+INSTRUCTIONS_A_STEP = 22_300  # Of one walker, as Nsight Compute counts them.
 
 
 @dataclass

@@ -158,12 +158,12 @@ def chains(cpu: Results, gpu: Results) -> str:
     return table(head, filter(None, (measured(partial(cells, n)) for n in (8, 16, 32, 64))))
 
 
-def walkers(at: Results) -> str:
+def walkers(at: Results, peers: Results) -> str:
     names = ["generation/gymnasium/hidden:0/cohorts:-1/slots_per_thread:-1"]
     names.append("batched_walkers/episodes:256")
     rows = []
     for title, part in (("Gymnasium", "on_one_thread"), ("EnvPool", "benchmarks")):
-        peer = at.all["peers"].get(f"walkers.{title.lower()}_rate")
+        peer = peers.all["peers"].get(f"walkers.{title.lower()}_rate")
         if peer and all(name in at.all.get(part, {}) for name in names):
             ours = [at.all[part][name]["steps_per_second"] for name in names]
             rates = map(number, (peer["steps_per_second"], *ours))
