@@ -11,12 +11,17 @@ from pathlib import Path
 from decks import CHEAP_SOLVER, command
 
 EVOLVE = "evolve.generations=5 task.steps=40 evolve.validation_episodes=2 evolve.test_episodes=2"
-EVOLVE = " ".join([EVOLVE, *CHEAP_SOLVER])
+EVOLVE = " ".join([EVOLVE, "task.engine=box2d", *CHEAP_SOLVER])
 # A deck, its settings, and a key with its usual value. A side grows by the root of ten.
 JOBS = [
     ("walker.toml", EVOLVE, "evolve.population", 512),
     ("walker-ga.toml", EVOLVE, "evolve.population", 512),
-    ("cartpole.toml", "evolve.target=1e9 task.steps=20", "evolve.generations", 500),
+    (
+        "cartpole.toml",
+        "evolve.target=1e9 task.steps=20 task.engine=box2d",
+        "evolve.generations",
+        500,
+    ),
     ("network.toml", "network.steps=200", "network.neurons", 100_000),
     ("network.toml", "network.neurons=1000", "network.steps", 100_000),
     ("life.toml", "life.steps=500 life.arena_steps=0", "life.particles", 20_000),

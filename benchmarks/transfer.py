@@ -23,7 +23,7 @@ def row(yoke: Path, deck: str, seed: int, options: argparse.Namespace) -> str:
         trained, last = Path(folder, "trained"), Path(folder, "last")
         run = summary(yoke, trained, case)["results"]
         summary(yoke, last, [*case, *STANDING_STILL, f"evolve.start={trained}"])
-        evaluate = [yoke, "evaluate", last / "policy.json", last / "deck.toml", "--json"]
+        evaluate = [str(yoke), "evaluate", f"{last}/policy.json", f"{last}/deck.toml", "--json"]
         choices = ["--episodes", str(options.episodes), "--case", "task.engine=batched"]
         box2d, batched = json.loads(subprocess.check_output([*evaluate, *choices]))["cases"]
     scores = (f"{one['mean']:.1f} ± {one['band']:.1f}" for one in (box2d, batched))
@@ -45,7 +45,7 @@ def main() -> None:
     print("|---" * 7 + "|")
     cases = [(deck, seed) for deck in options.decks for seed in options.seeds]
     with ThreadPoolExecutor(options.jobs) as pool:
-        for line in pool.map(lambda case: row(options.yoke, *case, options), cases):
+        for line in pool.map(lambda case: row(options.yoke, case[0], case[1], options), cases):
             print(line, flush=True)
 
 

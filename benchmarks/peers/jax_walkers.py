@@ -32,7 +32,10 @@ def walker() -> Any:
 
     hull = box(2 * LEG + 0.3, [2.1, 0.55], 5.0)
     for _ in range(2):
-        thigh, shank = box(1.5 * LEG + 0.03, [0.27, LEG], 1.0), box(LEG / 2 + 0.03, [0.21, LEG], 1.0)
+        thigh, shank = (
+            box(1.5 * LEG + 0.03, [0.27, LEG], 1.0),
+            box(LEG / 2 + 0.03, [0.21, LEG], 1.0),
+        )
         joints = [(hull, thigh, -0.27, -0.8, 1.1), (thigh, shank, -LEG / 2, -1.6, -0.1)]
         for parent, child, anchor, low, high in joints:
             anchors = jnp.array([0, anchor]), jnp.array([0, LEG / 2])
@@ -45,7 +48,9 @@ def walker() -> Any:
 def rate(start: Any, worlds: int) -> float:
     engine, settings = PhysicsEngine(SIZES), SimParams(dt=1 / 50)
     step = jax.vmap(lambda state, action: engine.step(state, settings, action)[0])
-    play = jax.jit(lambda states, all: jax.lax.scan(lambda s, a: (step(s, a), None), states, all)[0])
+    play = jax.jit(
+        lambda states, all: jax.lax.scan(lambda s, a: (step(s, a), None), states, all)[0]
+    )
     states = jax.tree.map(lambda x: jnp.broadcast_to(x, (worlds, *jnp.shape(x))), start)
     actions = jax.random.uniform(jax.random.key(1), (STEPS, worlds, 5), minval=-1)
     compiled = play.lower(states, actions).compile()

@@ -56,7 +56,10 @@ class Evaluate(ProgramTest):
         return json.loads(done.stdout)["cases"]
 
     def test_it_repeats_the_runs_test_with_the_evolved_body(self):
-        longer = [*SHORT, *settings("evolve.generations=15", "evolve.population=32", "task.steps=150")]
+        longer = [
+            *SHORT,
+            *settings("evolve.generations=15", "evolve.population=32", "task.steps=150"),
+        ]
         results = self.run_deck("run", *longer, deck=ROOT / "inputs/worm.toml")["results"]
         self.assertTrue(any(json.loads((self.folder / "run/policy.json").read_text())["body"]))
         first, *others = self.cases(deck="run/deck.toml")

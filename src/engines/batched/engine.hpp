@@ -13,7 +13,7 @@ using model::Span;
 // array of records in those words. A hot one is kept in a GPU's scratch memory.
 template <class Record, bool hot = false>
 struct Table {
-  static constexpr int width = sizeof(Record) / sizeof(float);
+  static constexpr int width = sizeof(Record) / sizeof(float);  // NOLINT(bugprone-sizeof-*)
   int first = 0;
 };
 
@@ -110,7 +110,7 @@ struct Engine {
 
 // Owns the arrays of an Engine on the host.
 struct Blueprint {
-  Blueprint(model::Creature creature, model::WorldSettings const& world);
+  Blueprint(model::Creature given, model::WorldSettings const& world);
 
   // Returns the engine with each array where place(vector) puts it, such as on a device.
   template <class Place>

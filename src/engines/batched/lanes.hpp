@@ -120,7 +120,7 @@ struct Pack {
 
   template <class Record, bool hot, class Start>
   YOKE_INLINE void store(Table<Record, hot> table, int index, Start const& start) const {
-    constexpr int width = sizeof(Start) / sizeof(Wide);
+    constexpr int width = sizeof(Start) / sizeof(Wide);  // NOLINT(bugprone-sizeof-*)
     Wide* const first = address(table, index);
     Wide words[width];
     memcpy(words, &start, sizeof start);
