@@ -67,7 +67,8 @@ TEST(Fused, EveryCreatureGetsTheSerialBits) {
   for (std::string const name :
        {"walker", "hardcore", "hopper", "quadruped", "worm", "car", "cartpole"}) {
     SCOPED_TRACE(name);
-    expect_serial_bits(*evaluator_of("task.creature = '" + name + "'" + varied), small, 40);
+    expect_serial_bits(*evaluator_of(fmt::format("task.creature = '{}'{}", name, varied)), small,
+                       40);
   }
   expect_serial_bits(*evaluator_of("task.creature = 'hardcore'\nterrain.level_points = 9"), small,
                      40);
