@@ -3,6 +3,8 @@
 // Marks arithmetic that kernels and host code share, in headers that need no Kokkos.
 #ifdef __CUDACC__
 #define YOKE_INLINE __host__ __device__ __forceinline__
+#elif defined(__SANITIZE_ADDRESS__)
+#define YOKE_INLINE inline  // GCC takes many minutes to instrument the batched engine in one piece.
 #else
 #define YOKE_INLINE inline __attribute__((always_inline))
 #endif

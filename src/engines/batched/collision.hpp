@@ -146,7 +146,7 @@ class PointWriter {
       if (old_partner < partner) break;
       if (old_partner > partner && old_partner != previous) note(old_partner, false);
       previous = old_partner;
-      int const end = old.key - (partner << Manifold::feature_bits) - feature;
+      int const end = old.key - partner * (1 << Manifold::feature_bits) - feature;
       if (old_partner == partner && end == 0) impulses[0] = old.impulse;
       if (old_partner == partner && end == 1) impulses[1] = old.impulse;
     }
