@@ -37,8 +37,9 @@ yoke_module(collision SOURCES collision/cells.cpp collision/grid.cpp
   PUBLIC yoke_runtime yoke_kokkos)
 
 yoke_module(search
-  SOURCES search/archive.cpp search/cma.cpp search/es.cpp search/ga.cpp search/genes.cpp
-    search/rank.cpp
+  SOURCES search/centred_ranks.cpp search/cma.cpp search/cma_mae.cpp search/diagonal_cma.cpp
+    search/elites.cpp search/es.cpp search/full_cma.cpp search/ga.cpp search/genes.cpp
+    search/map_elites.cpp search/pgpe.cpp search/rank.cpp
   PUBLIC yoke_runtime yoke_kokkos)
 
 add_subdirectory(model)

@@ -1,4 +1,5 @@
-yoke_module(evolution_host SOURCES config.cpp matching.cpp rollout.cpp score.cpp statistics.cpp
+yoke_module(evolution_host
+  SOURCES config.cpp history.cpp matching.cpp rollout.cpp score.cpp statistics.cpp training.cpp
   PUBLIC yoke_engines yoke_policy)
 # It is linked without its compile options, which under CUDA would send these files through nvcc.
 target_link_libraries(yoke_evolution_host INTERFACE $<LINK_ONLY:yoke_neural>)

@@ -6,8 +6,9 @@
 #include <utility>
 
 #include "core/runtime.hpp"
+#include "history.hpp"
 #include "matching.hpp"
-#include "score.hpp"
+#include "training.hpp"
 #include "transfer/device.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/search/search.hpp"
@@ -16,27 +17,10 @@
 namespace yoke::evolution {
 namespace {
 
-constexpr double no_score = -std::numeric_limits<double>::infinity();
-
-std::vector<io::Column> history_columns(Algorithm algorithm, bool has_oracle) {
-  std::vector<io::Column> columns = {{"generation"},
-                                     {"steps"},
-                                     {"best_fitness", "reward"},
-                                     {"validation_fitness", "reward"},
-                                     {"top_training_fitness", "reward"},
-                                     {"mean_training_fitness", "reward"},
-                                     {"training_fall_rate"},
-                                     {"broken_episodes"}};
-  if (algorithm == Algorithm::map_elites)
-    columns.insert(columns.end(), {{"filled_cells"}, {"mean_elite_fitness", "reward"}});
-  if (has_oracle) columns.push_back({"batched_fitness", "reward"});
-  return columns;
-}
-
-std::unique_ptr<search::Search> make_search(Exec const& exec, Config const& config,
-                                            neural::Shape const& shape, int genes) {
+std::unique_ptr<search::Search> make_search(Exec const& exec, Config const& config, int attempt,
+                                            neural::Shape const& shape, int genes, search::Shards const& shards) {
   search::Problem problem{
-      config.seed,
+      search::offshoot(config.seed, attempt),
       config.population,
       neural::initial_spread(shape, config.initial_scale),
       neural::step_spread(shape),
@@ -44,23 +28,15 @@ std::unique_ptr<search::Search> make_search(Exec const& exec, Config const& conf
       config.initial_population};
   problem.initial_spread.resize(genes, 0);
   problem.step_spread.resize(genes, 1);
-  if (config.algorithm == Algorithm::es) return search::make_es(exec, problem, config.es);
-  if (config.algorithm == Algorithm::ga) return search::make_ga(exec, problem, config.ga);
-  if (config.algorithm == Algorithm::cma) return search::make_cma(exec, problem, config.cma);
-  return search::make_archive(exec, problem, config.archive);
-}
-
-// A broken individual never ranks over a sound one, whatever the task takes for its worst.
-std::vector<double> fitness_of(Config const& config, Outcome const* training, double worst) {
-  std::vector<double> fitness(config.population);
-  for (double& value : fitness) {
-    Score const score(training, config.episodes);
-    value = score.broken > 0 ? no_score : score.mean;
-    if (score.broken == 0) worst = std::min(worst, value);
-    training += config.episodes;
+  switch (config.algorithm) {
+    case Algorithm::es: return search::make_es(exec, problem, config.es);
+    case Algorithm::pgpe: return search::make_pgpe(exec, problem, config.pgpe, shards);
+    case Algorithm::ga: return search::make_ga(exec, problem, config.ga);
+    case Algorithm::cma: return search::make_cma(exec, problem, config.cma);
+    case Algorithm::full_cma: return search::make_full_cma(exec, problem, config.cma);
+    case Algorithm::map_elites: return search::make_archive(exec, problem, config.archive);
+    default: return search::make_cma_mae(exec, problem, config.archive, config.cma_mae);
   }
-  std::replace(fitness.begin(), fitness.end(), no_score, worst);
-  return fitness;
 }
 
 struct Champion {
@@ -70,6 +46,11 @@ struct Champion {
 
 // A candidate's validation, once its own evaluator has played it.
 struct Validation {
+  // Takes the oracle's outcomes, which have the last word if there are any.
+  [[nodiscard]] double fitness(std::vector<Outcome> const& judged) const {
+    return judged.empty() ? own_fitness : Score(judged).mean;
+  }
+
   Champion candidate;
   int generation;  // The generations that made the candidate.
   double own_fitness;
@@ -79,9 +60,8 @@ struct Validation {
 }  // namespace
 
 struct Evolution::State {
-  [[nodiscard]] double latest(std::size_t column, double at_first) const {
-    return history.rows() == 0 ? at_first : history.at(history.rows() - 1, column);
-  }
+  // Returns the generations that made the candidate whose validation is in the row, or under way then.
+  [[nodiscard]] int validated_in(int row) const { return row - row % config.validate_every; }
 
   [[nodiscard]] DeviceVector<float const> unpadded(DeviceMatrix<float const> const& rows,
                                                    std::size_t row) const {
@@ -92,9 +72,12 @@ struct Evolution::State {
     return {to_host(exec, unpadded(search->ask(), search->candidate())), stats};
   }
 
+  // Returns this shard's part of it.
   [[nodiscard]] std::vector<Trial> validation() const {
-    return evaluator->judging_trials(config.seed, Purpose::validation_episode,
+    auto const all = evaluator->judging_trials(config.seed, Purpose::validation_episode,
                                      config.validation_episodes, search->candidate());
+    auto const [first, end] = shards.share(static_cast<int>(all.size()));
+    return {all.begin() + first, all.begin() + end};
   }
 
   [[nodiscard]] neural::Policy policy_of(Champion const& one) const {
@@ -130,22 +113,32 @@ struct Evolution::State {
     return !evaluator->oracle || row == 0 || (row + 1) % config.validate_every == 0;
   }
 
+  // Returns the first of this shard's individuals, and one past its last.
+  [[nodiscard]] std::pair<int, int> individuals() const {
+    if (!is_sharded(config)) return {0, config.population};
+    auto const [first, end] = shards.share(config.population / 2);
+    return {2 * first, 2 * end};
+  }
+
   void add_training(std::vector<Trial>& trials) const {
     // An elite is never played again, so its rivals must play the episodes that it played.
-    auto const generation = static_cast<std::uint32_t>(archive != nullptr ? 0 : history.rows());
-    // These are ample for the statistics, whose sums would slow a fast evaluator.
-    int const observed = evaluator->oracle ? 2048 : config.population * config.episodes;
-    for (int i = 0; i < config.population * config.episodes; ++i) {
+    auto const generation = static_cast<std::uint32_t>(has_archive(config) ? 0 : history.generations());
+    int const observed = is_sharded(config) ? ample_observed_episodes : evaluator->observed_episodes;
+    Easing const easing = history.easing();
+    auto const [first, end] = individuals();
+    trials.reserve(trials.size() + std::size_t{1} * (end - first) * config.episodes);
+    for (int i = first * config.episodes; i < end * config.episodes; ++i) {
       int const individual = i / config.episodes;
       std::uint32_t const episode =
           search->group(individual) * config.episodes + i % config.episodes;
-      trials.push_back({individual,
+      trials.push_back({individual - first,
                         {config.seed, Purpose::training_episode, generation, episode},
-                        archive != nullptr || (config.normalise && i < observed)});
+                        has_archive(config) || (config.normalise && i < observed)});
+      trials.back().easing = easing;
     }
   }
 
-  std::vector<Outcome> evaluate(DeviceMatrix<float const> const& rows,
+  std::vector<Outcome> evaluate(Evaluator& player, DeviceMatrix<float const> const& rows,
                                 ObservationStats const& seen_through,
                                 std::vector<Trial> const& trials, Timing& total) const {
     Region const region("yoke::evolve::rollout");
@@ -154,24 +147,36 @@ struct Evolution::State {
                        rows.extent_int(0),
                        rows.extent_int(1)};
     genomes.policies[0].body.resize(task.body_genes);
-    evaluator->timing = total;
-    auto outcomes = evaluator->evaluate(genomes, trials);
-    total = evaluator->timing;
+    player.timing = total;
+    auto outcomes = trials.empty() ? std::vector<Outcome>() : player.evaluate(genomes, trials);
+    total = player.timing;
     if (outcomes.size() != trials.size())
       throw std::length_error("an evaluator must give an outcome for each trial");
     for (Outcome& outcome : outcomes) mark_if_broken(outcome, task.worst_reward);
     return outcomes;
   }
 
-  void tell(std::vector<double> const& fitness, Outcome const* training) {
-    if (archive != nullptr)
-      to_device(exec, archive->cells(), archive_cells(config, task, training));
+  void tell(std::vector<double> const& fitness, Outcome const* training, int episodes) {
+    if (has_archive(config))
+      to_device(exec, dynamic_cast<search::Archive&>(*search).cells(), archive_cells(config, task, training));
     // Under other statistics an elite would no longer do what won it its cell.
-    if (config.normalise &&
-        (archive == nullptr || static_cast<int>(history.rows()) < config.archive.warm_up))
-      add_observations(stats, training, config.population * config.episodes, config.variance_floor);
+    if (config.normalise && (!has_archive(config) || history.generations() < config.archive.warm_up))
+      add_observations(stats, training, episodes, config.variance_floor, shards);
     to_device(exec, device_fitness, fitness);
     search->tell(device_fitness);
+    wait_for_search();
+  }
+
+  // Returns the fitness in each cell of the archive, if there is one.
+  [[nodiscard]] std::vector<double> elite_fitness() const {
+    if (!has_archive(config)) return {};
+    return to_host(exec, Kokkos::subview(search->scalars(), std::pair(0, config.archive.cells)));
+  }
+
+  // Starts the search of the history's attempt.
+  void start_search() {
+    search.reset();  // Two might not fit.
+    search = make_search(exec, config, history.attempt().number, shape, genes, shards);
     wait_for_search();
   }
 
@@ -186,13 +191,15 @@ struct Evolution::State {
   neural::Shape const shape = shape_of(config, task);
   int const genes = shape.genes() + task.body_genes;
   Exec const exec = {};
-  std::unique_ptr<search::Search> search = make_search(exec, config, shape, genes);
-  search::Archive* archive = dynamic_cast<search::Archive*>(search.get());
+  bool const shares_search = is_sharded(config) && evaluator->local != nullptr;
+  search::Shards const shards = shares_search ? evaluator->shards : search::Shards();
+  Evaluator& shard_player = shares_search ? *evaluator->local : *evaluator;
+  std::unique_ptr<search::Search> search = {};
   DeviceVector<double> device_fitness{labelled(exec, "yoke::evolution::fitness"),
                                       static_cast<std::size_t>(config.population)};
   ObservationStats stats = config.initial_stats;
   Champion champion = {std::vector<float>(genes), stats};
-  io::Table history = {history_columns(config.algorithm, evaluator->oracle != nullptr), {}};
+  History history = {config, evaluator->oracle != nullptr};
   Timing timing = {};
   std::optional<Validation> pending = {};
 };
@@ -203,7 +210,7 @@ Evolution::Evolution(Config const& config, std::shared_ptr<Evaluator> evaluator)
   if (auto const reason = transfer::missing_device()) throw std::runtime_error(*reason);
   ensure_kokkos();
   state_.reset(new State{std::move(evaluator), std::move(fitted)});
-  state_->wait_for_search();
+  state_->start_search();
 }
 
 RunResult Evolution::run(StopToken const& stop,
@@ -227,46 +234,36 @@ void Evolution::advance() {
   auto trials = validates ? state.validation() : std::vector<Trial>();
   int const validated = static_cast<int>(trials.size());
   state.add_training(trials);
-  auto const outcomes = state.evaluate(state.search->ask(), state.stats, trials, state.timing);
-  if (validates) pending->own_fitness = Score(outcomes.data(), validated).mean;
+  auto const outcomes = state.evaluate(state.shard_player, state.search->ask(), state.stats, trials, state.timing);
+  Stopwatch clock;
+  Score const own(validates ? gathered_scores(outcomes.data(), validated, state.shards) : std::vector<Outcome>());
+  if (validates) pending->own_fitness = own.mean;
+  Outcome const* const trained = outcomes.data() + validated;
+  int const episodes = static_cast<int>(trials.size()) - validated;
+  Training const training(config, trained, episodes / config.episodes, state.task.worst_reward, state.shards);
+  (state.shares_search ? state.timing.waiting : state.timing.search) += clock.lap();
   bool const reports = pending && state.verdict_is_due(generations());
   auto const judged =
       reports ? state.await(pending->verdict, state.timing) : std::vector<Outcome>();
 
   Region const region("yoke::evolve::search");
-  Stopwatch const clock;
-  Score const verdict(judged);
-  double const best = state.latest(best_column, no_score);
-  double const own_fitness =
-      reports ? pending->own_fitness : state.latest(history().columns.size() - 1, no_score);
-  double const validation = !reports         ? state.latest(validation_column, no_score)
-                            : judged.empty() ? own_fitness
-                                             : verdict.mean;
-  if (reports && validation > best) state.champion = pending->candidate;
+  clock.lap();
+  History& history = state.history;
+  double const validation = reports ? pending->fitness(judged) : history.latest(validation_column, no_score);
+  double const own_fitness = reports ? pending->own_fitness : history.latest_batched();
+  if (reports && validation > history.latest(best_column, no_score)) state.champion = pending->candidate;
   state.pending = reports ? std::nullopt : pending;
-  Outcome const* const training = &outcomes[validated];
-  auto const fitness = fitness_of(config, training, state.task.worst_reward);
-  state.tell(fitness, training);
-  state.timing.search += clock.seconds();
+  state.tell(training.fitness, trained, episodes);
 
-  Score const all(outcomes);
-  Score const trained(training, config.population * config.episodes);
-  std::vector<double> row = {generations() + 1.0,
-                             state.latest(steps_column, 0) + all.steps + verdict.steps,
-                             std::max(validation, best),
-                             validation,
-                             *std::max_element(fitness.begin(), fitness.end()),
-                             trained.mean,
-                             trained.fall_rate,
-                             1.0 * all.broken + verdict.broken};
-  if (state.archive != nullptr) {
-    auto elites = to_host(state.exec, state.archive->scalars());
-    elites.erase(std::remove(elites.begin(), elites.end(), no_score), elites.end());
-    row.insert(row.end(), {static_cast<double>(elites.size()),
-                           elites.empty() ? state.task.worst_reward : Estimate(elites).mean});
-  }
-  if (state.evaluator->oracle) row.push_back(own_fitness);
-  state.history.add_row(row);
+  Score const verdict(judged);
+  auto elites = state.elite_fitness();
+  elites.erase(std::remove(elites.begin(), elites.end(), no_score), elites.end());
+  history.add({training.steps + own.steps + verdict.steps, validation,
+               *std::max_element(training.fitness.begin(), training.fitness.end()), training.mean, training.fall_rate,
+               training.broken + own.broken + verdict.broken, static_cast<double>(elites.size()),
+               elites.empty() ? state.task.worst_reward : Estimate(elites).mean, own_fitness});
+  if (history.attempt().first_generation == generations()) state.start_search();
+  state.timing.search += clock.seconds();
 }
 
 // Each of these conditions, once met, stays met.
@@ -278,7 +275,7 @@ bool Evolution::done_after(int count) const {
          (max_steps > 0 && history().at(count - 1, steps_column) >= max_steps);
 }
 
-io::Table const& Evolution::history() const { return state_->history; }
+io::Table const& Evolution::history() const { return state_->history.table(); }
 
 RunResult Evolution::best_so_far() const {
   if (generations() == 0)
@@ -292,10 +289,10 @@ RunResult Evolution::best_so_far() const {
   result.best_fitness = scores.back();
   // A validation is of the candidate that the generations before its start have made.
   auto const row = std::find(scores.begin(), scores.end(), result.best_fitness) - scores.begin();
-  result.champion_generation = static_cast<int>(row - row % state.config.validate_every);
+  result.champion_generation = state.validated_in(static_cast<int>(row));
   auto const broken = history().column(broken_column);
   result.broken_episodes = std::accumulate(broken.begin(), broken.end(), 0.0);
-  result.steps = state.latest(steps_column, 0);
+  result.steps = state.history.latest(steps_column, 0);
   result.timing = state.timing;
   return result;
 }
@@ -314,17 +311,15 @@ RunResult Evolution::finish() const {
   Champion champion = state.champion;
   // Returns the validation's score, and takes its candidate if that is the best.
   auto const conclude = [&](Validation const& validation) {
-    auto const judged = counted(state.await(validation.verdict, result.timing));
-    double const fitness = judged.empty() ? validation.own_fitness : Score(judged).mean;
+    double const fitness = validation.fitness(counted(state.await(validation.verdict, result.timing)));
     if (!(fitness > result.best_fitness)) return fitness;
     champion = validation.candidate;
     result.champion_generation = validation.generation;
     return result.best_fitness = fitness;
   };
   Validation last = state.start_validation(state.candidate(), generations());
-  last.own_fitness = Score(counted(state.evaluate(state.search->ask(), state.stats,
-                                                  state.validation(), result.timing)))
-                         .mean;
+  auto const own = state.evaluate(state.shard_player, state.search->ask(), state.stats, state.validation(), result.timing);
+  last.own_fitness = Score(counted(gathered_scores(own.data(), static_cast<int>(own.size()), state.shards))).mean;
   if (state.pending) conclude(*state.pending);
   double const fitness = conclude(last);
   std::size_t const columns = history().columns.size();
@@ -340,17 +335,17 @@ RunResult Evolution::finish() const {
   auto const verdict = state.ask_oracle(champion, Purpose::test_episode, config.test_episodes);
   champion.genome.resize(search::padded_genes(state.genes));
   auto const genome = copied(state.exec, "yoke::evolution::champion", champion.genome);
-  result.test = counted(state.evaluate(
+  result.test = counted(state.evaluate(*state.evaluator,
       DeviceMatrix<float const>(genome.data(), 1, genome.size()), champion.stats,
       state.evaluator->judging_trials(config.seed, Purpose::test_episode, config.test_episodes),
       result.timing));
   if (verdict)
     result.batched_test = std::exchange(result.test, counted(state.await(verdict, result.timing)));
   result.test_fitness = Score(result.test).mean;
-  if (state.archive == nullptr) return result;
+  if (!has_archive(config)) return result;
   result.elites = {
-      to_host(state.exec, state.search->scalars()), {}, state.stats.mean, state.stats.scale};
-  auto const padded = to_host(state.exec, state.search->state());
+      state.elite_fitness(), {}, state.stats.mean, state.stats.scale};
+  auto const padded = to_host(state.exec, Kokkos::subview(state.search->state(), std::pair(0, config.archive.cells), Kokkos::ALL));
   for (auto first = padded.begin(); first != padded.end(); first += genome.size())
     result.elites.genomes.insert(result.elites.genomes.end(), first, first + state.genes);
   return result;
@@ -359,7 +354,7 @@ RunResult Evolution::finish() const {
 Snapshot Evolution::snapshot() const {
   State const& state = *state_;
   Validation const pending = state.pending.value_or(Validation());
-  return {state.history.values,
+  return {history().values,
           state.timing,
           state.search->state().extent(0),
           [&state](std::size_t row) {
@@ -386,12 +381,13 @@ void Evolution::restore(Snapshot const& snapshot) {
       (has_candidate &&
        (!fits(snapshot.candidate_stats) || snapshot.candidate.size() != snapshot.champion.size())))
     throw std::length_error("the snapshot is of another task or controller");
+  state.history.restore(snapshot.history);
+  state.start_search();
   DeviceMatrix<float> const rows = state.search->state();
   for (std::size_t i = 0; i < rows.extent(0); ++i)
     to_device(state.exec, Kokkos::subview(rows, i, std::pair(0, state.genes)),
               snapshot.search_row(i));
   to_device(state.exec, state.search->scalars(), snapshot.search_scalars);
-  state.history.values = snapshot.history;
   state.timing = snapshot.timing;
   state.stats = snapshot.stats;
   state.champion = {snapshot.champion, snapshot.champion_stats};
@@ -399,10 +395,10 @@ void Evolution::restore(Snapshot const& snapshot) {
   if (has_candidate) {
     state.pending =
         state.start_validation({snapshot.candidate, snapshot.candidate_stats},
-                               generations() - generations() % state.config.validate_every);
+                               state.validated_in(generations()));
     state.pending->own_fitness = snapshot.candidate_batched_fitness;
   }
-  state.search->restore(generations());
+  state.search->restore(generations() - state.history.attempt().first_generation);
   state.wait_for_search();
 }
 

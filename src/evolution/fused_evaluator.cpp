@@ -8,7 +8,6 @@
 #include "score.hpp"
 #include "transfer/device.hpp"
 #include "yoke/core/stop.hpp"
-#include "yoke/engines/batched.hpp"
 #include "yoke/engines/box2d.hpp"
 #include "yoke/evolution/batched.hpp"
 #include "yoke/transfer/stream.hpp"
@@ -71,7 +70,8 @@ class FusedRunner {
       Trial const& trial = trials[i];
       described[i] = {
           trial.id, trial.genome, trial.wants_sums ? sums_rows++ : FusedTrial::unwanted,
-          trial.id.purpose != Purpose::training_episode ? terms_rows++ : FusedTrial::unwanted};
+          trial.id.purpose != Purpose::training_episode ? terms_rows++ : FusedTrial::unwanted,
+ trial.id.purpose == Purpose::training_episode ? trial.easing.terrain : 1, trial.easing.steps};
     }
     rollout.trials = {room_in(exec_, device_trials_, "yoke::evolution::trials", count), count};
     copy_start(device_trials_, trials_, count);
@@ -162,15 +162,16 @@ class FusedRunner {
 
 class FusedEvaluator final : public Evaluator {
  public:
-  FusedEvaluator(model::Creature const& creature, model::WorldSettings const& world,
-                 model::Randomization const& ranges, Schedule const& schedule,
-                 std::shared_ptr<physics::Task const> const& stepped)
+  FusedEvaluator(std::shared_ptr<Blueprint const> blueprint, model::Randomization const& ranges,
+                 Schedule const& schedule, std::shared_ptr<physics::Task const> const& stepped)
       : Evaluator(spec_of(*stepped)),
-        blueprint_(creature, world),
+        blueprint_(std::move(blueprint)),
         randomization_(ranges),
         slots_(slots_of(schedule)),
         stepped_(stepped, {}) {
-    oracle = make_evaluator(engines::randomized(engines::make_box2d_task(creature, world), ranges));
+    model::ModelArrays const& arrays = blueprint_->arrays;
+    oracle = make_evaluator(engines::randomized(engines::make_box2d_task(arrays.creature, arrays.model.world), ranges));
+    observed_episodes = ample_observed_episodes;  // More sums would slow the kernel.
   }
 
   std::vector<Outcome> evaluate(Genomes const& genomes, std::vector<Trial> const& trials) override {
@@ -196,11 +197,11 @@ class FusedEvaluator final : public Evaluator {
         genomes.stride < common.shape.genes() + task.body_genes ||
         !std::all_of(trials.begin(), trials.end(), has_genome))
       throw std::invalid_argument("the genomes do not fit the creature or the trials");
-    if (!runner_) runner_ = std::make_unique<FusedRunner>(blueprint_, randomization_, slots_);
+    if (!runner_) runner_ = std::make_unique<FusedRunner>(*blueprint_, randomization_, slots_);
     return runner_->play(genomes, trials);
   }
 
-  Blueprint blueprint_;
+  std::shared_ptr<Blueprint const> blueprint_;
   model::Randomization randomization_;
   int slots_;
   SteppedEvaluator stepped_;
@@ -213,9 +214,9 @@ std::shared_ptr<Evaluator> make_batched_evaluator(model::Creature const& creatur
                                                   model::WorldSettings const& world,
                                                   model::Randomization const& ranges,
                                                   Schedule const& schedule) {
-  return std::make_shared<FusedEvaluator>(
-      creature, world, ranges, io::Deck::check(schedule),
-      engines::randomized(engines::make_batched_task(creature, world), ranges));
+  auto const blueprint = std::make_shared<Blueprint const>(creature, world);
+  return std::make_shared<FusedEvaluator>(blueprint, ranges, io::Deck::check(schedule),
+      engines::randomized(task_of(blueprint), ranges));
 }
 
 BatchedMemory batched_memory(model::Creature const& creature, model::WorldSettings const& world,

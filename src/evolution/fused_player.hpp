@@ -8,26 +8,35 @@ namespace yoke::evolution {
 
 // What a lane is doing.
 struct LaneSlot {
-  static constexpr int idle = -1;
-  static constexpr int retired = -2;  // No trials are left.
+  static constexpr int retired = -1;  // No trials are left.
+  static constexpr int idle = -2;
 
+  // Turns a trial's number into the mark of a lane that is about to start it, and back.
+  static YOKE_INLINE int assigned(int number) { return idle - 1 - number; }
+
+  [[nodiscard]] YOKE_INLINE bool awaits_trial() const { return trial <= idle; }
   [[nodiscard]] YOKE_INLINE bool is_live() const { return trial >= 0; }
 
   engines::batched::Episode episode;
   int trial, genome;
   int unfinished;  // As in step_physics().
-  int delay;
+  int delay, last_step;
   bool wants_sums;
 };
 
 // All that a lane does apart from the physics.
 template <int stride>
 struct LanePlayer {
-  // Starts the lane's first trial if `first` is not negative, and else the next that nobody has.
-  YOKE_INLINE void take_trial(int first) const {
-    slot.trial = first >= 0 ? first
-                            : rollout.packing.packs * rollout.packing.lanes +
-                                  claim_together(&rollout.counters[0]);
+  // Gives the lane its first trial, or retires it if it is not in use.
+  YOKE_INLINE void begin(int pack, int number) const {
+    int const place = pack * rollout.packing.lanes + number;
+    slot.unfinished = 0;
+    slot.trial = number < rollout.packing.lanes && place < rollout.packing.slots ? slot.assigned(place) : slot.retired;
+  }
+
+  // Starts the lane's first trial, or else the next that nobody has.
+  YOKE_INLINE void take_trial() const {
+    slot.trial = slot.trial == slot.idle ? rollout.packing.slots + claim_together(&rollout.counters[0]) : slot.assigned(slot.trial);
     if (slot.trial >= rollout.trials.size) {
       slot.trial = slot.retired;
       return;
@@ -35,12 +44,13 @@ struct LanePlayer {
     FusedTrial const trial = rollout.trials[slot.trial];
     neural::Shape const& shape = rollout.shape;
     slot.genome = trial.genome;
+    slot.last_step = trial.steps;
     slot.wants_sums = trial.sums_row != FusedTrial::unwanted;
     slot.delay = model::NoiseAndDelay(rollout.randomization, trial.id).delay;
     start_episode(lane, trial.id, trial.id.purpose == Purpose::training_episode,
-                  genome() + shape.genes());
+                  genome() + shape.genes(), trial.terrain);
     for (int i = 0; i < shape.hidden; ++i) lane.store(rollout.units, i, 0.0F);
-    for (int i = 0; i < shape.states() - shape.hidden; ++i) lane.store(rollout.cells, i, 0.0F);
+    for (int i = 0; i < shape.memories(); ++i) lane.store(rollout.cells, i, 0.0F);
     for (int i = 0; i < slot.delay * shape.outputs; ++i)
       lane.store(rollout.delayed_actions, i, 0.0F);
     for (int i = 0; i < shape.inputs; ++i) lane.store(rollout.running_sums, i, ObservationSums());
@@ -109,8 +119,10 @@ struct LanePlayer {
 
   // Observes and rewards. If that ends the episode, it reports the outcome and frees the lane.
   YOKE_INLINE void conclude() const {
-    if (finish_step(lane)) return;
-    auto const& state = slot.episode.state;
+    bool const goes_on = finish_step(lane);
+    auto& state = slot.episode.state;
+    if (goes_on && state.steps < slot.last_step) return;
+    if (goes_on) state.ending = physics::Ending::out_of_time;
     FusedTrial const trial = rollout.trials[slot.trial];
     // Where the first body ends tells episodes apart. Adding 0 drops the sign of a zero.
     auto const place = lane.load(rollout.engine.poses, 0).linear + engines::batched::Vec2();

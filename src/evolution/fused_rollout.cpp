@@ -69,16 +69,14 @@ KOKKOS_FORCEINLINE_FUNCTION void play_lane(FusedRollout const& rollout, int pack
   int const moved_words = fits ? rollout.footprint.hot_words : 0;
   if (fits) slot = memory.slot(lane);
   for (int i = 0; i < moved_words; ++i) hot[i * width + lane] = memory.hot[i * width + lane];
-  if (is_first) slot.trial = lane < rollout.packing.lanes ? Slot::idle : Slot::retired;
   Player const player = memory.player(lane, slot, hot);
-  if (is_first) slot.unfinished = 0;
+  if (is_first) player.begin(pack, lane);
   auto const run = [&](bool wanted, auto const& phase) YOKE_INLINED {
     if (wanted && slot.is_live()) phase();
     any_in_team(true);
   };
   for (int step = 0; step < steps && any_in_team(slot.trial != Slot::retired); ++step) {
-    if (step % refill_steps == 0 && slot.trial == Slot::idle)
-      player.take_trial(is_first && step == 0 ? pack * rollout.packing.lanes + lane : -1);
+    if (step % refill_steps == 0 && slot.awaits_trial()) player.take_trial();
     run(slot.unfinished == 0, [&]() YOKE_INLINED { player.control(); });
     step_physics(player.lane, patience, slot.unfinished, run);
     if (slot.is_live() && slot.unfinished == 0) player.conclude();
@@ -95,13 +93,11 @@ void play_vector(FusedRollout const& rollout, int pack, bool is_first, int steps
   Player const players[] = {memory.player(lane, memory.slot(lane), memory.hot)...};
   Lane<width> const lanes[] = {players[lane].lane...};
   Pack view = {rollout.engine, lanes, {}};
+  for (int i = 0; is_first && i < width; ++i) players[i].begin(pack, i);
   for (int step = 0; step < steps; ++step) {
-    bool const begins = is_first && step == 0;
     for (int i = 0; i < width; ++i) {
       Slot& slot = players[i].slot;
-      if (begins) slot.trial = i < rollout.packing.lanes ? Slot::idle : Slot::retired;
-      if (slot.trial == Slot::idle)
-        players[i].take_trial(begins ? pack * rollout.packing.lanes + i : -1);
+      if (slot.awaits_trial()) players[i].take_trial();
       if (slot.is_live()) players[i].control();
       view.live_lanes[i] = slot.is_live() ? -1 : 0;
     }
@@ -155,9 +151,9 @@ FusedRollout::FusedRollout(Blueprint const& blueprint, neural::Shape const& cont
       footprint(blueprint.footprint),
       shape(controller),
       randomization(ranges) {
-  footprint.place(units, shape.hidden);
-  footprint.place(cells, shape.states() - shape.hidden);
-  footprint.place(terms, 2 * shape.columns());
+  footprint.place(units, shape.widest());
+  footprint.place(cells, shape.memories());
+  footprint.place(terms, std::max(2 * shape.columns(), shape.widest()));
   footprint.place(actions, shape.outputs);
   footprint.place(delayed_actions, static_cast<int>(ranges.delay.high) * shape.outputs);
   footprint.place(running_sums, shape.inputs);
@@ -178,7 +174,8 @@ Packing FusedRollout::packing_for(int trial_count, int slots) const {
   // Fewer packs in scratch memory are faster than more without it, up to a point.
   if (int const fitting = packs_in_scratch(*this); 2 * fitting >= packs)
     packs = std::min(packs, fitting);
-  return {teams, teams * packs, std::min(math::divide_up(per_team, packs), widest)};
+  int const lanes = std::min(math::divide_up(per_team, packs), widest);
+  return {teams, teams * packs, lanes, std::min(teams * packs * lanes, wanted)};
 }
 
 void play_fused(Exec const& exec, FusedRollout const& rollout, bool is_first, int steps) {

@@ -14,6 +14,8 @@ struct FusedTrial {
   RandomId id;
   int genome;
   int sums_row, terms_row;
+  float terrain;
+  int steps;
 };
 
 // The part of an Outcome whose size is fixed.
@@ -34,6 +36,7 @@ struct Packing {
   int teams;  // Each has a multiprocessor, and an equal share of the packs.
   int packs;
   int lanes;  // Those in use in each pack.
+  int slots;  // Those in use in all, which may leave out the last few.
 };
 
 // A launch takes up where the last one stopped, so all of its state is in device memory.
@@ -49,7 +52,7 @@ struct FusedRollout {
   [[nodiscard]] double lane_bytes() const;
   [[nodiscard]] double pack_bytes() const;
 
-  // Spreads the trials over at most `slots` lanes, on all multiprocessors.
+  // Spreads the trials over all multiprocessors. Of the lanes, only the first `slots` play.
   [[nodiscard]] Packing packing_for(int trial_count, int slots) const;
 
   engines::batched::Engine engine;

@@ -98,10 +98,10 @@ class Worker {
   [[nodiscard]] std::unique_ptr<physics::Episode> start(int index) const {
     Trial const& trial = shared_.trials[index];
     std::size_t const first_gene = std::size_t{1} * trial.genome * shared_.task.body_genes();
-    bool const training = trial.id.purpose == Purpose::training_episode;
-    return shared_.task.start_shaped(
-        trial.id, training ? physics::Mode::training : physics::Mode::judging,
-        shared_.bodies.empty() ? nullptr : &shared_.bodies[first_gene]);
+    float const* const genes = shared_.bodies.empty() ? nullptr : &shared_.bodies[first_gene];
+    if (trial.id.purpose != Purpose::training_episode)
+      return shared_.task.start_shaped(trial.id, physics::Mode::judging, genes);
+    return shared_.task.start_eased(trial.id, genes, trial.easing.terrain);
   }
 
   // Equal scores, such as the most steps, do not show that two episodes were the same.
@@ -112,7 +112,7 @@ class Worker {
 
   [[nodiscard]] bool goes_on(EnvSlot const& env) const {
     Trial const& trial = shared_.trials[env.trial];
-    if (trial.film_steps == 0) return env.episode->ending == Ending::none;
+    if (trial.film_steps == 0) return env.episode->ending == Ending::none && env.episode->steps < trial.easing.steps;
     return record_frame(*env.episode, trial, shared_.outcomes[env.trial].film);
   }
 

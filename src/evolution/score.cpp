@@ -42,7 +42,6 @@ Estimate::Estimate(std::vector<double> const& values) {
 }
 
 Score::Score(Outcome const* first, int count) : Estimate(rewards_of(first, count)) {
-  int falls = 0;
   for (int i = 0; i < count; ++i) {
     steps += first[i].steps;
     falls += first[i].ending == physics::Ending::fell ? 1 : 0;

@@ -24,7 +24,7 @@ struct Score : Estimate {
 
   double fall_rate = 0;
   double steps = 0;
-  int broken = 0;
+  int falls = 0, broken = 0;
   bool identical = false;  // Nothing in the task varies, so that all are one episode.
 };
 
@@ -37,9 +37,12 @@ inline std::string score_text(double score) { return score_text(score, score); }
 
 // What the training episodes' observations are used for. Broken episodes have no sums, because
 // their last observations may be wild and would spoil the statistics for good.
-// Adds the episodes' sums in their order, and renews the mean and the scale.
+// Adds the sums of all shards' episodes in their order, and renews the mean and the scale.
 void add_observations(ObservationStats& stats, Outcome const* episodes, int count,
-                      double variance_floor);
+                      double variance_floor, search::Shards const& shards = {});
+
+// So many episodes of a generation give good statistics.
+constexpr int ample_observed_episodes = 2048;
 
 // Returns each individual's cell in the archive, or -1 if an episode of its has no sums. The last
 // descriptor's index runs fastest.

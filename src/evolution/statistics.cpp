@@ -6,21 +6,29 @@
 namespace yoke::evolution {
 namespace {
 
-// Adds to `totals`, laid out as in ObservationStats. Returns whether every episode had sums.
-bool add_totals(std::vector<double>& totals, Outcome const* episodes, int count) {
-  std::size_t const inputs = totals.size() / 3;
-  bool all = true;
+// Returns a row for each episode that has sums: its steps, and then those.
+std::vector<double> sums_of(Outcome const* episodes, int count, std::size_t inputs) {
+  std::vector<double> rows;
   for (Outcome const* episode = episodes; episode != episodes + count; ++episode) {
-    if (episode->steps == 0 || episode->observation_sums.empty()) {
-      all = false;
-      continue;
-    }
-    if (episode->observation_sums.size() != 2 * inputs)
+    auto const& sums = episode->observation_sums;
+    if (episode->steps == 0 || sums.empty()) continue;
+    if (sums.size() != 2 * inputs)
       throw std::length_error("observation_sums needs two values for each observation");
-    for (std::size_t i = 0; i < inputs; ++i) totals[i] += episode->steps;
-    for (std::size_t i = 0; i < 2 * inputs; ++i) totals[inputs + i] += episode->observation_sums[i];
+    rows.push_back(episode->steps);
+    rows.insert(rows.end(), sums.begin(), sums.end());
   }
-  return all;
+  return rows;
+}
+
+// Adds such rows to `totals`, which is laid out as in ObservationStats. Returns their number.
+int add_totals(std::vector<double>& totals, std::vector<double> const& rows) {
+  std::size_t const inputs = totals.size() / 3;
+  int count = 0;
+  for (std::size_t first = 0; first < rows.size(); first += 1 + 2 * inputs, ++count) {
+    for (std::size_t i = 0; i < inputs; ++i) totals[i] += rows[first];
+    for (std::size_t i = 0; i < 2 * inputs; ++i) totals[inputs + i] += rows[first + 1 + i];
+  }
+  return count;
 }
 
 std::pair<double, double> mean_and_variance(std::vector<double> const& totals, std::size_t input) {
@@ -32,8 +40,8 @@ std::pair<double, double> mean_and_variance(std::vector<double> const& totals, s
 }  // namespace
 
 void add_observations(ObservationStats& stats, Outcome const* episodes, int count,
-                      double variance_floor) {
-  add_totals(stats.totals, episodes, count);
+                      double variance_floor, search::Shards const& shards) {
+  add_totals(stats.totals, shards.allgatherv(sums_of(episodes, count, stats.mean.size())));
   for (std::size_t i = 0; i < stats.mean.size() && stats.totals[i] > 0; ++i) {
     auto const [mean, variance] = mean_and_variance(stats.totals, i);
     stats.mean[i] = static_cast<float>(mean);
@@ -52,7 +60,7 @@ std::vector<int> archive_cells(Config const& config, TaskSpec const& task,
       throw SettingError("evolve.algorithm",
                          "another, unless the evaluator gives observation_sums");
     std::vector<double> totals(3 * task.observations);
-    if (!add_totals(totals, episodes, config.episodes)) cell = -1;
+    if (add_totals(totals, sums_of(episodes, config.episodes, task.observations)) < config.episodes) cell = -1;
     episodes += config.episodes;
     for (std::size_t i = 0; cell >= 0 && i < inputs.size(); ++i) {
       Descriptor const& axis = config.descriptors[i];

@@ -16,6 +16,15 @@ struct Block {
   int edge;  // The one where it starts.
 };
 
+// Returns the settings with a share of their bumps and of their obstacles' height.
+YOKE_INLINE TerrainSettings eased(TerrainSettings settings, float share) {
+  constexpr float least_obstacle = 0.1F;  // As in a deck.
+  if (share == 1) return settings;
+  settings.roughness *= share;
+  settings.obstacle_size = greater(settings.obstacle_size * share, least_obstacle);
+  return settings;
+}
+
 // One episode's ground: evenly spaced heights, level at first and then a damped random walk, with
 // blocks on them. A kernel can call every function but points().
 class Terrain {

@@ -8,6 +8,7 @@
 //
 // A column has two sums, each a chain of fused multiply-adds in row order: the input term starts at
 // the bias and runs over the inputs, and the recurrent term starts at zero and runs over the units.
+// A unit of an MLP has only an input term, which runs over the layer before.
 namespace yoke::neural {
 
 YOKE_INLINE float normalised(float observation, float mean, float scale) {

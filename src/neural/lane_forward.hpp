@@ -11,25 +11,10 @@ template <class Floats>
 struct LaneNetwork {
   // Reads the normalised inputs and the units' outputs from `features`, and renews the latter.
   YOKE_INLINE void forward(Floats actions) const {
-    int const columns = shape.columns();
-    if (shape.cell == Cell::sparse) {
-      for (int unit = 0; unit < columns; ++unit) {
-        terms[unit] = linked_sum(shape, genome, unit, features);
-        terms[columns + unit] = 0;
-      }
-    } else if (columns % 4 == 0 && is_aligned(genome)) {
-      int column = 0;
-      for (; column + 8 <= columns; column += 8) sum_columns<8>(column);
-      if (column < columns) sum_columns<4>(column);
+    if (shape.cell == Cell::mlp) {
+      step_layers();
     } else {
-      for (int column = 0; column < columns; ++column) sum_columns<1>(column);
-    }
-    if (shape.cell == Cell::lstm) {
-      update_units<Cell::lstm>();
-    } else if (shape.cell == Cell::gru) {
-      update_units<Cell::gru>();
-    } else {
-      update_units<Cell::rnn>();
+      step_cell();
     }
     for (int output = 0; output < shape.outputs; ++output) actions[output] = read_out(output);
   }
@@ -38,7 +23,7 @@ struct LaneNetwork {
   float const* genome;
   Floats features;
   Floats memory;  // An LSTM's cells.
-  Floats terms;   // Room for two for each column.
+  Floats terms;   // Room for two for each column, or for the widest layer.
 
  private:
   static YOKE_INLINE bool is_aligned(float const* genes) {
@@ -63,6 +48,69 @@ struct LaneNetwork {
 #endif
   }
 
+  // Moves `weights` past the rows.
+  template <int count>
+  static YOKE_INLINE void add_rows(float const*& weights, int columns, Floats values, int rows, float* sums) {
+    YOKE_UNROLLED_8
+    for (int row = 0; row < rows; ++row, weights += columns, values = values + 1) {
+      float weight[count];
+      fetch<count>(weights, weight);
+      float const value = values[0];
+      for (int i = 0; i < count; ++i) sums[i] = fmaf(weight[i], value, sums[i]);
+    }
+  }
+
+  // The layers write to `terms` and to the features in turn, and the last one to the features.
+  YOKE_INLINE void step_layers() const {
+    Floats from = features;
+    YOKE_ROLLED
+    for (int i = 0; i < shape.depth(); ++i) {
+      Layer const layer = shape.layer(i);
+      Floats const to = (shape.depth() - i) % 2 == 0 ? terms : features + shape.inputs;
+      int unit = 0;
+      if (layer.units % 4 == 0 && is_aligned(genome + layer.bias)) {
+        YOKE_ROLLED
+        for (; unit + 8 <= layer.units; unit += 8) fire<8>(layer, unit, from, to);
+      }
+      YOKE_ROLLED
+      for (; unit < layer.units; ++unit) fire<1>(layer, unit, from, to);
+      from = to;
+    }
+  }
+
+  template <int count>
+  YOKE_INLINE void fire(Layer const& layer, int first, Floats from, Floats to) const {
+    float sums[count];
+    fetch<count>(genome + layer.bias + first, sums);
+    float const* weights = genome + layer.weights() + first;
+    add_rows<count>(weights, layer.units, from, layer.inputs, sums);
+    for (int i = 0; i < count; ++i) sums[i] = math::tanh(sums[i]);
+    for (int i = 0; i < count; ++i) to[first + i] = sums[i];
+  }
+
+  YOKE_INLINE void step_cell() const {
+    int const columns = shape.columns();
+    if (shape.cell == Cell::sparse) {
+      for (int unit = 0; unit < columns; ++unit) {
+        terms[unit] = linked_sum(shape, genome, unit, features);
+        terms[columns + unit] = 0;
+      }
+    } else if (columns % 4 == 0 && is_aligned(genome)) {
+      int column = 0;
+      for (; column + 8 <= columns; column += 8) sum_columns<8>(column);
+      if (column < columns) sum_columns<4>(column);
+    } else {
+      for (int column = 0; column < columns; ++column) sum_columns<1>(column);
+    }
+    if (shape.cell == Cell::lstm) {
+      update_units<Cell::lstm>();
+    } else if (shape.cell == Cell::gru) {
+      update_units<Cell::gru>();
+    } else {
+      update_units<Cell::rnn>();
+    }
+  }
+
   template <int count>
   YOKE_INLINE void sum_columns(int first) const {
     int const columns = shape.columns();
@@ -70,16 +118,8 @@ struct LaneNetwork {
     fetch<count>(genome + first, sums);
     float const* weights = genome + shape.input_weights() + first;
     YOKE_ROLLED
-    for (int part = 0, row = 0; part < 2; ++part) {
-      int const end = part == 0 ? shape.inputs : shape.features();
-      Floats values = features + row;
-      YOKE_UNROLLED_8
-      for (; row < end; ++row, weights += columns, values = values + 1) {
-        float weight[count];
-        fetch<count>(weights, weight);
-        float const feature = values[0];
-        for (int i = 0; i < count; ++i) sums[i] = fmaf(weight[i], feature, sums[i]);
-      }
+    for (int part = 0; part < 2; ++part) {
+      add_rows<count>(weights, columns, features + part * shape.inputs, part == 0 ? shape.inputs : shape.hidden, sums);
       for (int i = 0; i < count; ++i) {
         terms[part * columns + first + i] = sums[i];
         sums[i] = 0;

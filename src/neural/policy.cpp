@@ -58,18 +58,22 @@ float read_out(float const* weight, float const* feature, int features, float bi
   return action_from(lane, bias);
 }
 
-}  // namespace
+// These two read the inputs in `feature`, and write the units after them. `terms` is room for sums.
+void step_layers(Shape const& shape, float const* genome, float* feature, float* terms) {
+  float* const units = feature + shape.inputs;
+  for (int i = 0; i < shape.depth(); ++i) {
+    Layer const layer = shape.layer(i);
+    std::copy_n(genome + layer.bias, layer.units, terms);
+    add_product(genome + layer.weights(), i == 0 ? feature : units, layer.inputs, layer.units, terms);
+#pragma omp simd
+    for (int unit = 0; unit < layer.units; ++unit) units[unit] = math::tanh(terms[unit]);
+  }
+}
 
-void forward(NetworkView const& network, float const* observation, float* state, float* action) {
-  auto const& [shape, genome, mean, scale] = network;
+void step_cell(Shape const& shape, float const* genome, float* state, float* feature, float* terms) {
   int const columns = shape.columns();
-  thread_local std::vector<float> workspace;
-  workspace.resize(2 * columns + shape.features());
-  float* const input_term = workspace.data();
-  float* const recurrent_term = input_term + columns;
-  float* const feature = recurrent_term + columns;
-
-  for (int i = 0; i < shape.inputs; ++i) feature[i] = normalised(observation[i], mean[i], scale[i]);
+  float* const input_term = terms;
+  float* const recurrent_term = terms + columns;
   std::copy_n(genome, columns, input_term);
   std::fill_n(recurrent_term, columns, 0.0F);
   if (shape.cell == Cell::sparse) {
@@ -88,6 +92,22 @@ void forward(NetworkView const& network, float const* observation, float* state,
     update_units<Cell::rnn>(shape.hidden, input_term, recurrent_term, state);
   }
   std::copy_n(state, shape.hidden, feature + shape.inputs);
+}
+
+}  // namespace
+
+void forward(NetworkView const& network, float const* observation, float* state, float* action) {
+  auto const& [shape, genome, mean, scale] = network;
+  thread_local std::vector<float> workspace;
+  workspace.resize(shape.inputs + (1 + 2 * shape.gates()) * shape.widest());
+  float* const feature = workspace.data();
+  float* const terms = feature + shape.inputs + shape.widest();
+  for (int i = 0; i < shape.inputs; ++i) feature[i] = normalised(observation[i], mean[i], scale[i]);
+  if (shape.cell == Cell::mlp) {
+    step_layers(shape, genome, feature, terms);
+  } else {
+    step_cell(shape, genome, state, feature, terms);
+  }
   for (int output = 0; output < shape.outputs; ++output) {
     action[output] = read_out(genome + shape.readout() + output * shape.features(), feature,
                               shape.features(), genome[shape.readout_bias() + output]);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 namespace yoke::neural {
 namespace {
@@ -12,6 +13,16 @@ float root_of_ratio(int numerator, int denominator) {
 
 }  // namespace
 
+Shape mlp_shape(int inputs, std::vector<int> const& layers, int outputs) {
+  auto const fits = [](int units) { return units >= 1 && units <= max_hidden; };
+  if (layers.empty() || layers.size() > max_layers ||
+      !std::all_of(layers.begin(), layers.end(), fits))
+    throw std::invalid_argument("an MLP needs 1 to 4 layers, each of 1 to 1,024 units");
+  Shape shape = {Cell::mlp, inputs, layers.back(), outputs};
+  std::copy(layers.begin(), layers.end(), shape.widths);
+  return shape;
+}
+
 std::vector<float> initial_spread(Shape const& shape, float scale) {
   std::vector<float> spread(shape.genes());
   float* const gene = spread.data();
@@ -19,6 +30,11 @@ std::vector<float> initial_spread(Shape const& shape, float scale) {
     std::fill_n(gene + shape.link_weights(), shape.links(), scale * root_of_ratio(1, shape.fan_in));
     return spread;
   }
+  for (int i = 0; i < shape.depth(); ++i) {
+    Layer const layer = shape.layer(i);
+    std::fill(gene + layer.weights(), gene + layer.end(), scale * root_of_ratio(1, layer.inputs));
+  }
+  if (shape.cell == Cell::mlp) return spread;
   std::fill(gene + shape.input_weights(), gene + shape.recurrent_weights(),
             scale * root_of_ratio(1, shape.inputs));
   std::fill(gene + shape.recurrent_weights(), gene + shape.readout(),
@@ -36,6 +52,12 @@ std::vector<float> step_spread(Shape const& shape) {
     std::fill_n(gene + shape.link_weights(), shape.links(),
                 inner * root_of_ratio(shape.inputs, shape.fan_in));
     std::fill_n(gene + shape.link_sources(), shape.links(), 0.0F);
+  } else if (shape.cell == Cell::mlp) {
+    for (int i = 1; i < shape.depth(); ++i) {
+      Layer const layer = shape.layer(i);
+      std::fill(gene + layer.weights(), gene + layer.end(),
+                inner * std::min(1.0F, root_of_ratio(shape.inputs, layer.inputs)));
+    }
   } else {
     std::fill(gene + shape.recurrent_weights(), gene + shape.readout(), inner * from_unit);
   }

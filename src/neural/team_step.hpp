@@ -41,9 +41,9 @@ YOKE_INLINE float column_sum(float const* weight, int columns, float const* valu
 struct Scratch {
   explicit Scratch(Shape const& shape)
       : feature(Slots::header_words + shape.inputs),
-        input_term(feature + shape.features()),
-        recurrent_term(input_term + shape.columns()),
-        lane(recurrent_term + shape.columns()),
+        input_term(feature + shape.inputs + shape.widest()),
+        recurrent_term(input_term + shape.gates() * shape.widest()),
+        lane(recurrent_term + shape.gates() * shape.widest()),
         bytes(static_cast<int>(sizeof(float)) * (lane + shape.outputs * readout_lanes)) {}
 
   int feature, input_term, recurrent_term, lane, bytes;  // The request comes first.
@@ -74,8 +74,6 @@ struct TeamStep {
     int const thread = team.team_rank();
     int const threads = team.team_size();
     float* const feature = scratch + layout.feature;
-    float* const input_term = scratch + layout.input_term;
-    float* const recurrent_term = scratch + layout.recurrent_term;
     float* const lane = scratch + layout.lane;
 
     for (int i = thread; i < layout.feature; i += threads) {
@@ -91,29 +89,16 @@ struct TeamStep {
         float const observation = scratch[Slots::header_words + i];
         feature[i] = normalised(observation, networks.mean(i), networks.scale(i));
         if (stats_row != neural::no_stats) add_to_stats(stats_row, i, observation, fresh);
-      } else {
+      } else if (shape.cell != Cell::mlp) {
         feature[i] = fresh ? 0.0F : latest(slots.state(slot, i - shape.inputs));
       }
     }
     team.team_barrier();
 
-    int const columns = shape.columns();
-    for (int column = thread; column < columns; column += threads) {
-      if (shape.cell == Cell::sparse) {
-        input_term[column] = linked_sum(shape, genome, column, feature);
-        recurrent_term[column] = 0;
-        continue;
-      }
-      input_term[column] = column_sum(genome + shape.input_weights() + column, columns, feature,
-                                      shape.inputs, genome[column]);
-      recurrent_term[column] = column_sum(genome + shape.recurrent_weights() + column, columns,
-                                          feature + shape.inputs, shape.hidden, 0.0F);
-    }
-    team.team_barrier();
-
-    for (int unit = thread; unit < shape.hidden; unit += threads) {
-      float& output = feature[shape.inputs + unit];
-      output = update_unit(slot, unit, input_term + unit, recurrent_term + unit, output, fresh);
+    if (shape.cell == Cell::mlp) {
+      step_layers(team, scratch, genome);
+    } else {
+      step_cell(team, scratch, genome, slot, fresh);
     }
     Kokkos::memory_fence();  // The slot's next kernel may start as soon as the answer is seen.
     team.team_barrier();
@@ -133,6 +118,51 @@ struct TeamStep {
           action_from(lane + output * readout_lanes, genome[shape.readout_bias() + output]);
     }
     team.team_barrier();  // The scratch may serve another slot next.
+  }
+
+  // These two write the units among the features.
+  KOKKOS_INLINE_FUNCTION void step_layers(Team const& team, float* scratch, float const* genome) const {
+    float* const feature = scratch + layout.feature;
+    float* const units = feature + networks.shape.inputs;
+    float* const sums = scratch + layout.input_term;
+    for (int i = 0; i < networks.shape.depth(); ++i) {
+      Layer const layer = networks.shape.layer(i);
+      for (int unit = team.team_rank(); unit < layer.units; unit += team.team_size()) {
+        sums[unit] = column_sum(genome + layer.weights() + unit, layer.units, i == 0 ? feature : units,
+                                layer.inputs, genome[layer.bias + unit]);
+      }
+      team.team_barrier();
+      for (int unit = team.team_rank(); unit < layer.units; unit += team.team_size())
+        units[unit] = math::tanh(sums[unit]);
+      team.team_barrier();
+    }
+  }
+
+  KOKKOS_INLINE_FUNCTION void step_cell(Team const& team, float* scratch, float const* genome, int slot, bool fresh) const {
+    Shape const& shape = networks.shape;
+    int const thread = team.team_rank();
+    int const threads = team.team_size();
+    float* const feature = scratch + layout.feature;
+    float* const input_term = scratch + layout.input_term;
+    float* const recurrent_term = scratch + layout.recurrent_term;
+    int const columns = shape.columns();
+    for (int column = thread; column < columns; column += threads) {
+      if (shape.cell == Cell::sparse) {
+        input_term[column] = linked_sum(shape, genome, column, feature);
+        recurrent_term[column] = 0;
+        continue;
+      }
+      input_term[column] = column_sum(genome + shape.input_weights() + column, columns, feature,
+                                      shape.inputs, genome[column]);
+      recurrent_term[column] = column_sum(genome + shape.recurrent_weights() + column, columns,
+                                          feature + shape.inputs, shape.hidden, 0.0F);
+    }
+    team.team_barrier();
+
+    for (int unit = thread; unit < shape.hidden; unit += threads) {
+      float& output = feature[shape.inputs + unit];
+      output = update_unit(slot, unit, input_term + unit, recurrent_term + unit, output, fresh);
+    }
   }
 
   KOKKOS_INLINE_FUNCTION void add_to_stats(int stats_row, int input, double value,
@@ -167,7 +197,7 @@ struct TeamStep {
 constexpr int max_team_size = 256;
 
 inline int team_size_for(Shape const& shape) {
-  return team_threads(std::clamp(round_up(shape.columns(), 32), 64, max_team_size));
+  return team_threads(std::clamp(round_up(shape.gates() * shape.widest(), 32), 64, max_team_size));
 }
 
 // Kokkos fills a table without locking at a kernel's first launch. It also serialises launches with

@@ -19,36 +19,40 @@ struct PackedOutcome {
 // there the ranks of a node pool their trials, and each takes the next one as it comes free.
 class DistributedEvaluator final : public Evaluator {
  public:
-  DistributedEvaluator(std::shared_ptr<Evaluator> local, Ranks ranks)
-      : Evaluator(local->task), local_(std::move(local)), ranks_(std::move(ranks)) {
-    if (local_->oracle) oracle = distributed(local_->oracle, ranks_);
+  DistributedEvaluator(std::shared_ptr<Evaluator> own, Ranks const& ranks)
+      : Evaluator(own->task), ranks_(ranks) {
+    local = std::move(own);
+    observed_episodes = local->observed_episodes;
+    shards = {ranks.rank(), ranks.size(), [ranks](auto mine) { return ranks.allreduce_sum(std::move(mine)); },
+              [ranks](auto const& mine) { return ranks.allgatherv(mine); }};
+    if (local->oracle) oracle = distributed(local->oracle, ranks_);
   }
 
   [[nodiscard]] int episodes(Purpose purpose, int asked) const override {
-    return local_->episodes(purpose, asked);
+    return local->episodes(purpose, asked);
   }
 
   std::vector<Outcome> evaluate(Genomes const& genomes, std::vector<Trial> const& trials) override {
     Stopwatch const clock;
-    auto* const stepped = dynamic_cast<SteppedEvaluator*>(local_.get());
+    auto* const stepped = dynamic_cast<SteppedEvaluator*>(local.get());
     std::vector<int> const sharers =
         stepped != nullptr ? ranks_.on_this_node() : std::vector{ranks_.rank()};
     auto const [numbers, part] = share_of(trials, sharers);
-    local_->timing = {};
+    local->timing = {};
     auto const own = stepped != nullptr
                          ? stepped->evaluate_part(genomes, part, partition(*stepped, genomes))
-                         : local_->evaluate(genomes, part);
+                         : local->evaluate(genomes, part);
     auto outcomes = allgather(own, numbers, trials.size());
-    timing.physics += local_->timing.physics;
-    timing.networks += local_->timing.networks;
-    timing.waiting += clock.seconds() - local_->timing.physics - local_->timing.networks;
+    timing.physics += local->timing.physics;
+    timing.networks += local->timing.networks;
+    timing.waiting += clock.seconds() - local->timing.physics - local->timing.networks;
     return outcomes;
   }
 
   // Ranks do not pool these trials, since only a rank's main thread may talk to the others.
   Pending submit(Genomes const& genomes, std::vector<Trial> const& trials) override {
     Share const share = share_of(trials, {ranks_.rank()});
-    return [this, own = local_->submit(genomes, share.trials), share, count = trials.size()] {
+    return [this, own = local->submit(genomes, share.trials), share, count = trials.size()] {
       Stopwatch const clock;
       auto outcomes = allgather(own(), share.numbers, count);
       timing.waiting += clock.seconds();
@@ -114,7 +118,6 @@ class DistributedEvaluator final : public Evaluator {
     return outcomes;
   }
 
-  std::shared_ptr<Evaluator> local_;
   Ranks ranks_;
   std::pair<int, bool> kind_;  // The (gene count, on device) for which `slots_` was agreed.
   int slots_ = 0;

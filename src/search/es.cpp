@@ -37,6 +37,15 @@ void score_pairs(Exec const& exec, DeviceVector<double const> const& fitness,
       KOKKOS_LAMBDA(Index pair) { score(pair) = fmax(fitness(2 * pair), fitness(2 * pair + 1)); });
 }
 
+// Returns the highest finite fitness for plus infinity, and else the lowest.
+KOKKOS_INLINE_FUNCTION double nearest_finite(DeviceVector<double const> const& fitness, double value) {
+  double nearest = NAN;
+  for (int i = 0; i < fitness.extent_int(0); ++i) {
+    if (std::isfinite(fitness(i))) nearest = value > 0 ? fmax(nearest, fitness(i)) : fmin(nearest, fitness(i));
+  }
+  return nearest;
+}
+
 // Weighs the genome difference of each of the best pairs, whose fitnesses it gathers in `best`.
 void weigh_pairs(Exec const& exec, DeviceVector<double const> const& fitness,
                  DeviceVector<int const> const& order, DeviceVector<double> const& best,
@@ -45,8 +54,10 @@ void weigh_pairs(Exec const& exec, DeviceVector<double const> const& fitness,
   Kokkos::parallel_for(
       "yoke::search::weigh_pairs", Teams(exec, 1, team_threads(256)),
       KOKKOS_LAMBDA(Team const& team) {
-        for (int i = team.team_rank(); i < 2 * used; i += team.team_size())
-          best(i) = fitness(2 * order(i / 2) + i % 2);
+        for (int i = team.team_rank(); i < 2 * used; i += team.team_size()) {
+          double const value = fitness(2 * order(i / 2) + i % 2);
+          best(i) = std::isfinite(value) ? value : nearest_finite(fitness, value);
+        }
         team.team_barrier();
         // Every thread makes the whole sums, which keeps their order fixed.
         double sum = 0;

@@ -25,6 +25,11 @@ DeviceVector<float> padded(Exec const& exec, std::string const& label, std::vect
   return copied(exec, label, values);
 }
 
+int free_genes(Problem const& problem) {
+  auto const& spread = problem.step_spread;
+  return static_cast<int>(spread.size() - std::count(spread.begin(), spread.end(), 0.0F));
+}
+
 void fill_with_ancestor(Exec const& exec, DeviceMatrix<float> const& genomes,
                         Problem const& problem) {
   if (problem.initial_spread.size() != problem.step_spread.size()) {
@@ -54,6 +59,11 @@ void fill_with_ancestor(Exec const& exec, DeviceMatrix<float> const& genomes,
         }
       });
   exec.fence();  // The spread is freed next.
+}
+
+std::uint64_t offshoot(std::uint64_t seed, int number) {
+  auto const words = random_words(identity(seed, Purpose::initial_genes, 1, number), 0);
+  return number == 0 ? seed : std::uint64_t{words[0]} << 32U | words[1];
 }
 
 float annealing(int generation, double half_life) {

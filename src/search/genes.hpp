@@ -6,11 +6,12 @@
 // Helpers shared by the searches. Kernels take genes in fours, as the generator gives four at once.
 namespace yoke::search {
 
-// Runs work(row, first, end) over tiles of each row's `length` items. A tile is one item on a GPU,
-// and long enough for a vectorised loop on a CPU core.
+// A tile is one item on a GPU, and long enough for a vectorised loop on a CPU core.
+constexpr int tile = device_is_host ? 256 : 1;
+
+// Runs work(row, first, end) over tiles of each row's `length` items.
 template <class Work>
 void for_tiles(char const* label, Exec const& exec, Index rows, int length, Work const& work) {
-  constexpr int tile = device_is_host ? 256 : 1;
   Index const tiles = (length + tile - 1) / tile;
   Kokkos::parallel_for(
       label, Range(exec, 0, rows * tiles), KOKKOS_LAMBDA(Index i) {
@@ -32,8 +33,22 @@ KOKKOS_INLINE_FUNCTION RandomSequence link_stream(std::uint64_t seed, int genera
                         link * blocks_of_link);
 }
 
+// Returns exp(x) for |x| up to 2, with the same bits on every backend.
+KOKKOS_INLINE_FUNCTION double growth(float x) {
+  double const t = math::tanh(x / 2);
+  return (1 + t) / (1 - t);
+}
+
 // Copies `values` to the device, padded like a genome.
 DeviceVector<float> padded(Exec const& exec, std::string const& label, std::vector<float> values);
+
+// Returns the number of genes whose step spread is not 0.
+int free_genes(Problem const& problem);
+
+// Returns some consecutive rows.
+inline DeviceMatrix<float> rows_of(DeviceMatrix<float> const& matrix, int first, int count) {
+  return Kokkos::subview(matrix, std::pair(first, first + count), Kokkos::ALL);
+}
 
 // Sets every row to the common ancestor, or cycles through the initial population if there is one.
 void fill_with_ancestor(Exec const& exec, DeviceMatrix<float> const& genomes,

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <memory>
 #include <vector>
 
 #include "yoke/neural/policy.hpp"
 #include "yoke/neural/route.hpp"
 #include "yoke/physics/task.hpp"
+#include "yoke/search/settings.hpp"
 
 // The one way to play episodes: genomes and episode ids go in, and returns and statistics come out.
 namespace yoke::evolution {
@@ -31,6 +33,12 @@ struct Genomes {
   int rows = 0, stride = 0;
 };
 
+// How a curriculum eases a training episode.
+struct Easing {
+  float terrain = 1;  // The share of their size that obstacles and bumps have.
+  int steps = std::numeric_limits<int>::max();  // It ends after so many.
+};
+
 // An episode that one genome is to play.
 struct Trial {
   int genome = 0;
@@ -38,6 +46,7 @@ struct Trial {
   bool wants_sums = false;  // Asks for Outcome::observation_sums.
   int film_steps = 0;       // If not 0, asks for Outcome::film, and ends after so many steps.
   int film_stride = 1;      // The steps between two frames.
+  Easing easing = {};
 };
 
 struct Film {
@@ -103,6 +112,14 @@ class Evaluator {
   // If this evaluator only approximates the task, the one that plays it exactly. That one then has
   // the last word: it validates and tests, with policies on the host.
   std::shared_ptr<Evaluator> oracle;
+
+  // Observations are normalised by the sums of at most so many episodes of a generation.
+  int observed_episodes = std::numeric_limits<int>::max();
+
+  // If this evaluator spreads its trials over processes, those and this one's own evaluator. A
+  // search that is sharded over them then needs no process to see all trials.
+  search::Shards shards;
+  std::shared_ptr<Evaluator> local;
 };
 
 // How episodes share the machine. It changes no result. `yoke init evolve` explains the members.

@@ -12,7 +12,7 @@ namespace yoke::evolution {
 // Some columns of a history, which has a row for each generation.
 enum Column { steps_column = 1, best_column = 2, validation_column = 3, broken_column = 7 };
 
-// The archive of MAP-Elites.
+// The archive of MAP-Elites or CMA-MAE.
 struct Elites {
   std::vector<double> fitness;     // (cell), and minus infinity while that is empty
   std::vector<float> genomes;      // (cell, gene)

@@ -38,7 +38,7 @@ class Search {
   // valid until tell().
   [[nodiscard]] virtual DeviceMatrix<float const> ask() const = 0;
 
-  // Makes the next generation from the individuals' fitness.
+  // Makes the next generation from the individuals' fitness. NaN ranks last.
   void tell(DeviceVector<double const> const& fitness) { update(fitness, ++generation_); }
 
   // Returns the row of ask() that holds the search's current best guess.
@@ -66,6 +66,13 @@ class Search {
 std::unique_ptr<Search> make_es(Exec const& exec, Problem const& problem,
                                 EsSettings const& settings);
 
+// Makes PGPE (Sehnke and others 2010): antithetic pairs, whose centred ranks move a mean and a sigma
+// for each gene. Row 0 of its state is the mean. ask() has only the individuals of
+// shards.share(pairs), while tell() takes the fitness of all. Any number of shards gives the same
+// bits. Throws std::invalid_argument unless the population is even and sigma is positive.
+std::unique_ptr<Search> make_pgpe(Exec const& exec, Problem const& problem,
+                                  PgpeSettings const& settings, Shards const& shards = {});
+
 // Makes a genetic algorithm: elites, then children by selection, crossover and mutation. It stores
 // two generations. Throws std::invalid_argument without an elite, a child and a tournament entrant.
 std::unique_ptr<Search> make_ga(Exec const& exec, Problem const& problem,
@@ -76,8 +83,13 @@ std::unique_ptr<Search> make_ga(Exec const& exec, Problem const& problem,
 std::unique_ptr<Search> make_cma(Exec const& exec, Problem const& problem,
                                  CmaSettings const& settings);
 
-// MAP-Elites keeps the best genome of each cell and breeds from those. state() has a row for each
-// cell, and scalars() has each cell's fitness, or minus infinity while the cell is empty.
+// Makes CMA-ES with a full covariance and negative weights (Hansen 2016). It is like make_cma() in
+// all else, and also throws for more than most_full_cma_genes.
+std::unique_ptr<Search> make_full_cma(Exec const& exec, Problem const& problem,
+                                      CmaSettings const& settings);
+
+// An archive keeps the best genome of each cell. state() begins with a row for each cell, and
+// scalars() with each cell's fitness, or minus infinity while the cell is empty.
 class Archive : public Search {
  public:
   // Returns a view to fill, before tell(), with each individual's cell, or -1 for none.
@@ -87,6 +99,15 @@ class Archive : public Search {
 // Makes MAP-Elites. Throws std::invalid_argument without an individual and a cell.
 std::unique_ptr<Archive> make_archive(Exec const& exec, Problem const& problem,
                                       ArchiveSettings const& settings);
+
+// Makes CMA-MAE (Fontaine and Nikolaidis 2023), whose emitters are diagonal CMA-ES. Of the archive's
+// settings it uses the cells and the warm-up. Throws std::invalid_argument without a cell, a
+// positive sigma, and an equal share of two or more individuals for each emitter.
+std::unique_ptr<Archive> make_cma_mae(Exec const& exec, Problem const& problem,
+                                      ArchiveSettings const& archive, CmaMaeSettings const& settings);
+
+// Returns a seed for one of several searches within a run. That of number 0 is the run's own.
+std::uint64_t offshoot(std::uint64_t seed, int number);
 
 // Fills `order` with indices, best first. Ties go to the lower index, and NaN comes last.
 void rank(Exec const& exec, DeviceVector<double const> const& fitness,

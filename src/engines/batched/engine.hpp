@@ -137,4 +137,7 @@ struct Blueprint {
   Engine engine = {};
 };
 
+// Returns a task that plays the engine's episodes one by one, on the host.
+std::unique_ptr<physics::Task> task_of(std::shared_ptr<Blueprint const> blueprint);
+
 }  // namespace yoke::engines::batched

@@ -114,11 +114,11 @@ YOKE_INLINE void start_joint(Lane const& lane, int place, model::Joint const& jo
 // It draws the same terrain and pushes as Box2D's episode of that id. `genes` may be null.
 template <class Lane>
 YOKE_INLINE void start_episode(Lane const& lane, RandomId const& id, bool training,
-                               float const* genes) {
+                               float const* genes, float terrain_share) {
   Engine const& engine = lane.engine;
   model::Model const& model = engine.model;
   RandomSequence random(id);
-  model::Terrain const terrain(model.terrain, random, lane.array(engine.heights),
+  model::Terrain const terrain(eased(model.terrain, terrain_share), random, lane.array(engine.heights),
                                lane.array(engine.blocks));
   model::BodyFactors const factors(model, id);
   Episode& episode = lane.episode = {};

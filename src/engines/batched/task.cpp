@@ -11,9 +11,9 @@ using namespace batched;
 class SingleEpisode final : public physics::Episode {
  public:
   SingleEpisode(std::shared_ptr<Blueprint const> blueprint, RandomId const& id, physics::Mode mode,
-                float const* genes)
+                float const* genes, float terrain)
       : blueprint_(std::move(blueprint)) {
-    start_episode(lane_, id, mode == physics::Mode::training, genes);
+    start_episode(lane_, id, mode == physics::Mode::training, genes, terrain);
     advance();
   }
 
@@ -68,26 +68,28 @@ class BatchedTask final : public CreatureTask {
   explicit BatchedTask(std::shared_ptr<Blueprint const> blueprint)
       : CreatureTask(blueprint->arrays), blueprint_(std::move(blueprint)) {}
 
-  [[nodiscard]] std::unique_ptr<physics::Episode> start_shaped(RandomId const& id,
-                                                               physics::Mode mode,
-                                                               float const* genes) const override {
-    return std::make_unique<SingleEpisode>(blueprint_, id, mode, genes);
-  }
-
   void step(physics::Episode* const* episodes, float const* action, int count) const override {
     for (int i = 0; i < count; ++i)
       static_cast<SingleEpisode&>(*episodes[i]).step(action + i * actions());
   }
 
  private:
+  [[nodiscard]] std::unique_ptr<physics::Episode> start_episode(RandomId const& id, physics::Mode mode, float const* genes, float terrain) const override {
+    return std::make_unique<SingleEpisode>(blueprint_, id, mode, genes, terrain);
+  }
+
   std::shared_ptr<Blueprint const> blueprint_;
 };
 
 }  // namespace
 
+std::unique_ptr<physics::Task> batched::task_of(std::shared_ptr<Blueprint const> blueprint) {
+  return std::make_unique<BatchedTask>(std::move(blueprint));
+}
+
 std::unique_ptr<physics::Task> make_batched_task(model::Creature creature,
                                                  model::WorldSettings const& settings) {
-  return std::make_unique<BatchedTask>(std::make_shared<Blueprint>(std::move(creature), settings));
+  return task_of(std::make_shared<Blueprint>(std::move(creature), settings));
 }
 
 }  // namespace yoke::engines

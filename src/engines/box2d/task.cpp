@@ -26,20 +26,20 @@ class Box2dTask final : public CreatureTask {
     make_first_contact();
   }
 
-  [[nodiscard]] std::unique_ptr<Episode> start_shaped(RandomId const& id, Mode mode,
-                                                      float const* genes) const override {
-    if (body_genes() == 0) return std::make_unique<Box2dEpisode>(arrays_, id, mode);
-    return std::make_unique<Box2dEpisode>(
-        std::make_shared<model::ModelArrays>(grown(arrays_->creature, genes), arrays_->model.world),
-        id, mode);
-  }
-
   void step(Episode* const* episodes, float const* action, int count) const override {
     for (int i = 0; i < count; ++i)
       static_cast<Box2dEpisode&>(*episodes[i]).step(action + i * actions());
   }
 
  private:
+  [[nodiscard]] std::unique_ptr<Episode> start_episode(RandomId const& id, Mode mode, float const* genes, float terrain) const override {
+    if (body_genes() == 0 && terrain == 1) return std::make_unique<Box2dEpisode>(arrays_, id, mode);
+    model::Creature creature = body_genes() == 0 ? arrays_->creature : grown(arrays_->creature, genes);
+    creature.terrain = eased(creature.terrain, terrain);
+    return std::make_unique<Box2dEpisode>(
+        std::make_shared<model::ModelArrays>(std::move(creature), arrays_->model.world), id, mode);
+  }
+
   std::shared_ptr<model::ModelArrays const> arrays_;
 };
 

@@ -15,27 +15,34 @@ namespace {
 using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
                                   std::uint64_t, float>;
 
-// The newest format. It is written only for a policy whose outputs have units of their own.
-constexpr int policy_format = 2;
+// A policy is written in the oldest format that holds it. 2 added the outputs' units, and 3 the MLP.
+constexpr int policy_format = 3;
 constexpr std::size_t max_policy_bytes = 256 << 20;
 constexpr int max_width = 1 << 16;
 
 // A block of the genome: a list of numbers, or with `rows` a list of such lists.
 struct Block {
-  char const* name;
+  std::string name;
   std::optional<int> rows;
   int columns;
 };
 
 std::vector<Block> blocks(Shape const& shape) {
-  bool const sparse = shape.cell == Cell::sparse;
-  return {
-      {"bias", {}, shape.columns()},
-      {sparse ? "weights" : "input_weights", sparse ? shape.fan_in : shape.inputs, shape.columns()},
-      {sparse ? "sources" : "recurrent_weights", sparse ? shape.fan_in : shape.hidden,
-       shape.columns()},
-      {"readout", shape.outputs, shape.features()},
-      {"readout_bias", {}, shape.outputs}};
+  std::vector<Block> all;
+  for (int i = 0; i < shape.depth(); ++i) {
+    Layer const layer = shape.layer(i);
+    all.push_back({fmt::format("bias_{}", i + 1), {}, layer.units});
+    all.push_back({fmt::format("weights_{}", i + 1), layer.inputs, layer.units});
+  }
+  int const columns = shape.columns();
+  if (shape.cell == Cell::sparse) {
+    all = {{"bias", {}, columns}, {"weights", shape.fan_in, columns}, {"sources", shape.fan_in, columns}};
+  } else if (shape.cell != Cell::mlp) {
+    all = {{"bias", {}, columns}, {"input_weights", shape.inputs, columns}, {"recurrent_weights", shape.hidden, columns}};
+  }
+  all.push_back({"readout", shape.outputs, shape.features()});
+  all.push_back({"readout_bias", {}, shape.outputs});
+  return all;
 }
 
 class PolicyReader {
@@ -58,13 +65,11 @@ class PolicyReader {
                       format, policy_format));
     }
     Policy policy;
-    policy.shape = {cell(), count("inputs", 1, max_width), count("hidden", 0, max_hidden),
-                    count("outputs", 1, max_width)};
-    if (policy.shape.cell == Cell::sparse) policy.shape.fan_in = count("fan_in", 1, max_fan_in);
+    policy.shape = shape();
     append({"mean", {}, policy.shape.inputs}, policy.mean);
     append({"scale", {}, policy.shape.inputs}, policy.scale);
     for (Block const& block : blocks(policy.shape)) append(block, policy.genome);
-    if (format >= 2) {
+    if (format == 2 || (format > 2 && root_.contains("output_range"))) {
       append({"output_centre", {}, policy.shape.outputs}, policy.output_centre);
       append({"output_range", {}, policy.shape.outputs}, policy.output_range);
     }
@@ -80,7 +85,7 @@ class PolicyReader {
   }
 
  private:
-  [[noreturn]] void refuse(char const* key, std::string const& allowed) {
+  [[noreturn]] void refuse(std::string const& key, std::string const& allowed) {
     throw InputError(fmt::format("{}: {} {} {}", name_, key,
                                  root_[key].is_null() ? "is missing; in a policy it is" : "must be",
                                  allowed));
@@ -99,6 +104,24 @@ class PolicyReader {
     auto const* const found = std::find(names.begin(), names.end(), root_["cell"]);
     if (found == names.end()) refuse("cell", fmt::to_string(fmt::join(names, " or ")));
     return static_cast<Cell>(found - names.begin());
+  }
+
+  Shape shape() {
+    Cell const kind = cell();
+    int const inputs = count("inputs", 1, max_width);
+    if (kind != Cell::mlp) {
+      return {kind, inputs, count("hidden", 0, max_hidden), count("outputs", 1, max_width),
+              kind == Cell::sparse ? count("fan_in", 1, max_fan_in) : 0};
+    }
+    Json const& layers = root_["layers"];
+    auto const is_width = [](Json const& units) {
+      return units.is_number_integer() && units >= 1 && units <= max_hidden;
+    };
+    if (!layers.is_array() || layers.empty() || layers.size() > max_layers ||
+        !std::all_of(layers.begin(), layers.end(), is_width)) {
+      refuse("layers", fmt::format("a list of 1 to {} whole numbers from 1 to {}", max_layers, max_hidden));
+    }
+    return mlp_shape(inputs, layers.get<std::vector<int>>(), count("outputs", 1, max_width));
   }
 
   std::vector<std::string> names(char const* key, std::size_t count) {
@@ -141,17 +164,18 @@ class PolicyReader {
 std::string policy_text(Policy const& policy) {
   Shape const& shape = policy.shape;
   std::vector<std::string> lines;
-  auto const add = [&](char const* key, Json const& value) {
+  auto const add = [&](std::string const& key, Json const& value) {
     lines.push_back(fmt::format("  \"{}\": {}", key,
                                 value.dump(-1, ' ', false, Json::error_handler_t::replace)));
   };
   auto const add_any = [&](char const* key, auto const& list) {
     if (!list.empty()) add(key, list);
   };
-  add("format", policy.output_range.empty() ? 1 : policy_format);
+  add("format", shape.cell == Cell::mlp ? 3 : policy.output_range.empty() ? 1 : 2);
   add("cell", cell_names.at(static_cast<int>(shape.cell)));
   add("inputs", shape.inputs);
-  add("hidden", shape.hidden);
+  if (shape.cell != Cell::mlp) add("hidden", shape.hidden);
+  add_any("layers", shape.layers());
   add("outputs", shape.outputs);
   if (shape.cell == Cell::sparse) add("fan_in", shape.fan_in);
   add_any("input_names", policy.input_names);
@@ -166,7 +190,7 @@ std::string policy_text(Policy const& policy) {
   for (Block const& block : blocks(shape)) {
     Json rows = Json::array();
     for (int i = 0; i < block.rows.value_or(1); ++i, gene += block.columns) {
-      bool const whole = std::string_view(block.name) == "sources";
+      bool const whole = block.name == "sources";
       rows.push_back(whole ? Json(std::vector<int>(gene, gene + block.columns))
                            : Json(std::vector<float>(gene, gene + block.columns)));
     }

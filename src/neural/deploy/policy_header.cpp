@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -51,12 +52,17 @@ std::string policy_header(Policy const& policy, std::string const& name) {
                                         {"OUTPUTS", shape.outputs},
                                         {"HIDDEN", shape.hidden},
                                         {"FEATURES", shape.features()},
+                                        {"LAYERS", shape.depth()},
+{"WIDEST", shape.widest()},
                                         {"GATES", shape.gates()},
                                         {"COLUMNS", shape.columns()},
                                         {"LINKS", shape.links() > 0 ? shape.fan_in : 0},
                                         {"READOUT", shape.readout()},
                                         {"OWN_UNITS", policy.output_range.empty() ? 0 : 1}}) {
     data += fmt::format("#define $NAME_{} {}\n", constant, value);
+  }
+  if (shape.cell == Cell::mlp) {
+    data += fmt::format("\nstatic const int32_t $name_layers[] = {{{}}};\n", fmt::join(shape.layers(), ", "));
   }
   data += array("mean", policy.mean) + array("scale", policy.scale) +
           array("centre", policy.output_centre) + array("range", policy.output_range) +

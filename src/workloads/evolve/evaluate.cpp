@@ -6,7 +6,7 @@
 #include "io/text.hpp"
 #include "run/job.hpp"
 #include "settings.hpp"
-#include "yoke/evolution/batched.hpp"
+#include "yoke/engines/batched.hpp"
 
 namespace yoke::evolve {
 namespace {
@@ -53,10 +53,9 @@ std::vector<std::string> usual_changes(TaskSettings::Kind kind) {
 
 Evaluation play(neural::Policy const& policy, Case const& played) try {
   auto const [task, recording, batched] = open_task(played.task, evolution::labels_of(policy));
-  auto const evaluator = played.is_batched
-                             ? evolution::make_batched_evaluator(batched->creature, batched->world,
-                                                                 batched->randomization)
-                             : make_evaluator(task, played.settings.schedule);
+  auto const evaluator = make_evaluator(
+      played.is_batched ? engines::randomized(engines::make_batched_task(batched->creature, batched->world), batched->randomization) : task,
+      played.settings.schedule);
   evolution::Config const& config = played.settings.config;
   auto const trials =
       evaluator->judging_trials(config.seed, Purpose::test_episode, config.test_episodes);

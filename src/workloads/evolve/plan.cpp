@@ -43,18 +43,19 @@ void estimate_memory(Setup const& setup, run::Plan& plan) {
 
   constexpr double world_bytes = 200e3;     // An upper estimate for a live episode.
   constexpr double stored_gene_bytes = 64;  // A champion as JSON, in a tree and as text.
-  plan.host_bytes = (setup.recording ? 0 : slots * world_bytes) + 2 * sums +
-                    2.0 * trials * (sizeof(evolution::Trial) + sizeof(evolution::Outcome)) +
+  double const trial_bytes = 2.0 * trials * (sizeof(evolution::Trial) + sizeof(evolution::Outcome));
+  plan.host_bytes = (setup.recording ? 0 : slots * world_bytes) + 2 * sums + trial_bytes +
                     (stored_gene_bytes + 2.0 * config.archive.cells * sizeof(float)) *
                         setup.repeats * setup.genes();
 
   constexpr int single_rows = 12;  // The champion, and at most so many of the search's own.
   double const rows =
       (config.algorithm == evolution::Algorithm::ga ? 2.0 : 1.0) * config.population +
-      2.0 * config.archive.cells + single_rows;
+      2.0 * config.archive.cells + single_rows + (has_archive(config) ? 8.0 * config.cma_mae.emitters : 0);
+  double const genome_bytes = 1.0 * sizeof(float) * search::padded_genes(setup.genes());
   double const recorded_rows = copies_recording ? setup.recording->readings().inputs.rows() : 0;
   plan.device_bytes =
-      sums + sizeof(float) * (setup.repeats * rows * search::padded_genes(setup.genes()) +
+      sums + setup.repeats * rows * genome_bytes + sizeof(float) * (
                               1.0 * slots * search::padded_genes(setup.shape().states()) +
                               recorded_rows * (setup.spec.observations + setup.spec.actions));
   if (auto const& task = setup.batched) {
@@ -62,16 +63,25 @@ void estimate_memory(Setup const& setup, run::Plan& plan) {
                                         setup.schedule, setup.shape(), trials)
                              .total_bytes;
   }
+  if (config.algorithm == evolution::Algorithm::full_cma) {
+    double const covariance = evolution::covariance_bytes(setup.genes());
+    plan.host_bytes += covariance;
+    plan.device_bytes += setup.repeats * (covariance + 2.0 * config.population * setup.genes() * sizeof(double));
+  }
+  if (is_sharded(config)) {
+    plan.sharing.host_bytes = 2 * sums + trial_bytes;
+    plan.sharing.device_bytes = sums + 1.0 * setup.repeats * config.population * genome_bytes;
+  }
   plan.size_keys =
-      "evolve.population, controller.hidden, evolve.episodes, evolve.slots, evolve.repeats or a "
+      "evolve.population, controller.hidden, controller.layers, evolve.episodes, evolve.slots, evolve.repeats or a "
       "descriptor's cells";
 }
 
 run::Plan plan_setup(Setup setup) {
   run::Plan plan;
+  int const shares = is_sharded(setup.config) ? setup.config.population / 2 : setup.training_episodes();
+  plan.sharing = {shares, fmt::format("a generation has {} {}", shares, is_sharded(setup.config) ? "pairs" : "episodes")};
   estimate_memory(setup, plan);
-  plan.sharing = {setup.training_episodes(),
-                  fmt::format("a generation has {} episodes", setup.training_episodes())};
   for (int i = 0; i <= (setup.repeats > 1 ? setup.repeats : 0); ++i)
     plan.files.push_back(policy_file_name(i));
   if (setup.recording) {
@@ -93,6 +103,10 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
     for (char const* const key : {"evolve.cohorts", "evolve.transfer", "evolve.launch"})
       deck.mark_unused(key, R"(task.engine is "batched")");
   }
+  if (task.kind != TaskSettings::Kind::box2d)
+    deck.mark_unused("curriculum.terrain", "only a creature has a terrain");
+  deck.require(task.kind != TaskSettings::Kind::recorded || settings.config.curriculum.steps.empty(), "curriculum.steps",
+               "left out for a recorded task, whose episodes have task.window rows");
   deck.refuse_unknown_keys();
   if (deck.keys_only() || !task.missing.empty()) return {0, 0, {}, {}, task.missing};
   return plan_setup(

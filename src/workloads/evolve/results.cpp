@@ -133,6 +133,8 @@ void add_champions(run::Findings& findings, Setup const& setup,
                                           : warning);
   }
   findings.plots = {fitness_plot(setup.repeats)};
+  if (!setup.config.curriculum.scores.empty())
+    findings.plots.push_back({"The curriculum's level, from 0 to 1", "generation", {"curriculum"}});
   if (setup.batched) {
     findings.plots.push_back({"Validation in Box2D, and in the batched engine",
                               "generation",

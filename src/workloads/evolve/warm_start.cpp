@@ -1,5 +1,6 @@
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -37,9 +38,8 @@ EarlierRun from_policy(neural::Policy policy) {
 // Returns the rows of a search's state that are genomes, best first.
 std::vector<std::size_t> genome_rows(evolution::Config const& config,
                                      std::vector<double> const& fitness) {
-  if (config.algorithm == Algorithm::es || config.algorithm == Algorithm::cma) return {0};
-  std::vector<std::size_t> rows(config.algorithm == Algorithm::ga ? config.population
-                                                                  : fitness.size());
+  if (config.algorithm != Algorithm::ga && !has_archive(config)) return {0};
+  std::vector<std::size_t> rows(has_archive(config) ? config.archive.cells : config.population);
   std::iota(rows.begin(), rows.end(), 0);
   if (config.algorithm == Algorithm::ga) return rows;
   std::stable_sort(rows.begin(), rows.end(),
@@ -58,11 +58,8 @@ EarlierRun from_checkpoint(io::Path const& path) {
   declare(stored, config);
   auto const snapshot = load_snapshot(file, "", config.algorithm);
   auto const inputs = static_cast<int>(snapshot.stats.mean.size());
-  EarlierRun earlier = {load_labels(path),
-                        {config.cell, inputs, config.hidden, 0, config.fan_in},
-                        {},
-                        snapshot.stats};
-  earlier.shape.outputs = static_cast<int>(earlier.labels.actions.size());
+  physics::Labels const labels = load_labels(path);
+  EarlierRun earlier = {labels, shape_of(config, {inputs, static_cast<int>(labels.actions.size())}), {}, snapshot.stats};
   for (std::size_t const row : genome_rows(config, snapshot.search_scalars))
     earlier.genomes.push_back(snapshot.search_row(row));
   return earlier;
@@ -76,6 +73,7 @@ void require_same_shape(EarlierRun const& earlier, Setup const& setup) {
   neural::Shape const& was = earlier.shape;
   require(now.cell == was.cell, "controller.cell",
           neural::cell_names.at(static_cast<int>(was.cell)));
+  require(now.layers() == was.layers(), "controller.layers", fmt::format("[{}]", fmt::join(was.layers(), ", ")));
   require(now.hidden == was.hidden, "controller.hidden", was.hidden);
   require(now.links() == was.links(), "controller.fan_in", was.fan_in);
   auto const genes = static_cast<int>(earlier.genomes[0].size());

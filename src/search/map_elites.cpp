@@ -1,65 +1,20 @@
 // MAP-Elites (Mouret and Clune, 2015).
 #include <algorithm>
-#include <limits>
 
-#include "genes.hpp"
+#include "elites.hpp"
 
 namespace yoke::search {
 namespace {
 
-constexpr double vacant = -std::numeric_limits<double>::infinity();
-constexpr int nobody = std::numeric_limits<int>::max();
-
-struct Elites {
-  DeviceMatrix<float> genomes;  // (cell, gene)
-  DeviceVector<double> fitness;
-  DeviceVector<int> order;  // Cell indices, best first and vacant last.
-};
-
-// The best individual that falls in a cell replaces the cell's elite if it is fitter.
-void admit(Exec const& exec, Elites const& elites, DeviceMatrix<float const> const& genomes,
-           DeviceVector<double const> const& fitness, DeviceVector<int const> const& order,
-           DeviceVector<int const> const& cells, DeviceVector<int> const& best_place) {
-  int const population = order.extent_int(0);
-  Kokkos::deep_copy(exec, best_place, nobody);
-  Kokkos::parallel_for(
-      "yoke::search::claim_cells", Range(exec, 0, population), KOKKOS_LAMBDA(Index place) {
-        int const cell = cells(order(place));
-        if (cell >= 0 && fitness(order(place)) > elites.fitness(cell))
-          Kokkos::atomic_fetch_min(&best_place(cell), static_cast<int>(place));
-      });
-  for_tiles(
-      "yoke::search::admit", exec, population, genomes.extent_int(1),
-      KOKKOS_LAMBDA(int place, int first, int end) {
-        int const individual = order(place);
-        int const cell = cells(individual);
-        if (cell < 0 || best_place(cell) != place) return;
-        if (first == 0) elites.fitness(cell) = fitness(individual);
-        for (int gene = first; gene < end; ++gene)
-          elites.genomes(cell, gene) = genomes(individual, gene);
-      });
-}
-
-// Draws two parents for each child from the filled cells, or from the first `initial_count` cells
-// while all are vacant.
 void choose_parents(Exec const& exec, Elites const& elites, DeviceMatrix<int> const& parents,
                     int initial_count, std::uint64_t seed, int generation) {
   Kokkos::parallel_for(
       "yoke::search::choose_elites", Range(exec, 0, parents.extent_int(0)),
       KOKKOS_LAMBDA(Index child) {
-        int filled = 0;
-        for (int end = elites.order.extent_int(0); filled < end;) {
-          int const middle = filled + (end - filled) / 2;
-          if (elites.fitness(elites.order(middle)) > vacant) {
-            filled = middle + 1;
-          } else {
-            end = middle;
-          }
-        }
         RandomSequence random(
             identity(seed, Purpose::selection, generation, static_cast<int>(child)));
         for (int i = 0; i < 2; ++i)
-          parents(child, i) = elites.order(random.below(filled > 0 ? filled : initial_count));
+          parents(child, i) = elites.draw(random, initial_count);
       });
 }
 
@@ -105,11 +60,9 @@ class MapElites final : public Archive {
         settings_(settings),
         initial_count_(std::clamp<int>(problem.initial_population.size(), 1, settings.cells)),
         spread_(padded(exec, "yoke::search::step_spread", problem.step_spread)),
-        elites_{DeviceMatrix<float>(labelled(exec, "yoke::search::elites"), settings.cells,
-                                    spread_.size()),
-                copied(exec, "yoke::search::elite_fitness", std::vector(settings.cells, vacant)),
-                DeviceVector<int>(labelled(exec, "yoke::search::elite_order"), settings.cells)},
-        best_place_(labelled(exec, "yoke::search::best_place"), settings.cells),
+        elites_(exec, settings.cells,
+                DeviceMatrix<float>(labelled(exec, "yoke::search::elites"), settings.cells, spread_.size()),
+                DeviceVector<double>(labelled(exec, "yoke::search::elite_fitness"), settings.cells)),
         genomes_(labelled(exec, "yoke::search::genomes"), problem.population + 1, spread_.size()),
         cells_(labelled(exec, "yoke::search::cells"), problem.population),
         order_(labelled(exec, "yoke::search::order"), problem.population),
@@ -126,7 +79,7 @@ class MapElites final : public Archive {
   void update(DeviceVector<double const> const& fitness, int generation) override {
     if (generation - 1 <= settings_.warm_up) Kokkos::deep_copy(exec_, elites_.fitness, vacant);
     rank(exec_, fitness, order_);
-    admit(exec_, elites_, genomes_, fitness, order_, cells_, best_place_);
+    admit(exec_, elites_, genomes_, fitness, order_, cells_);
     sample(generation);
   }
 
@@ -147,7 +100,6 @@ class MapElites final : public Archive {
   int initial_count_;
   DeviceVector<float> spread_;
   Elites elites_;
-  DeviceVector<int> best_place_;
   DeviceMatrix<float> genomes_;
   DeviceVector<int> cells_;
   DeviceVector<int> order_;
