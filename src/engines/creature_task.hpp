@@ -20,15 +20,22 @@ class CreatureTask : public physics::Task {
                                                         physics::Mode mode) const final {
     return start_episode(id, mode, nullptr, 1);
   }
-  [[nodiscard]] std::unique_ptr<physics::Episode> start_shaped(RandomId const& id, physics::Mode mode, float const* genes) const final {
+  [[nodiscard]] std::unique_ptr<physics::Episode> start_shaped(RandomId const& id,
+                                                               physics::Mode mode,
+                                                               float const* genes) const final {
     return start_episode(id, mode, genes, 1);
   }
-  [[nodiscard]] std::unique_ptr<physics::Episode> start_eased(RandomId const& id, float const* genes, float terrain) const final {
+  [[nodiscard]] std::unique_ptr<physics::Episode> start_eased(RandomId const& id,
+                                                              float const* genes,
+                                                              float terrain) const final {
     return start_episode(id, physics::Mode::training, genes, terrain);
   }
 
  private:
-  [[nodiscard]] virtual std::unique_ptr<physics::Episode> start_episode(RandomId const& id, physics::Mode mode, float const* genes, float terrain) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<physics::Episode> start_episode(RandomId const& id,
+                                                                        physics::Mode mode,
+                                                                        float const* genes,
+                                                                        float terrain) const = 0;
 
   static int count(std::vector<std::string> const& names) { return static_cast<int>(names.size()); }
 

@@ -77,8 +77,10 @@ class RandomizedTask final : public Task {
                                                ranges_, id);
   }
 
-  [[nodiscard]] std::unique_ptr<Episode> start_eased(RandomId const& id, float const* genes, float terrain) const override {
-    return std::make_unique<RandomizedEpisode>(inner_->start_eased(id, genes, terrain), *inner_, ranges_, id);
+  [[nodiscard]] std::unique_ptr<Episode> start_eased(RandomId const& id, float const* genes,
+                                                     float terrain) const override {
+    return std::make_unique<RandomizedEpisode>(inner_->start_eased(id, genes, terrain), *inner_,
+                                               ranges_, id);
   }
 
   void step(Episode* const* episodes, float const* action, int count) const override {

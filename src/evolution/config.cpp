@@ -21,10 +21,13 @@ void declare_controller(io::Deck& deck, Config& config) {
   deck.bind("controller.hidden", config.hidden, {0, neural::max_hidden},
             "Recurrent units; 0 gives a linear controller.");
   std::vector<double> layers(config.layers.begin(), config.layers.end());
-  deck.bind("controller.layers", layers, {1, neural::max_hidden}, "The tanh units in each layer of an mlp.");
+  deck.bind("controller.layers", layers, {1, neural::max_hidden},
+            "The tanh units in each layer of an mlp.");
   config.layers.assign(layers.begin(), layers.end());
-  if (layers.size() > neural::max_layers || !std::equal(layers.begin(), layers.end(), config.layers.begin()))
-    deck.refuse("controller.layers", fmt::format("a list of 1 to {} whole numbers", neural::max_layers));
+  if (layers.size() > neural::max_layers ||
+      !std::equal(layers.begin(), layers.end(), config.layers.begin()))
+    deck.refuse("controller.layers",
+                fmt::format("a list of 1 to {} whole numbers", neural::max_layers));
   deck.bind("controller.fan_in", config.fan_in, {1, neural::max_fan_in},
             "The most links into a sparse unit, from inputs and units.");
   deck.bind("controller.normalise", config.normalise,
@@ -47,28 +50,40 @@ void declare_es(io::Deck& deck, search::EsSettings& es) {
 void declare_pgpe(io::Deck& deck, search::PgpeSettings& pgpe) {
   deck.bind("pgpe.sigma", pgpe.sigma, {1e-6, 100}, "The first size of each weight's perturbation.");
   deck.bind("pgpe.min_sigma", pgpe.min_sigma, {1e-12, 100}, "It shrinks no further than this.");
-  deck.bind("pgpe.sigma_step", pgpe.sigma_step, {0, 100}, "How fast each sigma adapts; 0: not at all.");
-  deck.bind("pgpe.half_life", pgpe.half_life, {0, 1e9}, "Generations after which a schedule has halved each sigma; 0: no schedule.");
-  deck.bind_choice("pgpe.optimizer", pgpe.optimizer, {"adam", "clipup"}, "What turns gradients into moves.");
-  deck.bind("pgpe.step", pgpe.step, {0, 100}, "About the longest move of a weight. It shrinks with the weight's sigma.");
-  deck.bind("pgpe.momentum", pgpe.momentum, {0, 0.999}, "The share of its velocity that a weight keeps.");
-  deck.bind("pgpe.weight_decay", pgpe.weight_decay, {0, 100}, "In a generation, a weight loses this share of itself, times its step.");
+  deck.bind("pgpe.sigma_step", pgpe.sigma_step, {0, 100},
+            "How fast each sigma adapts; 0: not at all.");
+  deck.bind("pgpe.half_life", pgpe.half_life, {0, 1e9},
+            "Generations after which a schedule has halved each sigma; 0: no schedule.");
+  deck.bind_choice("pgpe.optimizer", pgpe.optimizer, {"adam", "clipup"},
+                   "What turns gradients into moves.");
+  deck.bind("pgpe.step", pgpe.step, {0, 100},
+            "About the longest move of a weight. It shrinks with the weight's sigma.");
+  deck.bind("pgpe.momentum", pgpe.momentum, {0, 0.999},
+            "The share of its velocity that a weight keeps.");
+  deck.bind("pgpe.weight_decay", pgpe.weight_decay, {0, 100},
+            "In a generation, a weight loses this share of itself, times its step.");
 }
 
 void declare_curriculum(io::Deck& deck, Curriculum& curriculum) {
   auto& [scores, terrain, steps] = curriculum;
   scores = deck.tuple("curriculum.scores", 2, scores, {-1e9, 1e9},
-                      "Training grows harder as its mean score rises from the first to the second; []: no curriculum.");
-  deck.bind("curriculum.terrain", terrain, {0, 1}, "The share of their size that a creature's obstacles and bumps have at first.");
-  steps = deck.tuple("curriculum.steps", 2, steps, {1, million}, "The longest training episode, at first and at last; []: task.steps.");
+                      "Training grows harder as its mean score rises from the first to the second; "
+                      "[]: no curriculum.");
+  deck.bind("curriculum.terrain", terrain, {0, 1},
+            "The share of their size that a creature's obstacles and bumps have at first.");
+  steps = deck.tuple("curriculum.steps", 2, steps, {1, million},
+                     "The longest training episode, at first and at last; []: task.steps.");
   if (!scores.empty() && !(scores.size() == 2 && scores[0] < scores[1]))
     deck.refuse("curriculum.scores", "[low, high], with low under high");
   auto const is_whole = [](double count) { return count >= 1 && count == std::floor(count); };
-  if (!steps.empty() && !(steps.size() == 2 && steps[0] <= steps[1] && is_whole(steps[0]) && is_whole(steps[1])))
+  if (!steps.empty() &&
+      !(steps.size() == 2 && steps[0] <= steps[1] && is_whole(steps[0]) && is_whole(steps[1])))
     deck.refuse("curriculum.steps", "[first, last], in whole steps that do not fall");
   bool const eases = terrain < 1 || !steps.empty();
-  deck.require(!eases || !scores.empty(), "curriculum.scores", "[low, high], the training scores over which the curriculum runs");
-  if (!eases) deck.mark_unused("curriculum.scores", "neither curriculum.terrain nor curriculum.steps is set");
+  deck.require(!eases || !scores.empty(), "curriculum.scores",
+               "[low, high], the training scores over which the curriculum runs");
+  if (!eases)
+    deck.mark_unused("curriculum.scores", "neither curriculum.terrain nor curriculum.steps is set");
 }
 
 void declare_ga(io::Deck& deck, search::GaSettings& ga) {
@@ -113,11 +128,15 @@ void declare_archive(io::Deck& deck, Config& config) {
   deck.bind("map_elites.line_sigma", archive.line_sigma, {0, 10},
             "The size of a step towards or away from a second elite, over their distance.");
   deck.bind("map_elites.warm_up", archive.warm_up, {0, million},
-            "Generations that gather the observations' statistics. Their elites do not stay. For cma_mae too.");
-  deck.bind("cma_mae.emitters", config.cma_mae.emitters, {1, 256}, "Searches that share the population equally.");
-  deck.bind("cma_mae.sigma", config.cma_mae.sigma, {1e-6, 100}, "The size of an emitter's first steps.");
+            "Generations that gather the observations' statistics. Their elites do not stay. For "
+            "cma_mae too.");
+  deck.bind("cma_mae.emitters", config.cma_mae.emitters, {1, 256},
+            "Searches that share the population equally.");
+  deck.bind("cma_mae.sigma", config.cma_mae.sigma, {1e-6, 100},
+            "The size of an emitter's first steps.");
   deck.bind("cma_mae.learning_rate", config.cma_mae.learning_rate, {0, 1},
-            "How fast a cell's threshold follows its entrants. Near 0 it optimises, and near 1 it explores.");
+            "How fast a cell's threshold follows its entrants. Near 0 it optimises, and near 1 it "
+            "explores.");
   for (std::string const& name : deck.tables("descriptor", most_descriptors))
     config.descriptors.push_back({name});
   for (Descriptor& descriptor : config.descriptors) declare_descriptor(deck, descriptor);
@@ -138,7 +157,8 @@ void mark_unused_keys(io::Deck& deck, Config const& config) {
     for (std::string const& key : keys) deck.mark_unused(key, why);
   };
   std::string const other_algorithm = fmt::format("evolve.algorithm is \"{}\"", algorithm);
-  for (char const* const name : {"es", "ga", "pgpe", "cma_mae"}) unless(name == algorithm, {name}, other_algorithm);
+  for (char const* const name : {"es", "ga", "pgpe", "cma_mae"})
+    unless(name == algorithm, {name}, other_algorithm);
   unless(algorithm == "cma" || algorithm == "full_cma", {"cma"}, other_algorithm);
   unless(algorithm == "map_elites", {"map_elites.sigma", "map_elites.line_sigma"}, other_algorithm);
   unless(has_archive(config), {"descriptor", "map_elites.warm_up"}, other_algorithm);
@@ -161,13 +181,15 @@ void mark_unused_keys(io::Deck& deck, Config const& config) {
 }  // namespace
 
 void declare_run(io::Deck& deck, Config& config) {
-  deck.bind_choice("evolve.algorithm", config.algorithm, algorithm_names,
-                   "The search. cma has a diagonal covariance; map_elites and cma_mae fill an archive.");
+  deck.bind_choice(
+      "evolve.algorithm", config.algorithm, algorithm_names,
+      "The search. cma has a diagonal covariance; map_elites and cma_mae fill an archive.");
   deck.bind("evolve.population", config.population, {2, million},
             "Individuals; an even number for es and pgpe.");
   bool const has_pairs = config.algorithm == Algorithm::es || config.algorithm == Algorithm::pgpe;
-  deck.require(!has_pairs || config.population % 2 == 0, "evolve.population",
-               fmt::format("even, because {} tries its individuals in pairs", name_of(config.algorithm)));
+  deck.require(
+      !has_pairs || config.population % 2 == 0, "evolve.population",
+      fmt::format("even, because {} tries its individuals in pairs", name_of(config.algorithm)));
   deck.bind("evolve.generations", config.generations, {1, 1000 * million},
             "The most generations to run.", OnResume::free);
   deck.bind("evolve.episodes", config.episodes, {1, 1000},
@@ -183,8 +205,9 @@ void declare_run(io::Deck& deck, Config& config) {
             "Episodes, always the same, that choose the champion.");
   deck.bind("evolve.test_episodes", config.test_episodes, {2, 100'000},
             "Other episodes, that score the champion at the end.");
-  deck.bind("evolve.restart_after", config.restart_after, {0, 1000 * million},
-            "Start the search afresh after so many generations without a better validation; 0: never.");
+  deck.bind(
+      "evolve.restart_after", config.restart_after, {0, 1000 * million},
+      "Start the search afresh after so many generations without a better validation; 0: never.");
 }
 
 void declare_method(io::Deck& deck, Config& config) {
@@ -199,12 +222,14 @@ void declare_method(io::Deck& deck, Config& config) {
   deck.require(config.algorithm != Algorithm::ga || config.ga.elites < config.population,
                "ga.elites", fmt::format("under evolve.population, {}", config.population));
   int const emitters = config.cma_mae.emitters;
-  deck.require(config.algorithm != Algorithm::cma_mae || (config.population % emitters == 0 && config.population > emitters),
-               "evolve.population", fmt::format("2 or more times cma_mae.emitters, {}, with nothing left over", emitters));
+  deck.require(
+      config.algorithm != Algorithm::cma_mae ||
+          (config.population % emitters == 0 && config.population > emitters),
+      "evolve.population",
+      fmt::format("2 or more times cma_mae.emitters, {}, with nothing left over", emitters));
   deck.require(!has_archive(config) || config.curriculum.scores.empty(), "curriculum.scores",
                "left out for an archive, whose elites must all face one task");
-  deck.require(!has_archive(config) || !config.descriptors.empty(),
-               "evolve.algorithm",
+  deck.require(!has_archive(config) || !config.descriptors.empty(), "evolve.algorithm",
                "another, unless a table [descriptor.NAME] has the keys sensor, range and cells");
   mark_unused_keys(deck, config);
 }
@@ -263,8 +288,10 @@ Config fit_to_task(Config const& given, TaskSpec const& task) {
   }
   if (double const genes = shape.genes() + task.body_genes;
       config.algorithm == Algorithm::full_cma && genes > search::most_full_cma_genes) {
-    throw SettingError("evolve.algorithm",
-        fmt::format("another, such as cma or pgpe: full_cma takes up to {} genes, and the covariance of these {} would need {}",
+    throw SettingError(
+        "evolve.algorithm",
+        fmt::format("another, such as cma or pgpe: full_cma takes up to {} genes, and the "
+                    "covariance of these {} would need {}",
                     search::most_full_cma_genes, genes, io::format_bytes(covariance_bytes(genes))),
         "\"full_cma\"");
   }

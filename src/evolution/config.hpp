@@ -7,9 +7,12 @@
 // The keys of a Config and a Schedule, for reading a deck and for io::Deck::check().
 namespace yoke::evolution {
 
-constexpr std::array<char const*, 7> algorithm_names = {"es", "ga", "cma", "map_elites", "pgpe", "full_cma", "cma_mae"};
+constexpr std::array<char const*, 7> algorithm_names = {"es",   "ga",       "cma",    "map_elites",
+                                                        "pgpe", "full_cma", "cma_mae"};
 
-inline char const* name_of(Algorithm algorithm) { return algorithm_names.at(static_cast<int>(algorithm)); }
+inline char const* name_of(Algorithm algorithm) {
+  return algorithm_names.at(static_cast<int>(algorithm));
+}
 
 // A Config's keys come in two parts, because a warm start changes a default of the second.
 void declare_run(io::Deck& deck, Config& config);
@@ -18,7 +21,8 @@ void declare(io::Deck& deck, Config& config);
 void declare(io::Deck& deck, Schedule& schedule);
 
 inline neural::Shape shape_of(Config const& config, TaskSpec const& task) {
-  if (config.cell == neural::Cell::mlp) return neural::mlp_shape(task.observations, config.layers, task.actions);
+  if (config.cell == neural::Cell::mlp)
+    return neural::mlp_shape(task.observations, config.layers, task.actions);
   return {config.cell, task.observations, config.hidden, task.actions, config.fan_in};
 }
 

@@ -18,24 +18,32 @@ namespace yoke::evolution {
 namespace {
 
 std::unique_ptr<search::Search> make_search(Exec const& exec, Config const& config, int attempt,
-                                            neural::Shape const& shape, int genes, search::Shards const& shards) {
+                                            neural::Shape const& shape, int genes,
+                                            search::Shards const& shards) {
   search::Problem problem{
       search::offshoot(config.seed, attempt),
       config.population,
       neural::initial_spread(shape, config.initial_scale),
       neural::step_spread(shape),
       {shape.links(), shape.link_weights(), shape.link_sources(), shape.features()},
-      config.initial_population};
+      attempt == 0 ? config.initial_population : std::vector<std::vector<float>>()};
   problem.initial_spread.resize(genes, 0);
   problem.step_spread.resize(genes, 1);
   switch (config.algorithm) {
-    case Algorithm::es: return search::make_es(exec, problem, config.es);
-    case Algorithm::pgpe: return search::make_pgpe(exec, problem, config.pgpe, shards);
-    case Algorithm::ga: return search::make_ga(exec, problem, config.ga);
-    case Algorithm::cma: return search::make_cma(exec, problem, config.cma);
-    case Algorithm::full_cma: return search::make_full_cma(exec, problem, config.cma);
-    case Algorithm::map_elites: return search::make_archive(exec, problem, config.archive);
-    default: return search::make_cma_mae(exec, problem, config.archive, config.cma_mae);
+    case Algorithm::es:
+      return search::make_es(exec, problem, config.es);
+    case Algorithm::pgpe:
+      return search::make_pgpe(exec, problem, config.pgpe, shards);
+    case Algorithm::ga:
+      return search::make_ga(exec, problem, config.ga);
+    case Algorithm::cma:
+      return search::make_cma(exec, problem, config.cma);
+    case Algorithm::full_cma:
+      return search::make_full_cma(exec, problem, config.cma);
+    case Algorithm::map_elites:
+      return search::make_archive(exec, problem, config.archive);
+    default:
+      return search::make_cma_mae(exec, problem, config.archive, config.cma_mae);
   }
 }
 
@@ -60,7 +68,8 @@ struct Validation {
 }  // namespace
 
 struct Evolution::State {
-  // Returns the generations that made the candidate whose validation is in the row, or under way then.
+  // Returns the generations that made the candidate whose validation is in the row, or under way
+  // then.
   [[nodiscard]] int validated_in(int row) const { return row - row % config.validate_every; }
 
   [[nodiscard]] DeviceVector<float const> unpadded(DeviceMatrix<float const> const& rows,
@@ -75,7 +84,7 @@ struct Evolution::State {
   // Returns this shard's part of it.
   [[nodiscard]] std::vector<Trial> validation() const {
     auto const all = evaluator->judging_trials(config.seed, Purpose::validation_episode,
-                                     config.validation_episodes, search->candidate());
+                                               config.validation_episodes, search->candidate());
     auto const [first, end] = shards.share(static_cast<int>(all.size()));
     return {all.begin() + first, all.begin() + end};
   }
@@ -122,8 +131,10 @@ struct Evolution::State {
 
   void add_training(std::vector<Trial>& trials) const {
     // An elite is never played again, so its rivals must play the episodes that it played.
-    auto const generation = static_cast<std::uint32_t>(has_archive(config) ? 0 : history.generations());
-    int const observed = is_sharded(config) ? ample_observed_episodes : evaluator->observed_episodes;
+    auto const generation =
+        static_cast<std::uint32_t>(has_archive(config) ? 0 : history.generations());
+    int const observed =
+        is_sharded(config) ? ample_observed_episodes : evaluator->observed_episodes;
     Easing const easing = history.easing();
     auto const [first, end] = individuals();
     trials.reserve(trials.size() + std::size_t{1} * (end - first) * config.episodes);
@@ -158,9 +169,11 @@ struct Evolution::State {
 
   void tell(std::vector<double> const& fitness, Outcome const* training, int episodes) {
     if (has_archive(config))
-      to_device(exec, dynamic_cast<search::Archive&>(*search).cells(), archive_cells(config, task, training));
+      to_device(exec, dynamic_cast<search::Archive&>(*search).cells(),
+                archive_cells(config, task, training));
     // Under other statistics an elite would no longer do what won it its cell.
-    if (config.normalise && (!has_archive(config) || history.generations() < config.archive.warm_up))
+    if (config.normalise &&
+        (!has_archive(config) || history.generations() < config.archive.warm_up))
       add_observations(stats, training, episodes, config.variance_floor, shards);
     to_device(exec, device_fitness, fitness);
     search->tell(device_fitness);
@@ -234,13 +247,16 @@ void Evolution::advance() {
   auto trials = validates ? state.validation() : std::vector<Trial>();
   int const validated = static_cast<int>(trials.size());
   state.add_training(trials);
-  auto const outcomes = state.evaluate(state.shard_player, state.search->ask(), state.stats, trials, state.timing);
+  auto const outcomes =
+      state.evaluate(state.shard_player, state.search->ask(), state.stats, trials, state.timing);
   Stopwatch clock;
-  Score const own(validates ? gathered_scores(outcomes.data(), validated, state.shards) : std::vector<Outcome>());
+  Score const own(validates ? gathered_scores(outcomes.data(), validated, state.shards)
+                            : std::vector<Outcome>());
   if (validates) pending->own_fitness = own.mean;
   Outcome const* const trained = outcomes.data() + validated;
   int const episodes = static_cast<int>(trials.size()) - validated;
-  Training const training(config, trained, episodes / config.episodes, state.task.worst_reward, state.shards);
+  Training const training(config, trained, episodes / config.episodes, state.task.worst_reward,
+                          state.shards);
   (state.shares_search ? state.timing.waiting : state.timing.search) += clock.lap();
   bool const reports = pending && state.verdict_is_due(generations());
   auto const judged =
@@ -249,9 +265,11 @@ void Evolution::advance() {
   Region const region("yoke::evolve::search");
   clock.lap();
   History& history = state.history;
-  double const validation = reports ? pending->fitness(judged) : history.latest(validation_column, no_score);
+  double const validation =
+      reports ? pending->fitness(judged) : history.latest(validation_column, no_score);
   double const own_fitness = reports ? pending->own_fitness : history.latest_batched();
-  if (reports && validation > history.latest(best_column, no_score)) state.champion = pending->candidate;
+  if (reports && validation > history.latest(best_column, no_score))
+    state.champion = pending->candidate;
   state.pending = reports ? std::nullopt : pending;
   state.tell(training.fitness, trained, episodes);
 
@@ -259,8 +277,9 @@ void Evolution::advance() {
   auto elites = state.elite_fitness();
   elites.erase(std::remove(elites.begin(), elites.end(), no_score), elites.end());
   history.add({training.steps + own.steps + verdict.steps, validation,
-               *std::max_element(training.fitness.begin(), training.fitness.end()), training.mean, training.fall_rate,
-               training.broken + own.broken + verdict.broken, static_cast<double>(elites.size()),
+               *std::max_element(training.fitness.begin(), training.fitness.end()), training.mean,
+               training.fall_rate, training.broken + own.broken + verdict.broken,
+               static_cast<double>(elites.size()),
                elites.empty() ? state.task.worst_reward : Estimate(elites).mean, own_fitness});
   if (history.attempt().first_generation == generations()) state.start_search();
   state.timing.search += clock.seconds();
@@ -311,15 +330,18 @@ RunResult Evolution::finish() const {
   Champion champion = state.champion;
   // Returns the validation's score, and takes its candidate if that is the best.
   auto const conclude = [&](Validation const& validation) {
-    double const fitness = validation.fitness(counted(state.await(validation.verdict, result.timing)));
+    double const fitness =
+        validation.fitness(counted(state.await(validation.verdict, result.timing)));
     if (!(fitness > result.best_fitness)) return fitness;
     champion = validation.candidate;
     result.champion_generation = validation.generation;
     return result.best_fitness = fitness;
   };
   Validation last = state.start_validation(state.candidate(), generations());
-  auto const own = state.evaluate(state.shard_player, state.search->ask(), state.stats, state.validation(), result.timing);
-  last.own_fitness = Score(counted(gathered_scores(own.data(), static_cast<int>(own.size()), state.shards))).mean;
+  auto const own = state.evaluate(state.shard_player, state.search->ask(), state.stats,
+                                  state.validation(), result.timing);
+  last.own_fitness =
+      Score(counted(gathered_scores(own.data(), static_cast<int>(own.size()), state.shards))).mean;
   if (state.pending) conclude(*state.pending);
   double const fitness = conclude(last);
   std::size_t const columns = history().columns.size();
@@ -335,17 +357,18 @@ RunResult Evolution::finish() const {
   auto const verdict = state.ask_oracle(champion, Purpose::test_episode, config.test_episodes);
   champion.genome.resize(search::padded_genes(state.genes));
   auto const genome = copied(state.exec, "yoke::evolution::champion", champion.genome);
-  result.test = counted(state.evaluate(*state.evaluator,
-      DeviceMatrix<float const>(genome.data(), 1, genome.size()), champion.stats,
+  result.test = counted(state.evaluate(
+      *state.evaluator, DeviceMatrix<float const>(genome.data(), 1, genome.size()), champion.stats,
       state.evaluator->judging_trials(config.seed, Purpose::test_episode, config.test_episodes),
       result.timing));
   if (verdict)
     result.batched_test = std::exchange(result.test, counted(state.await(verdict, result.timing)));
   result.test_fitness = Score(result.test).mean;
   if (!has_archive(config)) return result;
-  result.elites = {
-      state.elite_fitness(), {}, state.stats.mean, state.stats.scale};
-  auto const padded = to_host(state.exec, Kokkos::subview(state.search->state(), std::pair(0, config.archive.cells), Kokkos::ALL));
+  result.elites = {state.elite_fitness(), {}, state.stats.mean, state.stats.scale};
+  auto const padded = to_host(
+      state.exec,
+      Kokkos::subview(state.search->state(), std::pair(0, config.archive.cells), Kokkos::ALL));
   for (auto first = padded.begin(); first != padded.end(); first += genome.size())
     result.elites.genomes.insert(result.elites.genomes.end(), first, first + state.genes);
   return result;
@@ -393,9 +416,8 @@ void Evolution::restore(Snapshot const& snapshot) {
   state.champion = {snapshot.champion, snapshot.champion_stats};
   state.pending.reset();
   if (has_candidate) {
-    state.pending =
-        state.start_validation({snapshot.candidate, snapshot.candidate_stats},
-                               state.validated_in(generations()));
+    state.pending = state.start_validation({snapshot.candidate, snapshot.candidate_stats},
+                                           state.validated_in(generations()));
     state.pending->own_fitness = snapshot.candidate_batched_fitness;
   }
   state.search->restore(generations() - state.history.attempt().first_generation);

@@ -69,9 +69,12 @@ class FusedRunner {
     for (int i = 0; i < count; ++i) {
       Trial const& trial = trials[i];
       described[i] = {
-          trial.id, trial.genome, trial.wants_sums ? sums_rows++ : FusedTrial::unwanted,
+          trial.id,
+          trial.genome,
+          trial.wants_sums ? sums_rows++ : FusedTrial::unwanted,
           trial.id.purpose != Purpose::training_episode ? terms_rows++ : FusedTrial::unwanted,
- trial.id.purpose == Purpose::training_episode ? trial.easing.terrain : 1, trial.easing.steps};
+          trial.id.purpose == Purpose::training_episode ? trial.easing.terrain : 1,
+          trial.easing.steps};
     }
     rollout.trials = {room_in(exec_, device_trials_, "yoke::evolution::trials", count), count};
     copy_start(device_trials_, trials_, count);
@@ -170,7 +173,8 @@ class FusedEvaluator final : public Evaluator {
         slots_(slots_of(schedule)),
         stepped_(stepped, {}) {
     model::ModelArrays const& arrays = blueprint_->arrays;
-    oracle = make_evaluator(engines::randomized(engines::make_box2d_task(arrays.creature, arrays.model.world), ranges));
+    oracle = make_evaluator(
+        engines::randomized(engines::make_box2d_task(arrays.creature, arrays.model.world), ranges));
     observed_episodes = ample_observed_episodes;  // More sums would slow the kernel.
   }
 
@@ -216,7 +220,7 @@ std::shared_ptr<Evaluator> make_batched_evaluator(model::Creature const& creatur
                                                   Schedule const& schedule) {
   auto const blueprint = std::make_shared<Blueprint const>(creature, world);
   return std::make_shared<FusedEvaluator>(blueprint, ranges, io::Deck::check(schedule),
-      engines::randomized(task_of(blueprint), ranges));
+                                          engines::randomized(task_of(blueprint), ranges));
 }
 
 BatchedMemory batched_memory(model::Creature const& creature, model::WorldSettings const& world,

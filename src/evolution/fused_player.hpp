@@ -31,12 +31,16 @@ struct LanePlayer {
   YOKE_INLINE void begin(int pack, int number) const {
     int const place = pack * rollout.packing.lanes + number;
     slot.unfinished = 0;
-    slot.trial = number < rollout.packing.lanes && place < rollout.packing.slots ? slot.assigned(place) : slot.retired;
+    slot.trial = number < rollout.packing.lanes && place < rollout.packing.slots
+                     ? slot.assigned(place)
+                     : slot.retired;
   }
 
   // Starts the lane's first trial, or else the next that nobody has.
   YOKE_INLINE void take_trial() const {
-    slot.trial = slot.trial == slot.idle ? rollout.packing.slots + claim_together(&rollout.counters[0]) : slot.assigned(slot.trial);
+    slot.trial = slot.trial == slot.idle
+                     ? rollout.packing.slots + claim_together(&rollout.counters[0])
+                     : slot.assigned(slot.trial);
     if (slot.trial >= rollout.trials.size) {
       slot.trial = slot.retired;
       return;

@@ -32,7 +32,9 @@ class History {
     return table_.rows() == 0 ? at_first : table_.at(table_.rows() - 1, column);
   }
   // With an oracle, the evaluator's own score in the last validation.
-  [[nodiscard]] double latest_batched() const { return latest(table_.columns.size() - 1, no_score); }
+  [[nodiscard]] double latest_batched() const {
+    return latest(table_.columns.size() - 1, no_score);
+  }
 
   // These are for the next generation.
   [[nodiscard]] Attempt const& attempt() const { return attempt_; }
@@ -48,7 +50,7 @@ class History {
   bool has_oracle_;
   io::Table table_;
   Attempt attempt_;
-  double level_ = 0;  // Of the curriculum, from 0 to 1.
+  double level_ = 0;          // Of the curriculum, from 0 to 1.
   double record_ = no_score;  // The attempt's best validation.
   int record_generation_ = 0;
 };

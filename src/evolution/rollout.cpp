@@ -112,7 +112,8 @@ class Worker {
 
   [[nodiscard]] bool goes_on(EnvSlot const& env) const {
     Trial const& trial = shared_.trials[env.trial];
-    if (trial.film_steps == 0) return env.episode->ending == Ending::none && env.episode->steps < trial.easing.steps;
+    if (trial.film_steps == 0)
+      return env.episode->ending == Ending::none && env.episode->steps < trial.easing.steps;
     return record_frame(*env.episode, trial, shared_.outcomes[env.trial].film);
   }
 

@@ -60,7 +60,8 @@ std::vector<int> archive_cells(Config const& config, TaskSpec const& task,
       throw SettingError("evolve.algorithm",
                          "another, unless the evaluator gives observation_sums");
     std::vector<double> totals(3 * task.observations);
-    if (add_totals(totals, sums_of(episodes, config.episodes, task.observations)) < config.episodes) cell = -1;
+    if (add_totals(totals, sums_of(episodes, config.episodes, task.observations)) < config.episodes)
+      cell = -1;
     episodes += config.episodes;
     for (std::size_t i = 0; cell >= 0 && i < inputs.size(); ++i) {
       Descriptor const& axis = config.descriptors[i];

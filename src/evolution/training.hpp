@@ -15,6 +15,7 @@ struct Training {
 };
 
 // Returns the rewards, steps and endings of all shards' outcomes, in order.
-std::vector<Outcome> gathered_scores(Outcome const* outcomes, int count, search::Shards const& shards);
+std::vector<Outcome> gathered_scores(Outcome const* outcomes, int count,
+                                     search::Shards const& shards);
 
 }  // namespace yoke::evolution

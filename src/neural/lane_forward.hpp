@@ -50,7 +50,8 @@ struct LaneNetwork {
 
   // Moves `weights` past the rows.
   template <int count>
-  static YOKE_INLINE void add_rows(float const*& weights, int columns, Floats values, int rows, float* sums) {
+  static YOKE_INLINE void add_rows(float const*& weights, int columns, Floats values, int rows,
+                                   float* sums) {
     YOKE_UNROLLED_8
     for (int row = 0; row < rows; ++row, weights += columns, values = values + 1) {
       float weight[count];
@@ -119,7 +120,8 @@ struct LaneNetwork {
     float const* weights = genome + shape.input_weights() + first;
     YOKE_ROLLED
     for (int part = 0; part < 2; ++part) {
-      add_rows<count>(weights, columns, features + part * shape.inputs, part == 0 ? shape.inputs : shape.hidden, sums);
+      add_rows<count>(weights, columns, features + part * shape.inputs,
+                      part == 0 ? shape.inputs : shape.hidden, sums);
       for (int i = 0; i < count; ++i) {
         terms[part * columns + first + i] = sums[i];
         sums[i] = 0;

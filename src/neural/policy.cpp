@@ -64,13 +64,15 @@ void step_layers(Shape const& shape, float const* genome, float* feature, float*
   for (int i = 0; i < shape.depth(); ++i) {
     Layer const layer = shape.layer(i);
     std::copy_n(genome + layer.bias, layer.units, terms);
-    add_product(genome + layer.weights(), i == 0 ? feature : units, layer.inputs, layer.units, terms);
+    add_product(genome + layer.weights(), i == 0 ? feature : units, layer.inputs, layer.units,
+                terms);
 #pragma omp simd
     for (int unit = 0; unit < layer.units; ++unit) units[unit] = math::tanh(terms[unit]);
   }
 }
 
-void step_cell(Shape const& shape, float const* genome, float* state, float* feature, float* terms) {
+void step_cell(Shape const& shape, float const* genome, float* state, float* feature,
+               float* terms) {
   int const columns = shape.columns();
   float* const input_term = terms;
   float* const recurrent_term = terms + columns;

@@ -121,15 +121,16 @@ struct TeamStep {
   }
 
   // These two write the units among the features.
-  KOKKOS_INLINE_FUNCTION void step_layers(Team const& team, float* scratch, float const* genome) const {
+  KOKKOS_INLINE_FUNCTION void step_layers(Team const& team, float* scratch,
+                                          float const* genome) const {
     float* const feature = scratch + layout.feature;
     float* const units = feature + networks.shape.inputs;
     float* const sums = scratch + layout.input_term;
     for (int i = 0; i < networks.shape.depth(); ++i) {
       Layer const layer = networks.shape.layer(i);
       for (int unit = team.team_rank(); unit < layer.units; unit += team.team_size()) {
-        sums[unit] = column_sum(genome + layer.weights() + unit, layer.units, i == 0 ? feature : units,
-                                layer.inputs, genome[layer.bias + unit]);
+        sums[unit] = column_sum(genome + layer.weights() + unit, layer.units,
+                                i == 0 ? feature : units, layer.inputs, genome[layer.bias + unit]);
       }
       team.team_barrier();
       for (int unit = team.team_rank(); unit < layer.units; unit += team.team_size())
@@ -138,7 +139,8 @@ struct TeamStep {
     }
   }
 
-  KOKKOS_INLINE_FUNCTION void step_cell(Team const& team, float* scratch, float const* genome, int slot, bool fresh) const {
+  KOKKOS_INLINE_FUNCTION void step_cell(Team const& team, float* scratch, float const* genome,
+                                        int slot, bool fresh) const {
     Shape const& shape = networks.shape;
     int const thread = team.team_rank();
     int const threads = team.team_size();

@@ -23,7 +23,8 @@ class DistributedEvaluator final : public Evaluator {
       : Evaluator(own->task), ranks_(ranks) {
     local = std::move(own);
     observed_episodes = local->observed_episodes;
-    shards = {ranks.rank(), ranks.size(), [ranks](auto mine) { return ranks.allreduce_sum(std::move(mine)); },
+    shards = {ranks.rank(), ranks.size(),
+              [ranks](auto mine) { return ranks.allreduce_sum(std::move(mine)); },
               [ranks](auto const& mine) { return ranks.allgatherv(mine); }};
     if (local->oracle) oracle = distributed(local->oracle, ranks_);
   }

@@ -49,7 +49,8 @@ void sort_runs(Exec const& exec, DeviceVector<double const> const& fitness,
 }
 
 void count_leads(Exec const& exec, DeviceVector<double const> const& fitness,
-                 DeviceVector<Key const> const& sorted, int first_ranked, DeviceVector<int> const& leads) {
+                 DeviceVector<Key const> const& sorted, int first_ranked,
+                 DeviceVector<int> const& leads) {
   int const population = sorted.extent_int(0);
   Index const ranked = leads.extent_int(0);
   int const groups = std::min(math::divide_up(population, run_length), most_groups);
@@ -57,9 +58,11 @@ void count_leads(Exec const& exec, DeviceVector<double const> const& fitness,
       "yoke::search::count_leads", Range(exec, 0, groups * ranked), KOKKOS_LAMBDA(Index i) {
         Key const key = key_of(fitness(first_ranked + i % ranked));
         int lead = 0;
-        for (int first = static_cast<int>(i / ranked) * run_length; first < population; first += groups * run_length) {
+        for (int first = static_cast<int>(i / ranked) * run_length; first < population;
+             first += groups * run_length) {
           int const length = length_of_run(first, population);
-          lead += count_below(&sorted(first), length, key) - (length - count_below(&sorted(first), length, key + 1));
+          lead += count_below(&sorted(first), length, key) -
+                  (length - count_below(&sorted(first), length, key + 1));
         }
         Kokkos::atomic_add(&leads(i % ranked), lead);
       });

@@ -22,19 +22,19 @@ std::vector<float> recombination_weights(int population) {
 }
 
 Rates::Rates(double n, std::vector<float> const& weights, double speed) : genes(n) {
-    double squares = 0;
-    for (double const weight : weights) squares += weight * weight;
-    mass = 1 / squares;
-    step_path = (mass + 2) / (n + mass + 5);
-    step_gain = std::sqrt(step_path * (2 - step_path) * mass);
-    damping = 1 + step_path + 2 * std::max(0.0, std::sqrt(std::max(mass - 1, 0.0) / (n + 1)) - 1);
-    shape_path = (4 + mass / n) / (n + 4 + 2 * mass / n);
-    shape_gain = std::sqrt(shape_path * (2 - shape_path) * mass);
-    rank_one = speed * 2 / ((n + 1.3) * (n + 1.3) + mass);
-    rank_many = std::min(1 - rank_one,
-                         speed * 2 * (mass - 2 + 1 / mass) / ((n + 2) * (n + 2) + mass));
-    normal_length = std::sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
-  }
+  double squares = 0;
+  for (double const weight : weights) squares += weight * weight;
+  mass = 1 / squares;
+  step_path = (mass + 2) / (n + mass + 5);
+  step_gain = std::sqrt(step_path * (2 - step_path) * mass);
+  damping = 1 + step_path + 2 * std::max(0.0, std::sqrt(std::max(mass - 1, 0.0) / (n + 1)) - 1);
+  shape_path = (4 + mass / n) / (n + 4 + 2 * mass / n);
+  shape_gain = std::sqrt(shape_path * (2 - shape_path) * mass);
+  rank_one = speed * 2 / ((n + 1.3) * (n + 1.3) + mass);
+  rank_many =
+      std::min(1 - rank_one, speed * 2 * (mass - 2 + 1 / mass) / ((n + 2) * (n + 2) + mass));
+  normal_length = std::sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
+}
 
 void start(Exec const& exec, Distribution const& distribution, float sigma) {
   std::vector<double> scalars(scalar_count, 1);
@@ -44,7 +44,8 @@ void start(Exec const& exec, Distribution const& distribution, float sigma) {
 }
 
 DeviceVector<double> partials_for(Exec const& exec, Distribution const& distribution) {
-  return DeviceVector<double>(labelled(exec, "yoke::search::partials"), math::divide_up(distribution.spread.size(), sum_chunk));
+  return DeviceVector<double>(labelled(exec, "yoke::search::partials"),
+                              math::divide_up(distribution.spread.size(), sum_chunk));
 }
 
 void adapt_step(Exec const& exec, Distribution const& of, DeviceVector<float const> const& noise,
@@ -56,8 +57,7 @@ void adapt_step(Exec const& exec, Distribution const& of, DeviceVector<float con
         for (Index gene = chunk * sum_chunk; gene < (chunk + 1) * sum_chunk; ++gene) {
           if (gene >= of.spread.extent_int(0) || of.spread(gene) == 0) continue;
           float& path = of.state(step_path_row, gene);
-          path =
-              static_cast<float>((1 - rates.step_path) * path + rates.step_gain * noise(gene));
+          path = static_cast<float>((1 - rates.step_path) * path + rates.step_gain * noise(gene));
           squares += double{path} * path;
         }
         partials(chunk) = squares;

@@ -39,7 +39,8 @@ void adapt_step(Exec const& exec, Distribution const& of, DeviceVector<float con
 // CMA-ES with a diagonal covariance, on state and genomes that its owner holds.
 class Diagonal {
  public:
-  Diagonal(Exec const& exec, std::uint64_t seed, int population, int free_genes, Distribution distribution);
+  Diagonal(Exec const& exec, std::uint64_t seed, int population, int free_genes,
+           Distribution distribution);
 
   // A row past the population gets the mean itself.
   void sample(DeviceMatrix<float> const& genomes, int generation) const;

@@ -15,7 +15,8 @@ using namespace cma;
 void clear(Exec const& exec, Elites const& elites, DeviceVector<double const> const& fitness,
            DeviceVector<int const> const& order, DeviceVector<double> const& thresholds) {
   Kokkos::parallel_for(
-      "yoke::search::clear_archive", Range(exec, 0, thresholds.extent_int(0)), KOKKOS_LAMBDA(Index cell) {
+      "yoke::search::clear_archive", Range(exec, 0, thresholds.extent_int(0)),
+      KOKKOS_LAMBDA(Index cell) {
         int place = order.extent_int(0) - 1;
         while (place >= 0 && !std::isfinite(fitness(order(place)))) --place;
         thresholds(cell) = place < 0 ? 0 : fitness(order(place));
@@ -23,8 +24,9 @@ void clear(Exec const& exec, Elites const& elites, DeviceVector<double const> co
       });
 }
 
-void find_leads(Exec const& exec, DeviceVector<double const> const& fitness, DeviceVector<int const> const& cells,
-                DeviceVector<double const> const& thresholds, DeviceVector<double> const& leads) {
+void find_leads(Exec const& exec, DeviceVector<double const> const& fitness,
+                DeviceVector<int const> const& cells, DeviceVector<double const> const& thresholds,
+                DeviceVector<double> const& leads) {
   Kokkos::parallel_for(
       "yoke::search::find_leads", Range(exec, 0, leads.extent_int(0)), KOKKOS_LAMBDA(Index i) {
         leads(i) = cells(i) < 0 ? NAN : fitness(i) - thresholds(cells(i));
@@ -32,59 +34,72 @@ void find_leads(Exec const& exec, DeviceVector<double const> const& fitness, Dev
 }
 
 void raise_thresholds(Exec const& exec, Elites const& elites, DeviceVector<int const> const& order,
-                      DeviceVector<double const> const& leads, double rate, DeviceVector<double> const& thresholds) {
+                      DeviceVector<double const> const& leads, double rate,
+                      DeviceVector<double> const& thresholds) {
   Kokkos::parallel_for(
-      "yoke::search::raise_thresholds", Range(exec, 0, thresholds.extent_int(0)), KOKKOS_LAMBDA(Index cell) {
+      "yoke::search::raise_thresholds", Range(exec, 0, thresholds.extent_int(0)),
+      KOKKOS_LAMBDA(Index cell) {
         int const place = elites.best_place(cell);
-        if (place < order.extent_int(0) && leads(order(place)) > 0) thresholds(cell) += rate * leads(order(place));
+        if (place < order.extent_int(0) && leads(order(place)) > 0)
+          thresholds(cell) += rate * leads(order(place));
       });
 }
 
 // Starts an emitter again from a random elite, if it has converged or none of its individuals led.
-void restart_if_spent(Exec const& exec, Distribution const& emitter, DeviceVector<double const> const& leads,
-                      Elites const& elites, float sigma, RandomId const& id) {
+void restart_if_spent(Exec const& exec, Distribution const& emitter,
+                      DeviceVector<double const> const& leads, Elites const& elites, float sigma,
+                      RandomId const& id) {
   constexpr double converged = 1e-3;  // Of the first step size.
   Kokkos::parallel_for(
-      "yoke::search::restart_emitter", Teams(exec, 1, team_threads(256)), KOKKOS_LAMBDA(Team const& team) {
+      "yoke::search::restart_emitter", Teams(exec, 1, team_threads(256)),
+      KOKKOS_LAMBDA(Team const& team) {
         bool has_led = false;
         for (int i = 0; i < leads.extent_int(0); ++i) has_led = has_led || leads(i) > 0;
         if (has_led && emitter.scalars(sigma_at) > converged * sigma) return;
         team.team_barrier();
         RandomSequence random(id);
         int const cell = elites.draw(random, 1);
-        for (int gene = team.team_rank(); gene < emitter.spread.extent_int(0); gene += team.team_size()) {
+        for (int gene = team.team_rank(); gene < emitter.spread.extent_int(0);
+             gene += team.team_size()) {
           emitter.state(mean_row, gene) = elites.genomes(cell, gene);
           emitter.state(variance_row, gene) = 1;
           emitter.state(step_path_row, gene) = emitter.state(shape_path_row, gene) = 0;
         }
-        for (int i = team.team_rank(); i < scalar_count; i += team.team_size()) emitter.scalars(i) = i == sigma_at ? sigma : 1;
+        for (int i = team.team_rank(); i < scalar_count; i += team.team_size())
+          emitter.scalars(i) = i == sigma_at ? sigma : 1;
       });
 }
 
 // The first `copies` rows become the best elites, and the last row the very best.
-void copy_elites(Exec const& exec, Elites const& elites, int copies, DeviceMatrix<float> const& genomes) {
+void copy_elites(Exec const& exec, Elites const& elites, int copies,
+                 DeviceMatrix<float> const& genomes) {
   for_tiles(
-      "yoke::search::copy_elites", exec, copies + 1, genomes.extent_int(1), KOKKOS_LAMBDA(int row, int first, int end) {
+      "yoke::search::copy_elites", exec, copies + 1, genomes.extent_int(1),
+      KOKKOS_LAMBDA(int row, int first, int end) {
         int const to = row < copies ? row : genomes.extent_int(0) - 1;
         int const cell = elites.order(row < copies ? row : 0);
         for (int gene = first; gene < end; ++gene) genomes(to, gene) = elites.genomes(cell, gene);
       });
 }
 
-// The state has the elites and then each emitter's rows. The scalars have the elites' fitness, their
-// thresholds, and then each emitter's.
+// The state has the elites and then each emitter's rows. The scalars have the elites' fitness,
+// their thresholds, and then each emitter's.
 class CmaMae final : public Archive {
  public:
-  CmaMae(Exec const& exec, Problem const& problem, ArchiveSettings const& archive, CmaMaeSettings const& settings)
+  CmaMae(Exec const& exec, Problem const& problem, ArchiveSettings const& archive,
+         CmaMaeSettings const& settings)
       : exec_(exec),
         seed_(problem.seed),
         archive_(archive),
         settings_(settings),
         batch_(problem.population / settings.emitters),
-        initial_count_(std::min<int>(problem.initial_population.size(), std::min(archive.cells, problem.population))),
+        initial_count_(std::min<int>(problem.initial_population.size(),
+                                     std::min(archive.cells, problem.population))),
         spread_(padded(exec, "yoke::search::step_spread", problem.step_spread)),
-        state_(labelled(exec, "yoke::search::elites"), archive.cells + settings.emitters * state_rows, spread_.size()),
-        scalars_(labelled(exec, "yoke::search::scalars"), 2 * archive.cells + settings.emitters * scalar_count),
+        state_(labelled(exec, "yoke::search::elites"),
+               archive.cells + settings.emitters * state_rows, spread_.size()),
+        scalars_(labelled(exec, "yoke::search::scalars"),
+                 2 * archive.cells + settings.emitters * scalar_count),
         elites_(exec, archive.cells, state_, scalars_),
         thresholds_(Kokkos::subview(scalars_, std::pair(archive.cells, 2 * archive.cells))),
         genomes_(labelled(exec, "yoke::search::genomes"), problem.population + 1, spread_.size()),
@@ -93,9 +108,11 @@ class CmaMae final : public Archive {
         leads_(labelled(exec, "yoke::search::leads"), problem.population) {
     fill_with_ancestor(exec, elites_.genomes, problem);
     for (int i = 0; i < settings.emitters; ++i) {
-      Kokkos::deep_copy(exec, row(distribution(i).state, mean_row), row(elites_.genomes, i % archive.cells));
+      Kokkos::deep_copy(exec, row(distribution(i).state, mean_row),
+                        row(elites_.genomes, i % archive.cells));
       start(exec, distribution(i), settings.sigma);
-      emitters_.emplace_back(exec, offshoot(seed_, i), batch_, free_genes(problem), distribution(i));
+      emitters_.emplace_back(exec, offshoot(seed_, i), batch_, free_genes(problem),
+                             distribution(i));
     }
     sample(0);
   }
@@ -118,7 +135,8 @@ class CmaMae final : public Archive {
     for (int i = 0; i < settings_.emitters && (generation > 1 || initial_count_ == 0); ++i) {
       auto const leads = Kokkos::subview(leads_, std::pair(i * batch_, (i + 1) * batch_));
       emitters_[i].update(leads, generation - 1);
-      restart_if_spent(exec_, distribution(i), leads, elites_, settings_.sigma, identity(seed_, Purpose::selection, generation, i));
+      restart_if_spent(exec_, distribution(i), leads, elites_, settings_.sigma,
+                       identity(seed_, Purpose::selection, generation, i));
     }
     emit(generation);
   }
@@ -136,7 +154,8 @@ class CmaMae final : public Archive {
   }
 
   void emit(int generation) const {
-    for (int i = 0; i < settings_.emitters; ++i) emitters_[i].sample(rows_of(genomes_, i * batch_, batch_), generation);
+    for (int i = 0; i < settings_.emitters; ++i)
+      emitters_[i].sample(rows_of(genomes_, i * batch_, batch_), generation);
     copy_elites(exec_, elites_, generation == 0 ? initial_count_ : 0, genomes_);
   }
 
@@ -158,10 +177,13 @@ class CmaMae final : public Archive {
 
 }  // namespace
 
-std::unique_ptr<Archive> make_cma_mae(Exec const& exec, Problem const& problem, ArchiveSettings const& archive, CmaMaeSettings const& settings) {
+std::unique_ptr<Archive> make_cma_mae(Exec const& exec, Problem const& problem,
+                                      ArchiveSettings const& archive,
+                                      CmaMaeSettings const& settings) {
   if (archive.cells < 1 || !(settings.sigma > 0) || settings.emitters < 1 ||
       problem.population % settings.emitters != 0 || problem.population < 2 * settings.emitters) {
-    throw std::invalid_argument("CMA-MAE needs a cell, a sigma over 0, and two or more individuals for each emitter alike");
+    throw std::invalid_argument(
+        "CMA-MAE needs a cell, a sigma over 0, and two or more individuals for each emitter alike");
   }
   return std::make_unique<CmaMae>(exec, problem, archive, settings);
 }

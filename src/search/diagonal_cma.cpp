@@ -84,7 +84,8 @@ class SeparableCma final : public Search {
         state_(labelled(exec, "yoke::search::distribution"), state_rows, spread_.size()),
         scalars_(labelled(exec, "yoke::search::scalars"), scalar_count),
         genomes_(labelled(exec, "yoke::search::genomes"), problem.population + 1, spread_.size()),
-        strategy_(exec, problem.seed, problem.population, free_genes(problem), {state_, scalars_, spread_}) {
+        strategy_(exec, problem.seed, problem.population, free_genes(problem),
+                  {state_, scalars_, spread_}) {
     fill_with_ancestor(exec, rows_of(state_, mean_row, 1), problem);
     start(exec, {state_, scalars_, spread_}, settings.sigma);
     sample(0);
@@ -114,7 +115,8 @@ class SeparableCma final : public Search {
 }  // namespace
 
 // A diagonal covariance learns (n + 2) / 3 times as fast as a full one.
-Diagonal::Diagonal(Exec const& exec, std::uint64_t seed, int population, int free_genes, Distribution distribution)
+Diagonal::Diagonal(Exec const& exec, std::uint64_t seed, int population, int free_genes,
+                   Distribution distribution)
     : exec_(exec),
       seed_(seed),
       rates_(free_genes, recombination_weights(population), (free_genes + 2.0) / 3),

@@ -2,7 +2,8 @@
 
 namespace yoke::search {
 
-Elites::Elites(Exec const& exec, int cells, DeviceMatrix<float> const& state, DeviceVector<double> const& scalars)
+Elites::Elites(Exec const& exec, int cells, DeviceMatrix<float> const& state,
+               DeviceVector<double> const& scalars)
     : genomes(rows_of(state, 0, cells)),
       fitness(Kokkos::subview(scalars, std::pair(0, cells))),
       order(labelled(exec, "yoke::search::elite_order"), cells),
@@ -22,7 +23,8 @@ void admit(Exec const& exec, Elites const& elites, DeviceMatrix<float const> con
       });
   auto const wins = KOKKOS_LAMBDA(int place) {
     int const cell = cells(order(place));
-    return cell >= 0 && elites.best_place(cell) == place && fitness(order(place)) > elites.fitness(cell);
+    return cell >= 0 && elites.best_place(cell) == place &&
+           fitness(order(place)) > elites.fitness(cell);
   };
   for_tiles(
       "yoke::search::admit_genomes", exec, population, genomes.extent_int(1),

@@ -11,7 +11,8 @@ constexpr double vacant = -std::numeric_limits<double>::infinity();
 // The cells of an archive.
 struct Elites {
   // It takes the first rows and scalars of a search's state, and starts vacant.
-  Elites(Exec const& exec, int cells, DeviceMatrix<float> const& state, DeviceVector<double> const& scalars);
+  Elites(Exec const& exec, int cells, DeviceMatrix<float> const& state,
+         DeviceVector<double> const& scalars);
 
   // Draws one of the filled cells, or of the first `initial_count` while all are vacant.
   KOKKOS_INLINE_FUNCTION int draw(RandomSequence& random, int initial_count) const {
@@ -30,7 +31,8 @@ struct Elites {
   DeviceMatrix<float> genomes;  // (cell, gene)
   DeviceVector<double> fitness;
   DeviceVector<int> order;  // Cell indices, best first and vacant last.
-  DeviceVector<int> best_place;  // In the last generation's order, of the best that fell in the cell.
+  DeviceVector<int>
+      best_place;  // In the last generation's order, of the best that fell in the cell.
 };
 
 // The best individual that falls in a cell replaces the cell's elite if it is fitter. `order` has

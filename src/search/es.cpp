@@ -38,10 +38,12 @@ void score_pairs(Exec const& exec, DeviceVector<double const> const& fitness,
 }
 
 // Returns the highest finite fitness for plus infinity, and else the lowest.
-KOKKOS_INLINE_FUNCTION double nearest_finite(DeviceVector<double const> const& fitness, double value) {
+KOKKOS_INLINE_FUNCTION double nearest_finite(DeviceVector<double const> const& fitness,
+                                             double value) {
   double nearest = NAN;
   for (int i = 0; i < fitness.extent_int(0); ++i) {
-    if (std::isfinite(fitness(i))) nearest = value > 0 ? fmax(nearest, fitness(i)) : fmin(nearest, fitness(i));
+    if (std::isfinite(fitness(i)))
+      nearest = value > 0 ? fmax(nearest, fitness(i)) : fmin(nearest, fitness(i));
   }
   return nearest;
 }

@@ -1,5 +1,6 @@
 // CMA-ES with a full covariance and negative weights. It samples through the covariance's Cholesky
-// factor (Krause, Arbones and Igel, 2016), which needs no iteration and so has the same bits anywhere.
+// factor (Krause, Arbones and Igel, 2016), which needs no iteration and so has the same bits
+// anywhere.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -20,7 +21,8 @@ struct Indices {
 
 // Adds factor(k) times row k to `sum`, for each k below `count` in turn.
 template <class Factor>
-KOKKOS_INLINE_FUNCTION void add_rows(double* sum, Indices indices, Doubles const& rows, int count, Factor const& factor) {
+KOKKOS_INLINE_FUNCTION void add_rows(double* sum, Indices indices, Doubles const& rows, int count,
+                                     Factor const& factor) {
   constexpr int group = 8;  // Rows for each pass over the sums.
   Index const pitch = rows.extent_int(1);
   int k = 0;
@@ -38,7 +40,8 @@ KOKKOS_INLINE_FUNCTION void add_rows(double* sum, Indices indices, Doubles const
   }
   for (; k < count; ++k) {
     double const one = factor(k);
-    for (int i = indices.first; i < indices.end; i += indices.stride) sum[i] = fma(one, rows(k, i), sum[i]);
+    for (int i = indices.first; i < indices.end; i += indices.stride)
+      sum[i] = fma(one, rows(k, i), sum[i]);
   }
 }
 
@@ -48,7 +51,8 @@ void factorise(Exec const& exec, Doubles const& covariance, Doubles const& facto
   int const n = factor.extent_int(0);
   for (int first = 0; first < n; first += rows_of_launch) {
     Kokkos::parallel_for(
-        "yoke::search::factorise", Teams(exec, 1, team_threads(256)), KOKKOS_LAMBDA(Team const& team) {
+        "yoke::search::factorise", Teams(exec, 1, team_threads(256)),
+        KOKKOS_LAMBDA(Team const& team) {
           int const threads = team_threads(256);
           for (int j = first; j < first + rows_of_launch && j < n; ++j) {
             Indices const mine = {j + team.team_rank(), n, threads};
@@ -60,40 +64,47 @@ void factorise(Exec const& exec, Doubles const& covariance, Doubles const& facto
             bool const is_sound = factor(j, j) > least;
             double const pivot = sqrt(is_sound ? factor(j, j) : least);
             team.team_barrier();
-            for (int i = mine.first; i < n; i += threads) factor(j, i) = i == j ? pivot : is_sound ? factor(j, i) / pivot : 0;
+            for (int i = mine.first; i < n; i += threads)
+              factor(j, i) = i == j ? pivot : is_sound ? factor(j, i) / pivot : 0;
             team.team_barrier();
           }
         });
   }
 }
 
-// One generation's standard normals, and the steps that the factor makes of them: (individual, gene).
+// One generation's standard normals, and the steps that the factor makes of them: (individual,
+// gene).
 struct Samples {
   Doubles noise, steps;
 };
 
 // The last row of the genomes gets the mean itself.
-void draw_genomes(Exec const& exec, Distribution const& from, Doubles const& factor, Samples const& samples,
-                  DeviceMatrix<float> const& genomes, std::uint64_t seed, int generation) {
+void draw_genomes(Exec const& exec, Distribution const& from, Doubles const& factor,
+                  Samples const& samples, DeviceMatrix<float> const& genomes, std::uint64_t seed,
+                  int generation) {
   int const population = samples.noise.extent_int(0);
   int const n = factor.extent_int(0);
   for_tiles(
       "yoke::search::draw_noise", exec, population, math::divide_up(n, 4),
       KOKKOS_LAMBDA(int individual, int first, int end) {
         for (int four = first; four < end; ++four) {
-          auto const noise = normals(identity(seed, Purpose::perturbation, generation, individual), four);
+          auto const noise =
+              normals(identity(seed, Purpose::perturbation, generation, individual), four);
           for (int i = 0, gene = 4 * four; i < 4 && gene < n; ++i, ++gene)
             samples.noise(individual, gene) = from.spread(gene) == 0 ? 0 : noise[i];
         }
       });
   for_tiles(
-      "yoke::search::correlate", exec, population, n, KOKKOS_LAMBDA(int individual, int first, int end) {
+      "yoke::search::correlate", exec, population, n,
+      KOKKOS_LAMBDA(int individual, int first, int end) {
         double* const step = &samples.steps(individual, 0);
         for (int gene = first; gene < end; ++gene) step[gene] = 0;
-        add_rows(step, {first, end}, factor, end, [&](int k) { return samples.noise(individual, k); });
+        add_rows(step, {first, end}, factor, end,
+                 [&](int k) { return samples.noise(individual, k); });
         for (int gene = first; gene < end; ++gene) {
           float const mean = from.state(mean_row, gene);
-          genomes(individual, gene) = static_cast<float>(mean + from.scalars(sigma_at) * from.spread(gene) * step[gene]);
+          genomes(individual, gene) =
+              static_cast<float>(mean + from.scalars(sigma_at) * from.spread(gene) * step[gene]);
           if (individual == 0) genomes(population, gene) = mean;
         }
       });
@@ -107,33 +118,41 @@ std::vector<float> active_weights(int population, Rates const& rates) {
   double sum = 0;
   double squares = 0;
   for (int place = static_cast<int>(better); place < population; ++place) {
-    double const weight = weights.emplace_back(math::log((static_cast<float>(better) + 0.5F) / static_cast<float>(place + 1)));
+    double const weight = weights.emplace_back(
+        math::log((static_cast<float>(better) + 0.5F) / static_cast<float>(place + 1)));
     sum -= weight;
     squares += weight * weight;
   }
-  double const total = std::min({1 + rates.rank_one / rates.rank_many, 1 + 2 * sum * sum / squares / (rates.mass + 2),
-                                 (1 - rates.rank_one - rates.rank_many) / (rates.genes * rates.rank_many)});
+  double const total = std::min(
+      {1 + rates.rank_one / rates.rank_many, 1 + 2 * sum * sum / squares / (rates.mass + 2),
+       (1 - rates.rank_one - rates.rank_many) / (rates.genes * rates.rank_many)});
   for (std::size_t i = better; i < weights.size(); ++i)
     weights[i] = rates.rank_many > 0 ? static_cast<float>(weights[i] * total / sum) : 0;
   return weights;
 }
 
-// Gives each individual the weight of its rank. A bad step counts as if it were of the usual length.
-void weigh(Exec const& exec, DeviceVector<int const> const& order, DeviceVector<float const> const& by_rank,
-           Doubles const& noise, double genes, DeviceVector<double> const& weights) {
+// Gives each individual the weight of its rank. A bad step counts as if it were of the usual
+// length.
+void weigh(Exec const& exec, DeviceVector<int const> const& order,
+           DeviceVector<float const> const& by_rank, Doubles const& noise, double genes,
+           DeviceVector<double> const& weights) {
   Kokkos::parallel_for(
       "yoke::search::weigh_steps", Range(exec, 0, order.extent_int(0)), KOKKOS_LAMBDA(Index place) {
         int const individual = order(place);
         double squares = 1e-100;
-        for (int gene = 0; gene < noise.extent_int(1); ++gene) squares += noise(individual, gene) * noise(individual, gene);
-        weights(individual) = by_rank(place) < 0 ? by_rank(place) * genes / squares : by_rank(place);
+        for (int gene = 0; gene < noise.extent_int(1); ++gene)
+          squares += noise(individual, gene) * noise(individual, gene);
+        weights(individual) =
+            by_rank(place) < 0 ? by_rank(place) * genes / squares : by_rank(place);
       });
 }
 
 // Finds the weighted means of the better half's noise and of its steps.
-void recombine(Exec const& exec, DeviceVector<double const> const& weights, Samples const& samples, DeviceMatrix<float> const& means) {
+void recombine(Exec const& exec, DeviceVector<double const> const& weights, Samples const& samples,
+               DeviceMatrix<float> const& means) {
   Kokkos::parallel_for(
-      "yoke::search::recombine_steps", Range(exec, 0, samples.noise.extent_int(1)), KOKKOS_LAMBDA(Index gene) {
+      "yoke::search::recombine_steps", Range(exec, 0, samples.noise.extent_int(1)),
+      KOKKOS_LAMBDA(Index gene) {
         double noise = 0;
         double step = 0;
         for (int i = 0; i < weights.extent_int(0); ++i) {
@@ -145,27 +164,35 @@ void recombine(Exec const& exec, DeviceVector<double const> const& weights, Samp
       });
 }
 
-void move_mean(Exec const& exec, Distribution const& of, DeviceVector<float const> const& step, Rates const& rates) {
+void move_mean(Exec const& exec, Distribution const& of, DeviceVector<float const> const& step,
+               Rates const& rates) {
   Kokkos::parallel_for(
-      "yoke::search::move_full_mean", Range(exec, 0, step.extent_int(0)), KOKKOS_LAMBDA(Index gene) {
+      "yoke::search::move_full_mean", Range(exec, 0, step.extent_int(0)),
+      KOKKOS_LAMBDA(Index gene) {
         float& path = of.state(shape_path_row, gene);
-        path = static_cast<float>((1 - rates.shape_path) * path + of.scalars(path_open_at) * rates.shape_gain * step(gene));
-        of.state(mean_row, gene) += static_cast<float>(of.scalars(last_sigma_at) * of.spread(gene) * step(gene));
+        path = static_cast<float>((1 - rates.shape_path) * path +
+                                  of.scalars(path_open_at) * rates.shape_gain * step(gene));
+        of.state(mean_row, gene) +=
+            static_cast<float>(of.scalars(last_sigma_at) * of.spread(gene) * step(gene));
       });
 }
 
-void adapt_covariance(Exec const& exec, Distribution const& of, Doubles const& steps, DeviceVector<double const> const& weights,
-                      Rates const& rates, double weight_sum, Doubles const& covariance) {
+void adapt_covariance(Exec const& exec, Distribution const& of, Doubles const& steps,
+                      DeviceVector<double const> const& weights, Rates const& rates,
+                      double weight_sum, Doubles const& covariance) {
   int const n = covariance.extent_int(0);
   for_tiles(
       "yoke::search::adapt_covariance", exec, n, n, KOKKOS_LAMBDA(int j, int first, int end) {
         if (end <= j || of.spread(j) == 0) return;
-        double const withheld = (1 - of.scalars(path_open_at)) * rates.shape_path * (2 - rates.shape_path);
+        double const withheld =
+            (1 - of.scalars(path_open_at)) * rates.shape_path * (2 - rates.shape_path);
         double const kept = 1 - rates.rank_one * (1 - withheld) - rates.rank_many * weight_sum;
         float const* const path = &of.state(shape_path_row, 0);
         Indices const upper = {first > j ? first : j, end};
-        for (int i = upper.first; i < end; ++i) covariance(j, i) = kept * covariance(j, i) + rates.rank_one * path[j] * path[i];
-        add_rows(&covariance(j, 0), upper, steps, weights.extent_int(0), [&](int k) { return rates.rank_many * weights(k) * steps(k, j); });
+        for (int i = upper.first; i < end; ++i)
+          covariance(j, i) = kept * covariance(j, i) + rates.rank_one * path[j] * path[i];
+        add_rows(&covariance(j, 0), upper, steps, weights.extent_int(0),
+                 [&](int k) { return rates.rank_many * weights(k) * steps(k, j); });
       });
 }
 
@@ -185,13 +212,15 @@ class FullCma final : public Search {
     std::vector<double> scalars(scalar_count + n * n);
     for (std::size_t gene = 0; gene < n; ++gene) scalars[scalar_count + gene * (n + 1)] = 1;
     auto const spread = padded(exec, "yoke::search::step_spread", problem.step_spread);
-    distribution_ = {DeviceMatrix<float>(labelled(exec, "yoke::search::distribution"), state_rows, spread.size()),
+    distribution_ = {DeviceMatrix<float>(labelled(exec, "yoke::search::distribution"), state_rows,
+                                         spread.size()),
                      copied(exec, "yoke::search::covariance", scalars), spread};
     covariance_ = Doubles(distribution_.scalars.data() + scalar_count, n, n);
     factor_ = Doubles(labelled(exec, "yoke::search::factor"), n, n);
     samples_ = {Doubles(labelled(exec, "yoke::search::noise"), problem.population, n),
                 Doubles(labelled(exec, "yoke::search::steps"), problem.population, n)};
-    genomes_ = DeviceMatrix<float>(labelled(exec, "yoke::search::genomes"), problem.population + 1, spread.size());
+    genomes_ = DeviceMatrix<float>(labelled(exec, "yoke::search::genomes"), problem.population + 1,
+                                   spread.size());
     means_ = DeviceMatrix<float>(labelled(exec, "yoke::search::means"), 2, spread.size());
     partials_ = partials_for(exec, distribution_);
     fill_with_ancestor(exec, rows_of(distribution_.state, mean_row, 1), problem);
@@ -211,7 +240,8 @@ class FullCma final : public Search {
     recombine(exec_, weights_, samples_, means_);
     adapt_step(exec_, distribution_, row(means_, 0), partials_, rates_);
     move_mean(exec_, distribution_, row(means_, 1), rates_);
-    adapt_covariance(exec_, distribution_, samples_.steps, weights_, rates_, weight_sum_, covariance_);
+    adapt_covariance(exec_, distribution_, samples_.steps, weights_, rates_, weight_sum_,
+                     covariance_);
     sample(generation);
   }
 
@@ -237,9 +267,12 @@ class FullCma final : public Search {
 
 }  // namespace
 
-std::unique_ptr<Search> make_full_cma(Exec const& exec, Problem const& problem, CmaSettings const& settings) {
-  if (problem.population < 2 || !(settings.sigma > 0) || problem.step_spread.size() > most_full_cma_genes)
-    throw std::invalid_argument("full CMA-ES needs two individuals, a sigma over 0, and at most 4,096 genes");
+std::unique_ptr<Search> make_full_cma(Exec const& exec, Problem const& problem,
+                                      CmaSettings const& settings) {
+  if (problem.population < 2 || !(settings.sigma > 0) ||
+      problem.step_spread.size() > most_full_cma_genes)
+    throw std::invalid_argument(
+        "full CMA-ES needs two individuals, a sigma over 0, and at most 4,096 genes");
   return std::make_unique<FullCma>(exec, problem, settings);
 }
 

@@ -13,8 +13,7 @@ void choose_parents(Exec const& exec, Elites const& elites, DeviceMatrix<int> co
       KOKKOS_LAMBDA(Index child) {
         RandomSequence random(
             identity(seed, Purpose::selection, generation, static_cast<int>(child)));
-        for (int i = 0; i < 2; ++i)
-          parents(child, i) = elites.draw(random, initial_count);
+        for (int i = 0; i < 2; ++i) parents(child, i) = elites.draw(random, initial_count);
       });
 }
 
@@ -60,9 +59,11 @@ class MapElites final : public Archive {
         settings_(settings),
         initial_count_(std::clamp<int>(problem.initial_population.size(), 1, settings.cells)),
         spread_(padded(exec, "yoke::search::step_spread", problem.step_spread)),
-        elites_(exec, settings.cells,
-                DeviceMatrix<float>(labelled(exec, "yoke::search::elites"), settings.cells, spread_.size()),
-                DeviceVector<double>(labelled(exec, "yoke::search::elite_fitness"), settings.cells)),
+        elites_(
+            exec, settings.cells,
+            DeviceMatrix<float>(labelled(exec, "yoke::search::elites"), settings.cells,
+                                spread_.size()),
+            DeviceVector<double>(labelled(exec, "yoke::search::elite_fitness"), settings.cells)),
         genomes_(labelled(exec, "yoke::search::genomes"), problem.population + 1, spread_.size()),
         cells_(labelled(exec, "yoke::search::cells"), problem.population),
         order_(labelled(exec, "yoke::search::order"), problem.population),

@@ -13,8 +13,8 @@ using Quad = Packed<float, 4>;
 
 constexpr float square_decay = 0.999F;  // Adam's second beta.
 
-// The gradients are sums of integers, and so the same in any order and on any number of shards. Noise
-// is rounded to this unit for them.
+// The gradients are sums of integers, and so the same in any order and on any number of shards.
+// Noise is rounded to this unit for them.
 constexpr float noise_unit = 0x1p-12F;
 constexpr int most_population = 1 << 21;  // No sum can overflow.
 
@@ -30,7 +30,8 @@ struct Pairs {
 
 // Rows 2p and 2p + 1 become mean + noise and mean - noise, and the last row becomes the mean.
 void perturb(Exec const& exec, DeviceMatrix<float const> const& state,
-             DeviceVector<float const> const& spread, Pairs pairs, DeviceMatrix<float> const& genomes) {
+             DeviceVector<float const> const& spread, Pairs pairs,
+             DeviceMatrix<float> const& genomes) {
   constexpr int bunch = 4;  // Pairs that share a thread's loads.
   for_tiles(
       "yoke::search::perturb_pairs", exec, pairs.count / bunch + 1, genomes.extent_int(1) / 4,
@@ -63,19 +64,24 @@ KOKKOS_INLINE_FUNCTION int in_noise_units(float x) {
 
 // The sums for the means and for the sigmas. Neighbouring threads add to neighbouring words.
 struct Gradients {
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION std::int64_t& of_mean(int gene) const { return sums(gene % 4, gene / 4); }
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION std::int64_t& of_sigma(int gene) const { return sums(4 + gene % 4, gene / 4); }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION std::int64_t& of_mean(int gene) const {
+    return sums(gene % 4, gene / 4);
+  }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION std::int64_t& of_sigma(int gene) const {
+    return sums(4 + gene % 4, gene / 4);
+  }
 
   DeviceMatrix<std::int64_t> sums;
   double unit;  // It makes a sum the mean over the population, for ranks from -1/2 to 1/2.
 };
 
 // Makes each pair's noise again from its address.
-void add_gradients(Exec const& exec, DeviceVector<int const> const& leads, Pairs pairs, Gradients const& gradients) {
+void add_gradients(Exec const& exec, DeviceVector<int const> const& leads, Pairs pairs,
+                   Gradients const& gradients) {
   constexpr int bunch = 16;  // Pairs that share a thread's atomic additions.
   for_tiles(
-      "yoke::search::add_gradients", exec, math::divide_up(pairs.count, bunch), gradients.sums.extent_int(1),
-      KOKKOS_LAMBDA(int row, int first, int end) {
+      "yoke::search::add_gradients", exec, math::divide_up(pairs.count, bunch),
+      gradients.sums.extent_int(1), KOKKOS_LAMBDA(int row, int first, int end) {
         for (int four = first; four < end; ++four) {
           std::int64_t mean[4] = {};
           std::int64_t sigma[4] = {};
@@ -102,8 +108,8 @@ struct Distribution {
   PgpeSettings settings;
 };
 
-// Moves the velocity by half of its limit along the gradient, and clips it. The limit is a root mean
-// square of 1. The norms are sums over fixed slices, so any team gives the same bits.
+// Moves the velocity by half of its limit along the gradient, and clips it. The limit is a root
+// mean square of 1. The norms are sums over fixed slices, so any team gives the same bits.
 void clip_up(Exec const& exec, Distribution const& of, Gradients const& gradients, double limit,
              DeviceVector<double> const& slices) {
   Kokkos::parallel_for(
@@ -124,14 +130,18 @@ void clip_up(Exec const& exec, Distribution const& of, Gradients const& gradient
           team.team_barrier();
           return sqrt(squares);
         };
-        auto const gradient = [&](int gene) { return static_cast<double>(gradients.of_mean(gene)); };
+        auto const gradient = [&](int gene) {
+          return static_cast<double>(gradients.of_mean(gene));
+        };
         double const gain = limit / 2 / fmax(norm_of(gradient), 1.0);
         auto const velocity = [&](int gene) {
           return of.settings.momentum * of.state(velocity_row, gene) + gain * gradient(gene);
         };
         double const clipped = limit / fmax(norm_of(velocity), limit);
-        for (int gene = team.team_rank(); gene < of.spread.extent_int(0); gene += team.team_size()) {
-          if (of.spread(gene) != 0) of.state(velocity_row, gene) = static_cast<float>(clipped * velocity(gene));
+        for (int gene = team.team_rank(); gene < of.spread.extent_int(0);
+             gene += team.team_size()) {
+          if (of.spread(gene) != 0)
+            of.state(velocity_row, gene) = static_cast<float>(clipped * velocity(gene));
         }
       });
 }
@@ -154,8 +164,10 @@ void ascend(Exec const& exec, Distribution const& of, Gradients const& gradients
   float const least_sigma = std::min(settings.min_sigma, settings.sigma);
   Kokkos::parallel_for(
       "yoke::search::ascend", Range(exec, 0, of.spread.extent_int(0)), KOKKOS_LAMBDA(int gene) {
-        auto const gradient = static_cast<float>(gradients.unit * static_cast<double>(gradients.of_mean(gene)));
-        auto const widening = static_cast<float>(gradients.unit * static_cast<double>(gradients.of_sigma(gene)));
+        auto const gradient =
+            static_cast<float>(gradients.unit * static_cast<double>(gradients.of_mean(gene)));
+        auto const widening =
+            static_cast<float>(gradients.unit * static_cast<double>(gradients.of_sigma(gene)));
         gradients.of_mean(gene) = gradients.of_sigma(gene) = 0;
         if (of.spread(gene) == 0) return;
         float& mean = of.state(mean_row, gene);
@@ -170,8 +182,10 @@ void ascend(Exec const& exec, Distribution const& of, Gradients const& gradients
         }
         float const step = settings.step * sigma / settings.sigma;
         mean += step * of.spread(gene) * move - fminf(step * settings.weight_decay, 1) * mean;
-        float const change = math::clamp(settings.sigma_step * widening, -fastest_change, fastest_change);
-        sigma = math::clamp(static_cast<float>(sigma * annealed * growth(change)), least_sigma, most_sigma);
+        float const change =
+            math::clamp(settings.sigma_step * widening, -fastest_change, fastest_change);
+        sigma = math::clamp(static_cast<float>(sigma * annealed * growth(change)), least_sigma,
+                            most_sigma);
       });
 }
 
@@ -185,10 +199,14 @@ class Pgpe final : public Search {
         ranks_(exec, problem.population, 2 * pairs_.first, 2 * pairs_.count),
         slices_(labelled(exec, "yoke::search::slices"), 256) {
     auto const spread = padded(exec, "yoke::search::step_spread", problem.step_spread);
-    distribution_ = {DeviceMatrix<float>(labelled(exec, "yoke::search::distribution"), state_rows, spread.size()), spread, settings};
-    gradients_ = {DeviceMatrix<std::int64_t>(labelled(exec, "yoke::search::gradients"), 8, spread.size() / 4),
-                  noise_unit / (2.0 * problem.population * (problem.population - 1))};
-    genomes_ = DeviceMatrix<float>(labelled(exec, "yoke::search::genomes"), 2 * pairs_.count + 1, spread.size());
+    distribution_ = {DeviceMatrix<float>(labelled(exec, "yoke::search::distribution"), state_rows,
+                                         spread.size()),
+                     spread, settings};
+    gradients_ = {
+        DeviceMatrix<std::int64_t>(labelled(exec, "yoke::search::gradients"), 8, spread.size() / 4),
+        noise_unit / (2.0 * problem.population * (problem.population - 1))};
+    genomes_ = DeviceMatrix<float>(labelled(exec, "yoke::search::genomes"), 2 * pairs_.count + 1,
+                                   spread.size());
     fill_with_ancestor(exec, rows_of(distribution_.state, mean_row, 1), problem);
     Kokkos::deep_copy(exec, row(distribution_.state, sigma_row), settings.sigma);
     sample(0);
@@ -233,9 +251,12 @@ class Pgpe final : public Search {
 
 }  // namespace
 
-std::unique_ptr<Search> make_pgpe(Exec const& exec, Problem const& problem, PgpeSettings const& settings, Shards const& shards) {
-  if (problem.population < 2 || problem.population % 2 != 0 || problem.population > most_population || !(settings.sigma > 0))
-    throw std::invalid_argument("PGPE needs an even population of up to 2 million, and a sigma over 0");
+std::unique_ptr<Search> make_pgpe(Exec const& exec, Problem const& problem,
+                                  PgpeSettings const& settings, Shards const& shards) {
+  if (problem.population < 2 || problem.population % 2 != 0 ||
+      problem.population > most_population || !(settings.sigma > 0))
+    throw std::invalid_argument(
+        "PGPE needs an even population of up to 2 million, and a sigma over 0");
   return std::make_unique<Pgpe>(exec, problem, settings, shards);
 }
 

@@ -21,8 +21,8 @@ struct Descriptor {
   int cells = 10;
 };
 
-// Training grows harder as its mean score rises from scores[0] to scores[1]. Validation and the test
-// are always the real task.
+// Training grows harder as its mean score rises from scores[0] to scores[1]. Validation and the
+// test are always the real task.
 struct Curriculum {
   std::vector<double> scores;  // Empty: there is no curriculum.
   float terrain = 1;           // The share of their size that obstacles and bumps have at first.
@@ -63,7 +63,8 @@ struct Config {
   search::GaSettings ga;
   search::CmaSettings cma;  // Of full_cma too.
   search::CmaMaeSettings cma_mae;
-  search::ArchiveSettings archive;  // Its cells follow from the descriptors, and cma_mae has its warm-up.
+  search::ArchiveSettings
+      archive;  // Its cells follow from the descriptors, and cma_mae has its warm-up.
   std::vector<Descriptor> descriptors;
 
   // A warm start. Genomes come best first, with their body genes. Any list may be empty.

@@ -39,7 +39,7 @@ struct Shape {
   int inputs = 0;
   int hidden = 0;
   int outputs = 0;
-  int fan_in = 0;  // The number of links into each unit of a sparse cell.
+  int fan_in = 0;               // The number of links into each unit of a sparse cell.
   int widths[max_layers] = {};  // Of an MLP's layers, and then zeros. mlp_shape() sets them.
 
   // These give the number of an MLP's layers, which is 0 for another cell, and one of them.
@@ -75,7 +75,9 @@ struct Shape {
   [[nodiscard]] YOKE_INLINE int features() const { return inputs + hidden; }
 
   // The size of the recurrent state: the units' outputs, followed by an LSTM's cell states.
-  [[nodiscard]] YOKE_INLINE int states() const { return (cell == Cell::mlp ? 0 : hidden) + memories(); }
+  [[nodiscard]] YOKE_INLINE int states() const {
+    return (cell == Cell::mlp ? 0 : hidden) + memories();
+  }
   [[nodiscard]] YOKE_INLINE int memories() const { return cell == Cell::lstm ? hidden : 0; }
 
   // These give the offset of each block in the genome, and genes() gives its length.

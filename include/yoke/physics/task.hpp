@@ -100,8 +100,8 @@ class Task {
     return start(id, mode);
   }
 
-  // As start_shaped(), for a training episode of a curriculum. Its obstacles and bumps have only the
-  // share `terrain` of their size.
+  // As start_shaped(), for a training episode of a curriculum. Its obstacles and bumps have only
+  // the share `terrain` of their size.
   [[nodiscard]] virtual std::unique_ptr<Episode> start_eased(RandomId const& id, float const* genes,
                                                              float /*terrain*/) const {
     return start_shaped(id, Mode::training, genes);

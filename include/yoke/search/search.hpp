@@ -66,8 +66,8 @@ class Search {
 std::unique_ptr<Search> make_es(Exec const& exec, Problem const& problem,
                                 EsSettings const& settings);
 
-// Makes PGPE (Sehnke and others 2010): antithetic pairs, whose centred ranks move a mean and a sigma
-// for each gene. Row 0 of its state is the mean. ask() has only the individuals of
+// Makes PGPE (Sehnke and others 2010): antithetic pairs, whose centred ranks move a mean and a
+// sigma for each gene. Row 0 of its state is the mean. ask() has only the individuals of
 // shards.share(pairs), while tell() takes the fitness of all. Any number of shards gives the same
 // bits. Throws std::invalid_argument unless the population is even and sigma is positive.
 std::unique_ptr<Search> make_pgpe(Exec const& exec, Problem const& problem,
@@ -100,11 +100,12 @@ class Archive : public Search {
 std::unique_ptr<Archive> make_archive(Exec const& exec, Problem const& problem,
                                       ArchiveSettings const& settings);
 
-// Makes CMA-MAE (Fontaine and Nikolaidis 2023), whose emitters are diagonal CMA-ES. Of the archive's
-// settings it uses the cells and the warm-up. Throws std::invalid_argument without a cell, a
-// positive sigma, and an equal share of two or more individuals for each emitter.
+// Makes CMA-MAE (Fontaine and Nikolaidis 2023), whose emitters are diagonal CMA-ES. Of the
+// archive's settings it uses the cells and the warm-up. Throws std::invalid_argument without a
+// cell, a positive sigma, and an equal share of two or more individuals for each emitter.
 std::unique_ptr<Archive> make_cma_mae(Exec const& exec, Problem const& problem,
-                                      ArchiveSettings const& archive, CmaMaeSettings const& settings);
+                                      ArchiveSettings const& archive,
+                                      CmaMaeSettings const& settings);
 
 // Returns a seed for one of several searches within a run. That of number 0 is the run's own.
 std::uint64_t offshoot(std::uint64_t seed, int number);

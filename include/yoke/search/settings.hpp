@@ -19,7 +19,7 @@ struct EsSettings {
 enum class Optimizer { adam, clipup };
 
 struct PgpeSettings {
-  float sigma = 0.1F;      // Each gene's first perturbation, in units of its step spread.
+  float sigma = 0.1F;       // Each gene's first perturbation, in units of its step spread.
   float min_sigma = 0.02F;  // It shrinks no further.
   float sigma_step = 0.1F;  // The learning rate of its logarithm.
   double half_life = 0;     // Generations after which it has halved by schedule; 0: no schedule.
@@ -63,7 +63,8 @@ struct ArchiveSettings {
 struct CmaMaeSettings {
   int emitters = 4;    // They share the population equally.
   float sigma = 0.1F;  // Their initial step size, in units of each gene's step spread.
-  double learning_rate = 0.1;  // The share of its lead by which an entrant raises a cell's threshold.
+  double learning_rate =
+      0.1;  // The share of its lead by which an entrant raises a cell's threshold.
 };
 
 // The processes that share a search. All call the same collectives, in the same order.
@@ -75,8 +76,11 @@ struct Shards {
 
   int rank = 0, size = 1;
   // The sum of all processes' values, and all their values in rank order.
-  std::function<std::vector<std::int64_t>(std::vector<std::int64_t>)> allreduce_sum = [](auto mine) { return mine; };
-  std::function<std::vector<double>(std::vector<double>)> allgatherv = [](auto mine) { return mine; };
+  std::function<std::vector<std::int64_t>(std::vector<std::int64_t>)> allreduce_sum =
+      [](auto mine) { return mine; };
+  std::function<std::vector<double>(std::vector<double>)> allgatherv = [](auto mine) {
+    return mine;
+  };
 };
 
 }  // namespace yoke::search

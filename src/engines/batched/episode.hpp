@@ -118,8 +118,8 @@ YOKE_INLINE void start_episode(Lane const& lane, RandomId const& id, bool traini
   Engine const& engine = lane.engine;
   model::Model const& model = engine.model;
   RandomSequence random(id);
-  model::Terrain const terrain(eased(model.terrain, terrain_share), random, lane.array(engine.heights),
-                               lane.array(engine.blocks));
+  model::Terrain const terrain(eased(model.terrain, terrain_share), random,
+                               lane.array(engine.heights), lane.array(engine.blocks));
   model::BodyFactors const factors(model, id);
   Episode& episode = lane.episode = {};
   episode.state.training = training;

@@ -74,7 +74,10 @@ class BatchedTask final : public CreatureTask {
   }
 
  private:
-  [[nodiscard]] std::unique_ptr<physics::Episode> start_episode(RandomId const& id, physics::Mode mode, float const* genes, float terrain) const override {
+  [[nodiscard]] std::unique_ptr<physics::Episode> start_episode(RandomId const& id,
+                                                                physics::Mode mode,
+                                                                float const* genes,
+                                                                float terrain) const override {
     return std::make_unique<SingleEpisode>(blueprint_, id, mode, genes, terrain);
   }
 

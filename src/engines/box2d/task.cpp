@@ -32,9 +32,12 @@ class Box2dTask final : public CreatureTask {
   }
 
  private:
-  [[nodiscard]] std::unique_ptr<Episode> start_episode(RandomId const& id, Mode mode, float const* genes, float terrain) const override {
+  [[nodiscard]] std::unique_ptr<Episode> start_episode(RandomId const& id, Mode mode,
+                                                       float const* genes,
+                                                       float terrain) const override {
     if (body_genes() == 0 && terrain == 1) return std::make_unique<Box2dEpisode>(arrays_, id, mode);
-    model::Creature creature = body_genes() == 0 ? arrays_->creature : grown(arrays_->creature, genes);
+    model::Creature creature =
+        body_genes() == 0 ? arrays_->creature : grown(arrays_->creature, genes);
     creature.terrain = eased(creature.terrain, terrain);
     return std::make_unique<Box2dEpisode>(
         std::make_shared<model::ModelArrays>(std::move(creature), arrays_->model.world), id, mode);

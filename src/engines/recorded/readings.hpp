@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,32 @@ struct Columns {
 
   std::vector<std::string> names;
   std::vector<float> values;  // (row, column)
+};
+
+// Of a column's first rows.
+struct Spread {
+  Spread(Columns const& columns, int column, int rows)
+      : least(columns.row(0)[column]), most(least) {
+    for (int row = 0; row < rows; ++row) {
+      double const value = columns.row(row)[column];
+      mean += value;
+      least = std::min(least, value);
+      most = std::max(most, value);
+    }
+    mean /= rows;
+    for (int row = 0; row < rows; ++row) {
+      double const away = columns.row(row)[column] - mean;
+      variance += away * away / rows;
+    }
+  }
+
+  // Returns what an input is divided by.
+  [[nodiscard]] float deviation() const {
+    return most > least ? static_cast<float>(std::sqrt(variance)) : 1;
+  }
+
+  double least, most;
+  double mean = 0, variance = 0;
 };
 
 // The file's complete rows, in time order.

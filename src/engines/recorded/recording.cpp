@@ -12,26 +12,6 @@ namespace {
 // Training targets span this fraction of an action's range, so that later ones may exceed them.
 constexpr double target_span = 0.5;
 
-struct Spread {
-  Spread(Columns const& columns, int column, int rows)
-      : least(columns.row(0)[column]), most(least) {
-    for (int row = 0; row < rows; ++row) {
-      double const value = columns.row(row)[column];
-      mean += value;
-      least = std::min(least, value);
-      most = std::max(most, value);
-    }
-    mean /= rows;
-    for (int row = 0; row < rows; ++row) {
-      double const away = columns.row(row)[column] - mean;
-      variance += away * away / rows;
-    }
-  }
-
-  double least, most;
-  double mean = 0, variance = 0;
-};
-
 struct WindowEpisode final : physics::Episode {
   WindowEpisode(Columns const& read, neural::Window rows) : inputs(read), window(rows) {}
 
@@ -46,9 +26,11 @@ struct WindowEpisode final : physics::Episode {
 
 }  // namespace
 
-Recording::Recording(Readings readings, Windows windows, physics::Labels const& units)
+Recording::Recording(RecordingSettings const& settings, Readings readings,
+                     physics::Labels const& units)
     : readings_(std::move(readings)),
-      windows_(std::move(windows)),
+      baseline_(readings_, settings.training_rows(readings_.inputs.rows())),
+      windows_(settings, readings_, baseline_.slowest()),
       scaled_targets_(readings_.targets.values) {
   Columns const& inputs = readings_.inputs;
   Columns const& targets = readings_.targets;
@@ -58,8 +40,7 @@ Recording::Recording(Readings readings, Windows windows, physics::Labels const& 
   for (int column = 0; column < inputs.count(); ++column) {
     Spread const spread(inputs, column, training);
     labels_.observation_mean.push_back(static_cast<float>(spread.mean));
-    labels_.observation_deviation.push_back(
-        spread.most > spread.least ? static_cast<float>(std::sqrt(spread.variance)) : 1);
+    labels_.observation_deviation.push_back(spread.deviation());
   }
   for (int column = 0; column < targets.count(); ++column) {
     Spread const spread(targets, column, training);

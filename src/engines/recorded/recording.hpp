@@ -1,7 +1,7 @@
 #pragma once
 
+#include "lag_model.hpp"
 #include "neural/window.hpp"
-#include "readings.hpp"
 #include "yoke/physics/task.hpp"
 
 namespace yoke::engines {
@@ -10,9 +10,18 @@ namespace yoke::engines {
 // the controller up.
 class Windows {
  public:
-  // Throws SettingError unless training, validation and test all have rows, and targets vary.
-  Windows(RecordingSettings const& settings, Readings const& readings);
+  struct Lengths {
+    int window, warm_up;
+  };
 
+  // Returns the lengths that suit targets of that time constant, in rows, as far as the rows allow.
+  static Lengths usual_lengths(RecordingSettings const& settings, Readings const& readings,
+                               double time_constant);
+
+  // Throws SettingError unless training, validation and test all have rows, and targets vary.
+  Windows(RecordingSettings const& settings, Readings const& readings, double time_constant);
+
+  [[nodiscard]] Lengths lengths() const { return lengths_; }
   [[nodiscard]] int training_rows() const { return training_rows_; }
 
   // Returns the validation or the test windows, which together cover those rows.
@@ -23,7 +32,8 @@ class Windows {
   [[nodiscard]] neural::Window of(RandomId const& id) const;
 
  private:
-  int length_, training_rows_;
+  Lengths lengths_;
+  int training_rows_;
   std::vector<neural::Window> training_;  // Each is a whole segment.
   std::vector<int> scored_so_far_;        // The cumulative count of scored rows in training_.
   std::vector<neural::Window> validation_, test_;
@@ -35,7 +45,7 @@ class Recording final : public physics::Task {
  public:
   // A target that `units` names keeps the centre and range given there. Any other gets a range that
   // suits the training rows.
-  Recording(Readings readings, Windows windows, physics::Labels const& units);
+  Recording(RecordingSettings const& settings, Readings readings, physics::Labels const& units);
 
   [[nodiscard]] int observations() const override { return readings_.inputs.count(); }
   [[nodiscard]] int actions() const override { return readings_.targets.count(); }
@@ -53,6 +63,7 @@ class Recording final : public physics::Task {
     return 1 - error / (window.end - window.scored);
   }
 
+  [[nodiscard]] LagModel const& baseline() const { return baseline_; }
   [[nodiscard]] Readings const& readings() const { return readings_; }
   [[nodiscard]] std::vector<float> const& scaled_targets() const { return scaled_targets_; }
   [[nodiscard]] std::vector<float> const& weights() const { return weights_; }
@@ -60,6 +71,7 @@ class Recording final : public physics::Task {
 
  private:
   Readings readings_;
+  LagModel baseline_;
   Windows windows_;
   physics::Labels labels_;
   std::vector<float> scaled_targets_;  // The targets, converted to the scale of actions.

@@ -42,9 +42,14 @@ RecordingSettings read_recording_settings(io::Deck& deck) {
             "The share of the rows, after those for training, that chooses the champion.");
   deck.bind("task.held_out", settings.held_out, {0.001, 0.5},
             "The last share of the rows, which scores it.");
-  deck.bind("task.window", settings.window, {1, 1'000'000}, "The scored rows of an episode.");
-  deck.bind("task.warm_up", settings.warm_up, {0, 1'000'000},
-            "The rows that it reads before those, from an empty state.");
+  deck.bind("task.window", settings.window, {settings.automatic, 1'000'000},
+            "The scored rows of an episode; -1: as many as task.warm_up, and at least 100.");
+  if (settings.window == 0) deck.refuse("task.window", "1 or more, or -1 to choose");
+  deck.bind("task.warm_up", settings.warm_up, {settings.automatic, 1'000'000},
+            "The rows that it reads before those, from an empty state; -1: six time constants of "
+            "the targets.");
+  deck.bind("task.start_from_baseline", settings.starts_from_baseline,
+            "A gru starts as the least-squares model of the targets.");
   for (char const* const key : {"evolve.validation_episodes", "evolve.test_episodes"})
     deck.mark_unused(key, "windows cover a recorded task's rows");
   deck.mark_unused("controller.variance_floor", "a recorded task is scaled by its training rows");

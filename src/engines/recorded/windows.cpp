@@ -38,6 +38,10 @@ std::vector<Window> tiled(std::vector<Window> const& parts, int length, int fewe
   return windows;
 }
 
+int first_held_out(RecordingSettings const& settings, int rows) {
+  return static_cast<int>(std::lround(rows * (1 - settings.held_out)));
+}
+
 void require_varying(Columns const& targets, int training_rows) {
   for (int column = 0; column < targets.count(); ++column) {
     int row = 1;
@@ -51,14 +55,42 @@ void require_varying(Columns const& targets, int training_rows) {
 
 }  // namespace
 
-Windows::Windows(RecordingSettings const& settings, Readings const& readings)
-    : length_(settings.window) {
+Windows::Lengths Windows::usual_lengths(RecordingSettings const& settings, Readings const& readings,
+                                        double time_constant) {
+  constexpr int least_window = 100;
+  constexpr int least_warm_up = 20;
+  constexpr double most_warm_up = 5000;
   int const rows = readings.inputs.rows();
-  training_rows_ =
-      static_cast<int>(std::lround(rows * (1 - settings.validation - settings.held_out)));
-  auto const held_out = static_cast<int>(std::lround(rows * (1 - settings.held_out)));
+  int const training = settings.training_rows(rows);
+  int const held_out = first_held_out(settings, rows);
+  auto const scores_half = [&](int warm_up, int first, int end) {
+    int scored = 0;
+    for (Window const& part : parts_in(readings, warm_up, first, end))
+      scored += part.end - part.scored;
+    return 2 * scored >= end - first;
+  };
+  auto const fits = [&](int warm_up) {
+    return warm_up + std::max(settings.window, least_window) <= training &&
+           scores_half(warm_up, 0, training) && scores_half(warm_up, training, held_out) &&
+           scores_half(warm_up, held_out, rows);
+  };
+  int warm_up = static_cast<int>(std::min(6 * time_constant, most_warm_up));
+  while (warm_up > least_warm_up && !fits(warm_up)) warm_up = warm_up * 3 / 4;
+  warm_up = std::max(warm_up, least_warm_up);
+  int const taken = settings.warm_up == settings.automatic ? warm_up : settings.warm_up;
+  return {std::max(std::min(taken, training - taken), least_window), warm_up};
+}
+
+Windows::Windows(RecordingSettings const& settings, Readings const& readings, double time_constant)
+    : lengths_(usual_lengths(settings, readings, time_constant)),
+      training_rows_(settings.training_rows(readings.inputs.rows())) {
+  if (settings.window != settings.automatic) lengths_.window = settings.window;
+  if (settings.warm_up != settings.automatic) lengths_.warm_up = settings.warm_up;
+  auto const [window, warm_up] = lengths_;
+  int const rows = readings.inputs.rows();
+  int const held_out = first_held_out(settings, rows);
   std::string const cause = readings.warnings.empty() ? "" : ". " + readings.warnings[0];
-  if (training_rows_ < settings.warm_up + length_) {
+  if (training_rows_ < warm_up + window) {
     throw SettingError(
         "task.window",
         fmt::format("shorter: with task.warm_up it must fit in the {} training rows, of {} "
@@ -67,10 +99,10 @@ Windows::Windows(RecordingSettings const& settings, Readings const& readings)
   }
   if (held_out == training_rows_) throw SettingError("task.validation", "enough for a row");
   if (rows - held_out < 2) throw SettingError("task.held_out", "enough for two rows");
-  training_ = parts_in(readings, settings.warm_up, 0, training_rows_);
-  validation_ = tiled(parts_in(readings, settings.warm_up, training_rows_, held_out), length_, 1);
+  training_ = parts_in(readings, warm_up, 0, training_rows_);
+  validation_ = tiled(parts_in(readings, warm_up, training_rows_, held_out), window, 1);
   // A standard error needs at least two test windows.
-  test_ = tiled(parts_in(readings, settings.warm_up, held_out, rows), length_, 2);
+  test_ = tiled(parts_in(readings, warm_up, held_out, rows), window, 2);
   if (training_.empty() || validation_.empty() || test_.size() < 2) {
     throw SettingError("task.warm_up",
                        fmt::format("shorter than the runs of rows between the file's {} gaps{}",
@@ -89,7 +121,7 @@ Window Windows::of(RandomId const& id) const {
   auto const [first, scored, end] =
       training_[std::upper_bound(scored_so_far_.begin(), scored_so_far_.end(), row) -
                 scored_so_far_.begin()];
-  int const length = std::min(length_, end - scored);
+  int const length = std::min(lengths_.window, end - scored);
   int const shift = static_cast<int>(random.below(end - scored - length + 1));
   return {first + shift, scored + shift, scored + shift + length};
 }

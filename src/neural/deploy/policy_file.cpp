@@ -15,7 +15,8 @@ namespace {
 using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
                                   std::uint64_t, float>;
 
-// A policy is written in the oldest format that holds it. 2 added the outputs' units, and 3 the MLP.
+// A policy is written in the oldest format that holds it. 2 added the outputs' units, and 3 the
+// MLP.
 constexpr int policy_format = 3;
 constexpr std::size_t max_policy_bytes = 256 << 20;
 constexpr int max_width = 1 << 16;
@@ -36,9 +37,13 @@ std::vector<Block> blocks(Shape const& shape) {
   }
   int const columns = shape.columns();
   if (shape.cell == Cell::sparse) {
-    all = {{"bias", {}, columns}, {"weights", shape.fan_in, columns}, {"sources", shape.fan_in, columns}};
+    all = {{"bias", {}, columns},
+           {"weights", shape.fan_in, columns},
+           {"sources", shape.fan_in, columns}};
   } else if (shape.cell != Cell::mlp) {
-    all = {{"bias", {}, columns}, {"input_weights", shape.inputs, columns}, {"recurrent_weights", shape.hidden, columns}};
+    all = {{"bias", {}, columns},
+           {"input_weights", shape.inputs, columns},
+           {"recurrent_weights", shape.hidden, columns}};
   }
   all.push_back({"readout", shape.outputs, shape.features()});
   all.push_back({"readout_bias", {}, shape.outputs});
@@ -119,7 +124,8 @@ class PolicyReader {
     };
     if (!layers.is_array() || layers.empty() || layers.size() > max_layers ||
         !std::all_of(layers.begin(), layers.end(), is_width)) {
-      refuse("layers", fmt::format("a list of 1 to {} whole numbers from 1 to {}", max_layers, max_hidden));
+      refuse("layers",
+             fmt::format("a list of 1 to {} whole numbers from 1 to {}", max_layers, max_hidden));
     }
     return mlp_shape(inputs, layers.get<std::vector<int>>(), count("outputs", 1, max_width));
   }

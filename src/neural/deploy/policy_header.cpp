@@ -53,7 +53,7 @@ std::string policy_header(Policy const& policy, std::string const& name) {
                                         {"HIDDEN", shape.hidden},
                                         {"FEATURES", shape.features()},
                                         {"LAYERS", shape.depth()},
-{"WIDEST", shape.widest()},
+                                        {"WIDEST", shape.widest()},
                                         {"GATES", shape.gates()},
                                         {"COLUMNS", shape.columns()},
                                         {"LINKS", shape.links() > 0 ? shape.fan_in : 0},
@@ -62,7 +62,8 @@ std::string policy_header(Policy const& policy, std::string const& name) {
     data += fmt::format("#define $NAME_{} {}\n", constant, value);
   }
   if (shape.cell == Cell::mlp) {
-    data += fmt::format("\nstatic const int32_t $name_layers[] = {{{}}};\n", fmt::join(shape.layers(), ", "));
+    data += fmt::format("\nstatic const int32_t $name_layers[] = {{{}}};\n",
+                        fmt::join(shape.layers(), ", "));
   }
   data += array("mean", policy.mean) + array("scale", policy.scale) +
           array("centre", policy.output_centre) + array("range", policy.output_range) +

@@ -52,7 +52,8 @@ evolution::Snapshot load_snapshot(io::Hdf5Reader const& file, std::string const&
                             file.read<float>(prefix + owner + "_mean"),
                             file.read<float>(prefix + owner + "_scale")};
   };
-  bool const has_scalars = algorithm != Algorithm::es && algorithm != Algorithm::pgpe && algorithm != Algorithm::ga;
+  bool const has_scalars =
+      algorithm != Algorithm::es && algorithm != Algorithm::pgpe && algorithm != Algorithm::ga;
   evolution::Snapshot snapshot = {
       file.read<double>(prefix + "history"),
       {seconds("physics"), seconds("networks"), seconds("waiting"), seconds("search")},

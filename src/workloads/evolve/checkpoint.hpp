@@ -32,6 +32,10 @@ EarlierRun read_earlier_run(io::Path const& start);
 // Makes it the config's initial population, in the task's order of names and in its units.
 void warm_start(EarlierRun earlier, Setup& setup);
 
+// Starts a recorded task's search from its least-squares model, if the controller can hold that: a
+// gru with a unit for each target.
+void start_from_baseline(Setup& setup);
+
 // A resume needs the observations and actions of its checkpoint, in their order.
 void require_same_names(physics::Labels const& earlier, evolution::TaskSpec const& task);
 

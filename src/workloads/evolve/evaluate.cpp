@@ -54,7 +54,10 @@ std::vector<std::string> usual_changes(TaskSettings::Kind kind) {
 Evaluation play(neural::Policy const& policy, Case const& played) try {
   auto const [task, recording, batched] = open_task(played.task, evolution::labels_of(policy));
   auto const evaluator = make_evaluator(
-      played.is_batched ? engines::randomized(engines::make_batched_task(batched->creature, batched->world), batched->randomization) : task,
+      played.is_batched
+          ? engines::randomized(engines::make_batched_task(batched->creature, batched->world),
+                                batched->randomization)
+          : task,
       played.settings.schedule);
   evolution::Config const& config = played.settings.config;
   auto const trials =

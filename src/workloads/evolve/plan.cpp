@@ -51,13 +51,14 @@ void estimate_memory(Setup const& setup, run::Plan& plan) {
   constexpr int single_rows = 12;  // The champion, and at most so many of the search's own.
   double const rows =
       (config.algorithm == evolution::Algorithm::ga ? 2.0 : 1.0) * config.population +
-      2.0 * config.archive.cells + single_rows + (has_archive(config) ? 8.0 * config.cma_mae.emitters : 0);
+      2.0 * config.archive.cells + single_rows +
+      (has_archive(config) ? 8.0 * config.cma_mae.emitters : 0);
   double const genome_bytes = 1.0 * sizeof(float) * search::padded_genes(setup.genes());
   double const recorded_rows = copies_recording ? setup.recording->readings().inputs.rows() : 0;
   plan.device_bytes =
-      sums + setup.repeats * rows * genome_bytes + sizeof(float) * (
-                              1.0 * slots * search::padded_genes(setup.shape().states()) +
-                              recorded_rows * (setup.spec.observations + setup.spec.actions));
+      sums + setup.repeats * rows * genome_bytes +
+      sizeof(float) * (1.0 * slots * search::padded_genes(setup.shape().states()) +
+                       recorded_rows * (setup.spec.observations + setup.spec.actions));
   if (auto const& task = setup.batched) {
     plan.device_bytes += batched_memory(task->creature, task->world, task->randomization,
                                         setup.schedule, setup.shape(), trials)
@@ -66,21 +67,38 @@ void estimate_memory(Setup const& setup, run::Plan& plan) {
   if (config.algorithm == evolution::Algorithm::full_cma) {
     double const covariance = evolution::covariance_bytes(setup.genes());
     plan.host_bytes += covariance;
-    plan.device_bytes += setup.repeats * (covariance + 2.0 * config.population * setup.genes() * sizeof(double));
+    plan.device_bytes +=
+        setup.repeats * (covariance + 2.0 * config.population * setup.genes() * sizeof(double));
   }
   if (is_sharded(config)) {
     plan.sharing.host_bytes = 2 * sums + trial_bytes;
     plan.sharing.device_bytes = sums + 1.0 * setup.repeats * config.population * genome_bytes;
   }
   plan.size_keys =
-      "evolve.population, controller.hidden, controller.layers, evolve.episodes, evolve.slots, evolve.repeats or a "
+      "evolve.population, controller.hidden, controller.layers, evolve.episodes, evolve.slots, "
+      "evolve.repeats or a "
       "descriptor's cells";
+}
+
+// The resolved deck has the lengths that were chosen.
+void show_lengths(io::Deck& deck, engines::RecordingSettings const& settings,
+                  engines::Recording const& recording) {
+  auto const usual = engines::Windows::usual_lengths(settings, recording.readings(),
+                                                     recording.baseline().slowest());
+  auto const show = [&](char const* key, int rows, int usual_rows) {
+    deck.restate(key, std::to_string(rows));
+    if (rows == usual_rows) deck.drop_stored(key);  // A resume need not report it as a change.
+  };
+  show("task.window", recording.windows().lengths().window, usual.window);
+  show("task.warm_up", recording.windows().lengths().warm_up, usual.warm_up);
 }
 
 run::Plan plan_setup(Setup setup) {
   run::Plan plan;
-  int const shares = is_sharded(setup.config) ? setup.config.population / 2 : setup.training_episodes();
-  plan.sharing = {shares, fmt::format("a generation has {} {}", shares, is_sharded(setup.config) ? "pairs" : "episodes")};
+  int const shares =
+      is_sharded(setup.config) ? setup.config.population / 2 : setup.training_episodes();
+  plan.sharing = {shares, fmt::format("a generation has {} {}", shares,
+                                      is_sharded(setup.config) ? "pairs" : "episodes")};
   estimate_memory(setup, plan);
   for (int i = 0; i <= (setup.repeats > 1 ? setup.repeats : 0); ++i)
     plan.files.push_back(policy_file_name(i));
@@ -105,12 +123,17 @@ run::Plan plan(io::Deck& deck, std::uint64_t seed) {
   }
   if (task.kind != TaskSettings::Kind::box2d)
     deck.mark_unused("curriculum.terrain", "only a creature has a terrain");
-  deck.require(task.kind != TaskSettings::Kind::recorded || settings.config.curriculum.steps.empty(), "curriculum.steps",
-               "left out for a recorded task, whose episodes have task.window rows");
+  deck.require(
+      task.kind != TaskSettings::Kind::recorded || settings.config.curriculum.steps.empty(),
+      "curriculum.steps", "left out for a recorded task, whose episodes have task.window rows");
   deck.refuse_unknown_keys();
   if (deck.keys_only() || !task.missing.empty()) return {0, 0, {}, {}, task.missing};
-  return plan_setup(
-      make_setup(settings, [&](auto const& known) { return open_task(task, known); }));
+  Setup setup = make_setup(settings, [&](auto const& known) { return open_task(task, known); });
+  if (setup.recording) {
+    show_lengths(deck, task.recording, *setup.recording);
+    if (task.recording.starts_from_baseline && !setup.started) start_from_baseline(setup);
+  }
+  return plan_setup(std::move(setup));
 }
 
 run::Plan plan_task(io::Deck& deck, std::uint64_t seed, std::shared_ptr<physics::Task const> task) {

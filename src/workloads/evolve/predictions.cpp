@@ -44,23 +44,37 @@ run::Json add_predictions(run::Findings& findings, engines::Recording const& rec
   }
   run::Json curves = run::Json::array();
   for (int i = 0; i < targets.count(); ++i) {
-    double squares = 0;
+    auto const rmse_of = [&](auto const& prediction) {
+      double squares = 0;
+      for (int const row : rows) {
+        double const miss = prediction(row) - targets.row(row)[i];
+        squares += miss * miss;
+      }
+      return std::sqrt(squares / static_cast<double>(rows.size()));
+    };
+    bool const has_baseline = !recording.baseline().lags().empty();
+    auto const baseline = has_baseline ? recording.baseline().predict(recording.readings(), i)
+                                       : std::vector<double>();
+    double const rmse = rmse_of([&](int row) { return predicted.row(row)[i]; });
+    findings.results["test_rmse"].push_back(rmse);
+    std::string errors = fmt::format("{:.3g}", rmse);
+    if (has_baseline) {
+      double const baseline_rmse = rmse_of([&](int row) { return baseline[row]; });
+      findings.results["least_squares_rmse"].push_back(baseline_rmse);
+      errors += fmt::format(", where a least-squares model has {:.3g}", baseline_rmse);
+    }
+    if (i >= most_curves) continue;
     run::Json data;
     for (int const row : rows) {
-      double const miss = predicted.row(row)[i] - targets.row(row)[i];
-      squares += miss * miss;
-      if (i >= most_curves || row >= rows[0] + most_points) continue;
+      if (row >= rows[0] + most_points) break;
       data["row"].push_back(numbers[row]);
       data["recorded"].push_back(targets.row(row)[i]);
       data["predicted"].push_back(predicted.row(row)[i]);
+      if (has_baseline) data["least squares"].push_back(static_cast<float>(baseline[row]));
     }
-    double const rmse = std::sqrt(squares / static_cast<double>(rows.size()));
-    findings.results["test_rmse"].push_back(rmse);
-    if (i < most_curves) {
-      findings.headline += fmt::format(" The root mean square error of {} is {:.3g}.",
-                                       io::excerpt(targets.names[i]), rmse);
-      curves.push_back({{"name", targets.names[i]}, {"rmse", rmse}, {"data", data}});
-    }
+    findings.headline += fmt::format(" The root mean square error of {} is {}.",
+                                     io::excerpt(targets.names[i]), errors);
+    curves.push_back({{"name", targets.names[i]}, {"errors", errors}, {"data", data}});
   }
 
   findings.files["predictions.csv"] = [&targets, &numbers, rows,

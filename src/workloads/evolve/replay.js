@@ -90,7 +90,7 @@ function drawArchive({x, y, values, films, ground, obstacles}) {
 
 if (run.scene.frames) addScreen(section("The champion's median test episode"), "")(run.scene);
 if (run.scene.archive) drawArchive(run.scene.archive);
-for (const {name, rmse, data} of run.scene.predictions ?? []) {
-  const title = `Held out: ${name}, with a root mean square error of ${pretty(rmse)}`;
-  drawCurves(section(title), {title, x: "row", series: ["recorded", "predicted"]}, data);
+for (const {name, errors, data} of run.scene.predictions ?? []) {
+  const title = `Held out: ${name}, with a root mean square error of ${errors}`;
+  drawCurves(section(title), {title, x: "row", series: ["recorded", "predicted", "least squares"].filter((key) => key in data)}, data);
 }

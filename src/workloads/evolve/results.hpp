@@ -34,7 +34,8 @@ evolution::Estimate engine_gap(RunResult const& result);
 run::Json replay_scene(Setup const& setup, RunResult const& result);
 
 // Runs the policy through the whole recording as `yoke drive` would, with a reset at each gap. Adds
-// predictions.csv and test_rmse, both of the held-out rows, and returns curves for the report.
+// predictions.csv, test_rmse and the baseline's error, all of the held-out rows, and returns curves
+// for the report.
 run::Json add_predictions(run::Findings& findings, engines::Recording const& recording,
                           neural::Policy const& policy);
 

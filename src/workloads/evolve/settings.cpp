@@ -6,8 +6,38 @@ namespace yoke::evolve {
 
 using Kind = TaskSettings::Kind;
 
+namespace {
+
+Kind read_kind(io::Deck& deck) {
+  Kind kind = Kind::box2d;
+  deck.bind_choice(
+      "task.kind", kind, {"box2d", "recorded", "external"},
+      "A creature, a table of readings, or a program. Each has its own keys: see init --set.");
+  return kind;
+}
+
+// A recording's score has little noise, and its targets are often slow. A deck that tunes es keeps
+// it.
+evolution::Config recorded_defaults(io::Deck const& deck) {
+  evolution::Config config;
+  config.cell = neural::Cell::gru;
+  config.hidden = 4;
+  if (deck.file_has("es") && !deck.has("evolve.algorithm")) return config;
+  config.algorithm = evolution::Algorithm::cma;
+  config.population = 32;
+  config.episodes = 4;
+  config.generations = 2000;
+  config.cma.sigma = 0.01F;
+  return config;
+}
+
+}  // namespace
+
 Settings read_settings(io::Deck& deck, std::uint64_t seed) {
   Settings settings;
+  // The kind is read from a copy, so that its key keeps its place in the resolved deck.
+  if (io::Deck copy = deck; read_kind(copy) == Kind::recorded)
+    settings.config = recorded_defaults(deck);
   settings.config.seed = seed;
   settings.checkpoint = deck.checkpoint();
   declare_run(deck, settings.config);
@@ -26,9 +56,7 @@ Settings read_settings(io::Deck& deck, std::uint64_t seed) {
 
 TaskSettings read_task(io::Deck& deck) {
   TaskSettings task;
-  deck.bind_choice(
-      "task.kind", task.kind, {"box2d", "recorded", "external"},
-      "A creature, a table of readings, or a program. Each has its own keys: see init --set.");
+  task.kind = read_kind(deck);
   if (task.kind == Kind::box2d) {
     deck.bind_choice("task.engine", task.engine, {"box2d", "batched"},
                      "What trains. Batched runs whole episodes on the device, and Box2D judges.");
@@ -55,10 +83,8 @@ OpenTask open_task(TaskSettings const& settings, physics::Labels const& earlier)
     if (settings.engine == TaskSettings::Engine::batched)
       open.batched = std::make_shared<TaskSettings const>(settings);
   } else if (settings.kind == Kind::recorded) {
-    engines::Readings readings = read_readings(settings.recording, earlier.observations);
-    engines::Windows windows(settings.recording, readings);
     open.task = open.recording = std::make_shared<engines::Recording const>(
-        std::move(readings), std::move(windows), earlier);
+        settings.recording, read_readings(settings.recording, earlier.observations), earlier);
   } else {
     open.task = make_external_task(settings.external);
   }

@@ -77,7 +77,10 @@ std::vector<std::string> warnings_about(Setup const& setup, RunResult const& res
   if (result.champion_generation == 0) {
     warnings.push_back(
         fmt::format("The champion is the {}: no later one has beaten it in validation.",
-                    setup.started ? "controller of evolve.start" : "untrained controller"));
+                    setup.started ? "controller of evolve.start"
+                    : setup.config.initial_population.empty()
+                        ? "untrained controller"
+                        : "least-squares model that the search began with"));
   }
   auto const broken = result.history.column(broken_column);
   if (std::all_of(broken.begin(), broken.end(),

@@ -59,7 +59,10 @@ EarlierRun from_checkpoint(io::Path const& path) {
   auto const snapshot = load_snapshot(file, "", config.algorithm);
   auto const inputs = static_cast<int>(snapshot.stats.mean.size());
   physics::Labels const labels = load_labels(path);
-  EarlierRun earlier = {labels, shape_of(config, {inputs, static_cast<int>(labels.actions.size())}), {}, snapshot.stats};
+  EarlierRun earlier = {labels,
+                        shape_of(config, {inputs, static_cast<int>(labels.actions.size())}),
+                        {},
+                        snapshot.stats};
   for (std::size_t const row : genome_rows(config, snapshot.search_scalars))
     earlier.genomes.push_back(snapshot.search_row(row));
   return earlier;
@@ -73,7 +76,8 @@ void require_same_shape(EarlierRun const& earlier, Setup const& setup) {
   neural::Shape const& was = earlier.shape;
   require(now.cell == was.cell, "controller.cell",
           neural::cell_names.at(static_cast<int>(was.cell)));
-  require(now.layers() == was.layers(), "controller.layers", fmt::format("[{}]", fmt::join(was.layers(), ", ")));
+  require(now.layers() == was.layers(), "controller.layers",
+          fmt::format("[{}]", fmt::join(was.layers(), ", ")));
   require(now.hidden == was.hidden, "controller.hidden", was.hidden);
   require(now.links() == was.links(), "controller.fan_in", was.fan_in);
   auto const genes = static_cast<int>(earlier.genomes[0].size());
