@@ -1,4 +1,4 @@
-"""Plays a policy through 'yoke drive' in Gymnasium's BipedalWalker-v3, and prints its score."""
+"""Plays a policy through 'yoke drive' in one of Gymnasium's walker tasks, and prints its score."""
 
 import argparse
 import statistics
@@ -9,8 +9,8 @@ import gymnasium
 import numpy as np
 
 
-def play(seed: int, observations: IO[str], actions: IO[str]) -> float:
-    world = gymnasium.make("BipedalWalker-v3")
+def play(task: str, seed: int, observations: IO[str], actions: IO[str]) -> float:
+    world = gymnasium.make(task)
     observation, _ = world.reset(seed=seed)
     print("reset", file=observations)
     total = 0.0
@@ -27,6 +27,7 @@ def play(seed: int, observations: IO[str], actions: IO[str]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("policy")
+    parser.add_argument("--task", default="BipedalWalker-v3", help="or BipedalWalkerHardcore-v3")
     parser.add_argument("--yoke", default="build/openmp/bin/yoke")
     parser.add_argument("--episodes", type=int, default=100)
     options = parser.parse_args()
@@ -37,7 +38,9 @@ def main() -> None:
         text=True,
     ) as yoke:
         assert yoke.stdin and yoke.stdout
-        rewards = [play(seed, yoke.stdin, yoke.stdout) for seed in range(options.episodes)]
+        rewards = [
+            play(options.task, seed, yoke.stdin, yoke.stdout) for seed in range(options.episodes)
+        ]
     error = statistics.stdev(rewards) / len(rewards) ** 0.5
     mean = statistics.mean(rewards)
     print(f"{mean:.1f} ± {error:.1f} (mean and standard error) over {len(rewards)} episodes")

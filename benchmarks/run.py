@@ -27,6 +27,7 @@ FAMILIES = {
     "hough": "hough_",
     "life": "life_",
     "network": "network",
+    "search": "search_(pgpe|shard)",
     "solve": "solve_",
     "tasep": "tasep_",
 }
@@ -36,6 +37,7 @@ ON_ONE_THREAD = {
     "evolve": "generation/gymnasium|physics_alone/walking/hidden:256/slots_per_thread:8",
     "hough": "hough_lines/speckled",
     "life": "life_pairs<double>",
+    "search": "search_cma",
     "solve": "solve_cg/(stencil|fused|rows)",
     "tasep": "tasep_sweep/long",
 }
@@ -111,7 +113,8 @@ def measure(
         ceilings_only = [] if "probe" in wanted else ["probe.sections=ceilings"]
         report["probe"] = run_deck(yoke, "probe.toml", *ceilings_only)["results"]
         yield
-    report["benchmarks"] |= benchmark(program, [FAMILIES[w] for w in wanted if w in FAMILIES], more)
+    timed = [name for name in wanted if name != "search" or context["backend"] == "cuda"]
+    report["benchmarks"] |= benchmark(program, [FAMILIES[w] for w in timed if w in FAMILIES], more)
     yield
     if context["backend"] == "openmp":
         alone = [ON_ONE_THREAD[name] for name in wanted if name in ON_ONE_THREAD]

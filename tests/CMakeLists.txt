@@ -8,8 +8,8 @@ target_link_libraries(yoke_test_interface INTERFACE GTest::gmock)
 # Apart, because under CUDA these files go through nvcc.
 add_library(yoke_kernel_tests OBJECT collision/grid_test.cpp core/same_bits_test.cpp
   evolution/evaluator_test.cpp evolution/fused_test.cpp model/rules_test.cpp neural/brains_test.cpp
-  neural/slots_test.cpp neural/sparse/spmv_test.cpp search/archive_test.cpp search/cma_test.cpp search/es_test.cpp
-  search/ga_test.cpp search/rank_test.cpp transfer/ring_test.cpp
+  neural/slots_test.cpp neural/sparse/spmv_test.cpp search/archive_test.cpp search/cma_test.cpp
+  search/es_test.cpp search/ga_test.cpp search/pgpe_test.cpp search/rank_test.cpp transfer/ring_test.cpp
   workloads/hough/lines_test.cpp workloads/hough/shapes_test.cpp)
 target_link_libraries(yoke_kernel_tests PRIVATE yoke_test_interface yoke_brains yoke_collision
   yoke_hough_kernels yoke_neural yoke_search yoke_sparse Kokkos::kokkoskernels)

@@ -43,6 +43,27 @@ class Ranks(ProgramTest):
         self.agree(INPUTS / "recorded.toml", "evolve.generations=3")
         self.agree(INPUTS / "walker-elites.toml", "evolve.generations=2", "task.steps=30")
 
+    def test_pgpe_is_sharded(self):
+        words = ["evolve.algorithm=pgpe", "evolve.episodes=2", "evolve.population=14"]
+        self.agree(
+            "deck.toml", *words, "evolve.validation_episodes=2", shorter="evolve.generations=3"
+        )
+        words += ["task.engine=batched", "pgpe.optimizer=clipup", "evolve.restart_after=2"]
+        self.agree("deck.toml", *words, shorter="evolve.generations=3")
+        # Past the episodes whose observations count, a rank receives a number for each individual.
+        words = [
+            "evolve.algorithm=pgpe",
+            "task.engine=batched",
+            "task.steps=2",
+            "evolve.generations=1",
+        ]
+
+        def received(population):
+            sizes = settings(*words, "evolve.episodes=8", f"evolve.population={population}")
+            return self.run_deck("any", "--force", *sizes, ranks=2, threads=1)["sharing"]["bytes"]
+
+        self.assertLessEqual(received(1600) - received(600), 8 * 1000)
+
     def test_tasep_cuts_one_lattice(self):
         deck = INPUTS / "tasep.toml"
         self.agree(deck, *LATTICE, shorter="tasep.time=333")

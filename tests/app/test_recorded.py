@@ -1,9 +1,10 @@
 """A table of readings as the task."""
 
 import json
+import tomllib
 
 import numpy as np
-from harness import OTHER, ProgramTest, needs_other_build, settings
+from harness import CASES, OTHER, ProgramTest, needs_cases, needs_other_build, settings
 
 DECK = """\
 workload = "evolve"
@@ -47,6 +48,7 @@ class Recorded(ProgramTest):
 
     def test_it_learns_a_lag_and_drive_gives_its_predictions(self):
         longer = settings("evolve.generations=600", "evolve.episodes=4")
+        longer += settings("task.start_from_baseline=false", "controller.cell=rnn", "cma.sigma=0.1")
         results = self.run_deck("run", *longer)["results"]
         self.assertGreater(results["test_fitness"], 0.97)
         linear = self.run_deck("linear", *longer, *settings("controller.hidden=0"))["results"]
@@ -62,8 +64,29 @@ class Recorded(ProgramTest):
         policy = json.loads((self.folder / "run/policy.json").read_text())
         self.assertEqual(policy["input_names"], ["Inflow (l/s)", "wind"])
 
+    def test_the_baseline_finds_a_lag_and_the_defaults_follow_it(self):
+        random = np.random.default_rng(2)
+        inflow, wind = random.normal(size=(2, 400)).repeat(10, axis=1)
+        level = 50 + wind + np.convolve(inflow, 0.975 ** np.arange(900))[:4000]
+        level += random.normal(0, 0.1, 4000)
+        self.write(np.column_stack([np.arange(4000), inflow, wind, level]))
+        lengths = settings("task.window=-1", "task.warm_up=-1", "evolve.generations=1")
+        results = self.run_deck("run", *lengths)["results"]
+        self.assertAlmostEqual(results["least_squares_rmse"][0], 0.1, delta=0.01)
+        self.assertLess(results["test_rmse"][0], 0.02 * level.std())
+        deck = tomllib.loads(self.contents("run")["deck.toml"].decode())
+        self.assertAlmostEqual(deck["task"]["warm_up"], 6 * 40, delta=2)
+        longer = [*lengths, *settings("evolve.generations=3")]
+        self.assertEqual(self.run_deck("run", "--resume", *longer)["digest"], self.digest(*longer))
+
+    @needs_cases
+    def test_the_oven_needs_no_tuning(self):
+        results = self.run_deck("run", deck=CASES / "recorded/oven.toml")["results"]
+        self.assertLess(results["test_rmse"][0], 0.5)
+        self.assertAlmostEqual(results["least_squares_rmse"][0], 0.05, delta=0.005)
+
     def test_the_device_scores_as_the_host_does(self):
-        for cell in ["rnn", "gru", "lstm", "sparse"]:
+        for cell in ["rnn", "gru", "lstm", "sparse", "mlp"]:
             words = settings(f"controller.cell={cell}", "controller.hidden=37")
             results = self.run_deck("run", "--force", *words)["results"]
             done = self.yoke("evaluate", "run/policy.json", "run/deck.toml", "--json")

@@ -1,4 +1,4 @@
-"""CMA-ES, MAP-Elites, repeats, and starting from an earlier run."""
+"""The searches, the curriculum, repeats, and starting from an earlier run."""
 
 import json
 import statistics
@@ -16,6 +16,17 @@ ELITES = settings("evolve.algorithm=map_elites", "map_elites.warm_up=2")
 VARIED = settings("vary.noise=[0, 0.1]", "vary.delay=[0, 2]", "vary.mass=[0.5, 2]")
 VARIED += settings("body.shank1.grow_y=[0.5, 1.5]", "evolve.episodes=2")
 KINDS = [settings("evolve.algorithm=cma"), ELITES, settings("evolve.repeats=3")]
+MLP = settings("controller.cell=mlp", "controller.layers=[12, 8]")
+PGPE = settings("evolve.algorithm=pgpe")
+CURRICULUM = settings(
+    "curriculum.scores=[-9, 3]", "curriculum.terrain=0.3", "curriculum.steps=[9, 40]"
+)
+KINDS += [
+    PGPE + MLP + CURRICULUM + settings("terrain.level_points=3"),
+    PGPE + settings("pgpe.optimizer=clipup", "evolve.restart_after=2", "task.engine=batched"),
+    settings("evolve.algorithm=full_cma", "controller.hidden=2"),
+    settings("evolve.algorithm=cma_mae", "map_elites.warm_up=2"),
+]
 
 
 class Searches(ProgramTest):
@@ -86,7 +97,7 @@ class Searches(ProgramTest):
 
     def test_every_search_starts_from_a_policy(self):
         earlier = self.run_deck("old")["results"]["best_fitness"]
-        for algorithm in ["es", "ga", "cma", "map_elites"]:
+        for algorithm in ["es", "ga", "cma", "map_elites", "pgpe", "full_cma", "cma_mae"]:
             with self.subTest(algorithm):
                 self.digest(
                     *settings(f"evolve.algorithm={algorithm}", "evolve.start=old/policy.json")
@@ -97,10 +108,10 @@ class Searches(ProgramTest):
     def test_a_population_goes_on_whole(self):
         self.run_deck("old", *ELITES)
         old = self.arrays("old/results.h5")
-        self.run_deck("new", *settings("evolve.algorithm=map_elites", "evolve.start=old"))
-        self.assertTrue(
-            (self.arrays("new/results.h5")["archive_fitness"] >= old["archive_fitness"]).all()
-        )
+        for name in ["map_elites", "cma_mae"]:
+            self.run_deck(name, *settings(f"evolve.algorithm={name}", "evolve.start=old"))
+            new = self.arrays(f"{name}/results.h5")
+            self.assertTrue((new["archive_fitness"] >= old["archive_fitness"]).all())
 
         self.run_deck("ga", *settings("evolve.algorithm=ga"))
         keep_all = settings("evolve.algorithm=ga", "ga.elites=19", "evolve.generations=1")
@@ -111,11 +122,76 @@ class Searches(ProgramTest):
         )
         self.assertEqual(len(before & after), 19)
 
+    def test_an_mlp_is_scored_driven_and_started_from(self):
+        results = self.run_deck("old", *PGPE, *MLP)["results"]
+        policy = json.loads(self.contents("old")["policy.json"])
+        self.assertEqual((policy["format"], policy["layers"]), (3, [12, 8]))
+        done = self.yoke("evaluate", "old/policy.json", "old/deck.toml", "--json")
+        self.assertEqual(json.loads(done.stdout)["cases"][0]["mean"], results["test_fitness"])
+        self.run_deck("new", *MLP, *settings("evolve.start=old"))
+        last = self.rows("old/history.csv")[-1]["validation_fitness"]
+        self.assertEqual(self.rows("new/history.csv")[0]["validation_fitness"], last)
+
+        observation = np.linspace(-0.3, 0.3, 24)
+        units = inputs = (observation - policy["mean"]) * policy["scale"]
+        for layer in (1, 2):
+            units = np.tanh(policy[f"bias_{layer}"] + units @ np.array(policy[f"weights_{layer}"]))
+        action = np.array(policy["readout"]) @ [*inputs, *units] + policy["readout_bias"]
+        driven = self.yoke("drive", "old/policy.json", stdin=",".join(map(str, observation))).stdout
+        np.testing.assert_allclose(
+            np.array(driven.split(","), float), action.clip(-1, 1), atol=1e-5
+        )
+
+    def test_a_curriculum_eases_training_alone_in_both_engines(self):
+        rough = settings("terrain.level_points=1", "task.creature=hardcore", "evolve.generations=1")
+        for engine in ["box2d", "batched"]:
+
+            def first_row(*assignments, engine=engine):
+                self.digest(*rough, *settings(f"task.engine={engine}", *assignments))
+                row = self.rows("any/history.csv")[0]
+                return row["mean_training_fitness"], row["steps"]
+
+            eased = first_row("curriculum.scores=[0, 1]", "curriculum.terrain=0.5")
+            done = self.yoke(
+                "evaluate",
+                "any/policy.json",
+                "any/deck.toml",
+                "--json",
+                "--case",
+                "curriculum.terrain=1",
+            )
+            self.assertEqual(
+                json.loads(done.stdout)["cases"][1]["mean"],
+                self.summary("any")["results"]["test_fitness"],
+            )
+            self.assertEqual(
+                eased[0], first_row("terrain.roughness=0.5", "terrain.obstacle_size=0.5")[0]
+            )
+            self.assertNotEqual(eased[0], first_row()[0])
+            short = [
+                first_row("curriculum.scores=[0, 1]", f"curriculum.steps=[{n}, 40]") for n in (3, 4)
+            ]
+            self.assertEqual(float(short[1][1]) - float(short[0][1]), 20)
+
     def test_what_does_not_fit_is_named(self):
         self.run_deck("old")
         for words, complaint in [
             (["evolve.start=old", "controller.hidden=6"], "5, as in evolve.start"),
             (["evolve.start=old/policy.json", "task.creature=car"], "a task like this one"),
+            (["evolve.start=old", "controller.cell=mlp"], "gru, as in evolve.start"),
+            (["controller.layers=[40, 2.5]"], "1 to 4 whole numbers"),
+            (["controller.layers=[1, 1, 1, 1, 1]"], "1 to 4 whole numbers"),
+            (["evolve.algorithm=pgpe", "evolve.population=7"], "even, because pgpe"),
+            (["evolve.algorithm=cma_mae", "cma_mae.emitters=3"], "cma_mae.emitters, 3"),
+            (["evolve.algorithm=full_cma", "controller.hidden=500"], "these 789600 would need 9"),
+            (
+                ["evolve.algorithm=pgpe", "evolve.population=1e6", "controller.hidden=999"],
+                " TB of memory",
+            ),
+            (["curriculum.terrain=0.5"], "curriculum.scores"),
+            (["curriculum.scores=[3, 3]"], "low under high"),
+            (["curriculum.scores=[0, 1]", "curriculum.steps=[9, 3]"], "do not fall"),
+            (["evolve.algorithm=map_elites", "curriculum.scores=[0, 1]"], "one task"),
             (["evolve.start=nowhere"], "a policy that exists"),
             (["evolve.algorithm=map_elites", "descriptor.lean.sensor=tlit"], "tilt"),
         ]:

@@ -38,7 +38,8 @@ Config small(Algorithm algorithm = Algorithm::es) {
   config.generations = 12;
   config.validate_every = 5;
   config.hidden = 2;
-  if (algorithm == Algorithm::map_elites) config.descriptors = {{"aim", "1", false, -1, 1, 4}};
+  if (algorithm == Algorithm::map_elites || algorithm == Algorithm::cma_mae)
+    config.descriptors = {{"aim", "1", false, -1, 1, 4}};
   return config;
 }
 
@@ -67,8 +68,8 @@ TEST(EvolutionOnItsOwn, CountsARewardThatIsNotFiniteAsBroken) {
 }
 
 TEST(EvolutionOnItsOwn, AStopATestAndASnapshotChangeNothing) {
-  for (auto const algorithm :
-       {Algorithm::es, Algorithm::ga, Algorithm::cma, Algorithm::map_elites}) {
+  for (auto const algorithm : {Algorithm::es, Algorithm::ga, Algorithm::cma, Algorithm::map_elites,
+                               Algorithm::pgpe, Algorithm::full_cma, Algorithm::cma_mae}) {
     RunResult const straight = Evolution(small(algorithm), stepped()).run();
     Evolution first(small(algorithm), stepped());
     StopToken const stop;
@@ -84,6 +85,84 @@ TEST(EvolutionOnItsOwn, AStopATestAndASnapshotChangeNothing) {
     expect_same(first.run(), straight);
     expect_same(second.run(), straight);
   }
+}
+
+std::vector<double> column_of(io::Table const& history, std::string const& name) {
+  auto const& columns = history.columns;
+  return history.column(std::find_if(columns.begin(), columns.end(),
+                                     [&](auto const& one) { return one.name == name; }) -
+                        columns.begin());
+}
+
+// Its scores follow a script, whatever the genomes are.
+struct Scripted final : Evaluator {
+  Scripted() : Evaluator({1, 1}) {}
+
+  std::vector<Outcome> evaluate(Genomes const& genomes, std::vector<Trial> const& trials) override {
+    std::vector<Outcome> outcomes;
+    for (Trial const& trial : trials) {
+      bool const trains = trial.id.purpose == Purpose::training_episode;
+      outcomes.push_back({scores.at(trains ? trial.id.generation : easings.size()), 1});
+      judging_is_eased |=
+          !trains && (trial.easing.terrain != 1 || trial.easing.steps != Easing().steps);
+    }
+    if (trials.back().id.purpose != Purpose::training_episode) return outcomes;
+    easings.emplace_back(trials.back().easing.terrain, trials.back().easing.steps);
+    candidates.push_back(genomes.policy(genomes.rows - 1).genome);
+    return outcomes;
+  }
+
+  std::vector<double> scores;
+  std::vector<std::pair<float, int>> easings;
+  std::vector<std::vector<float>> candidates;
+  bool judging_is_eased = false;
+};
+
+TEST(EvolutionOnItsOwn, TheCurriculumFollowsTheBestScoreAndSparesTheJudging) {
+  auto const script = std::make_shared<Scripted>();
+  script->scores = {5, 15, 12, 20, 99, 0, 0};
+  Config config = small();
+  config.generations = 6;
+  config.curriculum = {{10, 30}, 0.5F, {100, 500}};
+  EXPECT_THAT(column_of(Evolution(config, script).run().history, "curriculum"),
+              testing::ElementsAre(0, 0, 0.25, 0.25, 0.5, 1));
+  EXPECT_EQ(script->easings,
+            (std::vector<std::pair<float, int>>{
+                {0.5F, 100}, {0.5F, 100}, {0.625F, 200}, {0.625F, 200}, {0.75F, 300}, {1, 500}}));
+  EXPECT_FALSE(script->judging_is_eased);
+}
+
+TEST(EvolutionOnItsOwn, AStalledSearchStartsAfreshAndTheChampionStays) {
+  auto const script = std::make_shared<Scripted>();
+  script->scores = {1, 0, 7, 0, 6, 0, 7, 0, 2, 0, 3, 0, 0};
+  Config config = small();
+  config.validate_every = 2;
+  config.restart_after = 4;
+  RunResult const result = Evolution(config, script).run();
+  EXPECT_THAT(column_of(result.history, "restarts"),
+              testing::ElementsAre(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1));
+  EXPECT_EQ(script->candidates[7], script->candidates[0]);  // Equal scores move nothing.
+  EXPECT_NE(script->candidates[8], script->candidates[0]);
+  EXPECT_EQ(std::pair(result.best_fitness, result.champion_generation), std::pair(7.0, 2));
+}
+
+TEST(EvolutionOnItsOwn, RestartsAndACurriculumResumeAnywhere) {
+  Config config = small(Algorithm::pgpe);
+  config.generations = 24;
+  config.validate_every = 2;
+  config.restart_after = 2;
+  config.pgpe.step = 1;  // It overshoots, and so stalls.
+  config.curriculum = {{-3, 0}, 1, {2, 20}};
+  RunResult const straight = Evolution(config, stepped()).run();
+  ASSERT_GT(column_of(straight.history, "restarts").back(), 1);
+  auto resumed = std::make_unique<Evolution>(config, stepped());
+  while (!resumed->done()) {
+    resumed->advance();
+    auto next = std::make_unique<Evolution>(config, stepped());
+    next->restore(resumed->snapshot());
+    resumed = std::move(next);
+  }
+  expect_same(resumed->finish(), straight);
 }
 
 TEST(EvolutionOnItsOwn, TheLastValidationCanMakeTheChampion) {

@@ -23,7 +23,7 @@ std::shared_ptr<Evaluator> evaluator_of(std::string const& text, int slots = Sch
 
 // Returns the kernel's outcomes. `padding` floats follow each genome.
 std::vector<Outcome> expect_serial_bits(Evaluator& evaluator, neural::Shape shape, int count,
-                                        int padding = 0) {
+                                        int padding = 0, bool eases = false) {
   shape.inputs = evaluator.task.observations;
   shape.outputs = evaluator.task.actions;
   std::mt19937 random(3);
@@ -44,6 +44,8 @@ std::vector<Outcome> expect_serial_bits(Evaluator& evaluator, neural::Shape shap
   for (std::uint32_t i = 0; i < trials.size(); ++i) {
     Purpose const purpose = i % 3 == 0 ? Purpose::test_episode : Purpose::training_episode;
     trials[i] = {static_cast<int>(i % genomes), {7, purpose, 2, i}, i % 4 != 0};
+    if (eases && purpose == Purpose::training_episode)
+      trials[i].easing = {0.1F * static_cast<float>(i % 11), static_cast<int>(1 + 9 * i)};
   }
   auto const on_device = copied(Exec(), "yoke::test::genomes", rows);
   auto fused =
@@ -84,6 +86,15 @@ TEST(Fused, EveryCellGetsTheSerialBits) {
     expect_serial_bits(*evaluator, shape, 6);
   for (int const padding : {0, 1})
     expect_serial_bits(*evaluator, {neural::Cell::gru, 0, 4, 0}, 6, padding);
+}
+
+TEST(Fused, EasedEpisodesGetTheSerialBits) {
+  auto const evaluator = evaluator_of("task.creature = 'hardcore'\nterrain.level_points = 9");
+  auto const eased = expect_serial_bits(*evaluator, small, 20, 0, true);
+  auto const real = expect_serial_bits(*evaluator, small, 20);
+  EXPECT_EQ(std::pair(eased[1].steps, eased[1].ending), std::pair(10, Ending::out_of_time));
+  EXPECT_NE(eased[19].reward, real[19].reward);
+  EXPECT_EQ(eased[18].reward, real[18].reward);
 }
 
 TEST(Fused, LanesAndTheirRefillingChangeNothing) {

@@ -155,10 +155,11 @@ TEST(PolicyFile, NamesWhatIsWrongWithIt) {
     io::write_text(file.path, text.replace(text.find(from), from.size(), to));
     return [&] { read_policy(file.path); };
   };
-  EXPECT_THAT(reading_with("\"format\": 1", "\"format\": 3"), is_refused_with("format 3", "newer"));
+  EXPECT_THAT(reading_with("\"format\": 1", "\"format\": 4"), is_refused_with("format 4", "newer"));
   EXPECT_THAT(reading_with("\"hidden\": 3", "\"hidden\": 4"),
               is_refused_with("bias", "12 numbers"));
   EXPECT_THAT(reading_with("gru", "elman"), is_refused_with("cell", "rnn or gru or lstm"));
+  EXPECT_THAT(reading_with("gru", "mlp"), is_refused_with("layers is missing"));
   EXPECT_THAT(reading_with("\"scale\"", "\"size\""), is_refused_with("scale is missing"));
   EXPECT_THAT(reading_with("}", ""), is_refused_with("damaged"));
 }

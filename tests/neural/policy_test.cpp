@@ -23,12 +23,7 @@ class Reference {
     for (int i = 0; i < shape_.inputs; ++i) {
       features[i] = (double{observation[i]} - policy_.mean[i]) * policy_.scale[i];
     }
-    auto input_term = product({1});
-    bool const sparse = shape_.cell == Cell::sparse;
-    auto const from_inputs = sparse ? linked(features) : product(features);
-    for (std::size_t i = 0; i < input_term.size(); ++i) input_term[i] += from_inputs[i];
-    auto const recurrent_term = product(sparse ? std::vector<double>() : units_);
-    for (int unit = 0; unit < shape_.hidden; ++unit) update(unit, input_term, recurrent_term);
+    shape_.cell == Cell::mlp ? step_layers(features) : step_cell(features);
 
     features.insert(features.end(), units_.begin(), units_.end());
     std::vector<double> actions(shape_.outputs);
@@ -40,6 +35,28 @@ class Reference {
   }
 
  private:
+  void step_layers(std::vector<double> const& features) {
+    units_ = features;
+    for (int const width : shape_.layers()) {
+      std::vector<double> sums(gene_, gene_ + width);
+      gene_ += width;
+      for (double const value : units_) {
+        for (double& sum : sums) sum += *gene_++ * value;
+      }
+      for (double& sum : sums) sum = std::tanh(sum);
+      units_ = sums;
+    }
+  }
+
+  void step_cell(std::vector<double> const& features) {
+    auto input_term = product({1});
+    bool const sparse = shape_.cell == Cell::sparse;
+    auto const from_inputs = sparse ? linked(features) : product(features);
+    for (std::size_t i = 0; i < input_term.size(); ++i) input_term[i] += from_inputs[i];
+    auto const recurrent_term = product(sparse ? std::vector<double>() : units_);
+    for (int unit = 0; unit < shape_.hidden; ++unit) update(unit, input_term, recurrent_term);
+  }
+
   // With the genome's next block.
   std::vector<double> product(std::vector<double> const& values) {
     std::vector<double> sums(shape_.columns());

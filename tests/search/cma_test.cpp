@@ -1,9 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "searches.hpp"
+#include "test_functions.hpp"
 
 namespace yoke::search {
 namespace {
@@ -35,6 +36,40 @@ TEST(Cma, LearnsTheAxesOfAnEllipsoid) {
     tell(*cma, fitness);
   }
   EXPECT_LT(cost(genomes_of(*cma)[cma->candidate()]), 1e-9);
+}
+
+// pycma 4.4 takes these at the median of 11 seeds.
+TEST(FullCma, NeedsAboutTheEvaluationsOfPycma) {
+  for (auto const& [cost, peer] :
+       {std::pair<Cost, int>(miss, 1010), {ellipsoid, 3700}, {rosenbrock, 4500}}) {
+    std::vector<int> counts;
+    for (int seed = 1; seed <= 5; ++seed)
+      counts.push_back(evaluations_of_full_cma(cost, 10, seed, 2 * peer));
+    std::sort(counts.begin(), counts.end());
+    EXPECT_LT(counts[2], 1.3 * peer);
+  }
+}
+
+// A reflection mixes all axes, which leaves a diagonal covariance nothing to learn.
+TEST(FullCma, DoesNotMindATurnedEllipsoid) {
+  auto const turned = [](Genome x) {
+    float const shift = 2 * (std::accumulate(x.begin(), x.end(), 0.0F) / 10 - 1);
+    for (float& gene : x) gene -= shift;
+    return ellipsoid(x);
+  };
+  EXPECT_LT(evaluations_of_full_cma(turned, 10, 1, 10'000), 5000);
+}
+
+TEST(FullCma, StaysFiniteUnderPureNoiseAndLeavesFixedGenesAlone) {
+  Problem problem = test_problem(6, 3);
+  problem.step_spread[1] = 0;
+  auto const cma = make_full_cma(Exec(), problem, {});
+  float const fixed = genomes_of(*cma, 3)[0][1];
+  for (int generation = 0; generation < 5000; ++generation) tell(*cma, {3, 1, 4, 5, 9, 2});
+  for (Genome const& genome : genomes_of(*cma, 3)) {
+    EXPECT_TRUE(std::isfinite(genome[0] + genome[2]));
+    EXPECT_EQ(genome[1], fixed);
+  }
 }
 
 TEST(Cma, WidensATinyFirstStep) {

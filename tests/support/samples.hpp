@@ -36,13 +36,18 @@ inline std::vector<neural::Shape> awkward_shapes() {
     shapes.push_back({cell, 1, 32, 1, 1});
     shapes.push_back({cell, 77, 5, 19, 40});
   }
+  for (std::vector<int> const& layers :
+       {std::vector{40, 40}, {1}, {300, 9}, {5, 12, 43}, {8, 70, 16, 3}})
+    shapes.push_back(neural::mlp_shape(24, layers, 4));
   return shapes;
 }
 
 inline std::string describe(neural::Shape const& shape) {
-  return std::string(neural::cell_names.at(static_cast<int>(shape.cell))) + " " +
-         std::to_string(shape.inputs) + "-" + std::to_string(shape.hidden) + "-" +
-         std::to_string(shape.outputs);
+  std::string text = std::string(neural::cell_names.at(static_cast<int>(shape.cell))) + " " +
+                     std::to_string(shape.inputs);
+  for (int const units : shape.depth() > 0 ? shape.layers() : std::vector{shape.hidden})
+    text += "-" + std::to_string(units);
+  return text + "-" + std::to_string(shape.outputs);
 }
 
 }  // namespace yoke::test

@@ -24,10 +24,9 @@ evolution::Config recorded_defaults(io::Deck const& deck) {
   config.hidden = 4;
   if (deck.file_has("es") && !deck.has("evolve.algorithm")) return config;
   config.algorithm = evolution::Algorithm::cma;
-  config.population = 32;
   config.episodes = 4;
-  config.generations = 2000;
-  config.cma.sigma = 0.01F;
+  config.generations = 1000;
+  config.cma.sigma = 0.03F;
   return config;
 }
 
