@@ -38,10 +38,10 @@ TEST(Cma, LearnsTheAxesOfAnEllipsoid) {
   EXPECT_LT(cost(genomes_of(*cma)[cma->candidate()]), 1e-9);
 }
 
-// pycma 4.4 takes these at the median of 11 seeds.
+// pycma 4.6 takes these at the median of 11 seeds.
 TEST(FullCma, NeedsAboutTheEvaluationsOfPycma) {
   for (auto const& [cost, peer] :
-       {std::pair<Cost, int>(miss, 1010), {ellipsoid, 3700}, {rosenbrock, 4500}}) {
+       {std::pair<Cost, int>(miss, 1020), {ellipsoid, 3670}, {rosenbrock, 4920}}) {
     std::vector<int> counts;
     for (int seed = 1; seed <= 5; ++seed)
       counts.push_back(evaluations_of_full_cma(cost, 10, seed, 2 * peer));

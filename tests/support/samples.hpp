@@ -46,7 +46,7 @@ inline std::string describe(neural::Shape const& shape) {
   std::string text = std::string(neural::cell_names.at(static_cast<int>(shape.cell))) + " " +
                      std::to_string(shape.inputs);
   for (int const units : shape.depth() > 0 ? shape.layers() : std::vector{shape.hidden})
-    text += "-" + std::to_string(units);
+    text.append("-").append(std::to_string(units));
   return text + "-" + std::to_string(shape.outputs);
 }
 
