@@ -84,7 +84,7 @@ def main() -> None:
     parser.add_argument("results", type=Path, help="a JSON file, which is extended")
     parser.add_argument("searches", nargs="*", help="each an algorithm and then KEY=VALUE words")
     parser.add_argument("--jobs", type=int, default=1, help="runs at once")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     scores = json.loads(options.results.read_text()) if options.results.exists() else {}
     cases = [
         (search, deck, seed)

@@ -78,6 +78,8 @@ RewardTerm read_reward(io::Deck& deck, std::string const& name, Creature const& 
   deck.bind(table + ".about", term.about, moderate, "The reading at which the term is 0.");
   deck.bind_choice(table + ".form", term.form, {"plain", "abs", "square"}, "Of the difference.");
   deck.bind(table + ".change", term.change, "A step earns the term's change, and not the term.");
+  deck.bind(table + ".training_factor", term.training_factor, {0, million},
+            "Multiplies the weight in training, and not in validation or tests.");
   return term;
 }
 

@@ -70,7 +70,8 @@ double worst_reward(Model const& model) {
   double step_cost = 0;
   for (RewardTerm const& term : model.rewards) {
     if (term.change || term.weight > 0) continue;
-    step_cost -= term.weight * (term.reads.kind == Quantity::Kind::effort ? model.motors : 1);
+    step_cost -= term.weight * std::max(term.training_factor, 1.0) *
+                 (term.reads.kind == Quantity::Kind::effort ? model.motors : 1);
   }
   return -backwards_and_tilted -
          std::max<double>(model.fall_penalty, model.world.training_fall_penalty) -

@@ -149,11 +149,12 @@ struct Rules {
 
   [[nodiscard]] YOKE_INLINE double add_term(double sum, RewardTerm const& term) const {
     bool const is_effort = term.reads.kind == Kind::effort;
+    double const weight = state.training ? term.weight * term.training_factor : term.weight;
     for (int i = 0; i < (is_effort ? model.motors : 1); ++i) {
       double const off = (is_effort ? arrays.efforts[i] : read(term.reads)) - term.about;
-      sum += term.weight * (term.form == RewardTerm::Form::plain ? off
-                            : term.form == RewardTerm::Form::abs ? fabs(off)
-                                                                 : off * off);
+      sum += weight * (term.form == RewardTerm::Form::plain ? off
+                       : term.form == RewardTerm::Form::abs ? fabs(off)
+                                                            : off * off);
     }
     return sum;
   }

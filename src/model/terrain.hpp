@@ -16,6 +16,12 @@ struct Block {
   int edge;  // The one where it starts.
 };
 
+// A point of the ground. A GPU gets all that lies there in one load, with no search.
+struct alignas(8) Station {
+  float height;
+  int blocks_before;  // Those that start at an earlier point.
+};
+
 // Returns the settings with a share of their bumps and of their obstacles' height.
 YOKE_INLINE TerrainSettings eased(TerrainSettings settings, float share) {
   constexpr float least_obstacle = 0.1F;  // As in a deck.
@@ -34,37 +40,43 @@ class Terrain {
     return settings.points / 4 + 2;
   }
 
-  // Generates the terrain into room for settings.points heights and most_blocks() blocks. Stretches
-  // of ground alternate with obstacles, whose sizes are BipedalWalkerHardcore's.
-  YOKE_INLINE Terrain(TerrainSettings const& settings, RandomSequence& random, float* heights,
+  // Generates the terrain into room for settings.points stations and most_blocks() blocks.
+  // Stretches of ground alternate with obstacles, whose sizes are BipedalWalkerHardcore's.
+  YOKE_INLINE Terrain(TerrainSettings const& settings, RandomSequence& random, Station* stations,
                       Block* blocks)
-      : settings_(settings), heights_{heights}, blocks_{blocks} {
+      : settings_(settings), stations_{stations}, blocks_{blocks} {
     int const kinds = int{settings.stumps} + int{settings.steps} + int{settings.pits};
     double offset = 0;
     double slope = 0;
-    for (int stretch_end = settings.level_points; heights_.size < settings.points;) {
-      if (heights_.size == stretch_end) {
+    for (int stretch_end = settings.level_points; stations_.size < settings.points;) {
+      if (stations_.size == stretch_end) {
         if (kinds > 0) add_obstacle(static_cast<int>(random.below(kinds)), random, offset);
-        stretch_end = heights_.size + 5 + static_cast<int>(random.below(5));
+        stretch_end = stations_.size + 5 + static_cast<int>(random.below(5));
       } else if (settings.rough) {
         slope = 0.8 * slope + (offset == 0 ? 0 : copysign(0.01, -offset) * settings.roughness);
-        if (heights_.size > settings.level_points)
+        if (stations_.size > settings.level_points)
           slope += random.uniform(-1, 1) / 30.0 * settings.roughness;
         offset += slope;
       }
       add_point(offset);
     }
+    for (int point = 0, before = 0; blocks_.size > 0 && point < settings.points; ++point) {
+      while (before < blocks_.size && blocks_[before].edge < point) ++before;
+      stations_[point].blocks_before = before;
+    }
   }
 
   // Views a terrain that has been generated.
-  YOKE_INLINE Terrain(TerrainSettings const& settings, float* heights, Span<Block> blocks)
-      : settings_(settings), heights_{heights, settings.points}, blocks_(blocks) {}
+  YOKE_INLINE Terrain(TerrainSettings const& settings, Station* stations, Span<Block> blocks)
+      : settings_(settings), stations_{stations, settings.points}, blocks_(blocks) {}
 
-  [[nodiscard]] YOKE_INLINE Point point(int index) const { return {x_of(index), heights_[index]}; }
+  [[nodiscard]] YOKE_INLINE Point point(int index) const {
+    return {x_of(index), stations_[index].height};
+  }
 
   [[nodiscard]] std::vector<Point> points() const {
-    std::vector<Point> all(heights_.size);
-    for (int i = 0; i < heights_.size; ++i) all[i] = point(i);
+    std::vector<Point> all(stations_.size);
+    for (int i = 0; i < stations_.size; ++i) all[i] = point(i);
     return all;
   }
 
@@ -75,12 +87,12 @@ class Terrain {
 
   // Returns how many blocks start before the edge.
   [[nodiscard]] YOKE_INLINE int blocks_before(int edge) const {
-    int low = 0;
-    for (int high = blocks_.size; low < high;) {
-      int const middle = (low + high) / 2;
-      blocks_[middle].edge < edge ? low = middle + 1 : high = middle;
-    }
-    return low;
+    return stations_[edge > 0 ? edge : 0].blocks_before;
+  }
+
+  // Returns the first block that may reach as far as the edge.
+  [[nodiscard]] YOKE_INLINE int first_block_near(int edge) const {
+    return blocks_before(edge - Block::widest);
   }
 
   // Returns the edge (from point i to point i + 1) under `x`, or the nearest one.
@@ -93,7 +105,8 @@ class Terrain {
   [[nodiscard]] YOKE_INLINE float height_at(float x) const {
     int const edge = edge_at(x);
     float const along = math::clamp((x - x_of(edge)) / settings_.spacing, 0, 1);
-    float height = heights_[edge] + along * (heights_[edge + 1] - heights_[edge]);
+    float height =
+        stations_[edge].height + along * (stations_[edge + 1].height - stations_[edge].height);
     for (int i = first_block_near(edge); i < blocks_.size && blocks_[i].low.x <= x; ++i) {
       if (x <= blocks_[i].high.x) height = greater(height, blocks_[i].high.y);
     }
@@ -113,9 +126,13 @@ class Terrain {
     int const home = edge_at(origin.x);
     int edge = home;
     Point ray = {};
+    float leftmost = 0;
+    float rightmost = 0;
     for (int i = 0; i < count; ++i) {
       Point const previous = ray;
       ray = ray_at(i);
+      leftmost = lesser(leftmost, ray.x);
+      rightmost = greater(rightmost, ray.x);
       if (previous.x < 0 || ray.x < 0 || cross(previous, ray) < 0) edge = home;
       if (ray.x >= 0) {
         while (edge <= last && cross(ray, point(edge + 1) - origin) < 0) ++edge;
@@ -129,10 +146,17 @@ class Terrain {
       float const hit = cross(near, along) / cross(ray, along);
       if (hit >= 0) fraction[i] = lesser(hit, 1);
     }
-    for (int block = first_block_near(first); block < blocks_.size && blocks_[block].edge <= last;
-         ++block) {
+    if (blocks_.size == 0) return;
+    // Finding the first that matters is a loop of its own, so that a GPU's lanes then cast
+    // together.
+    int next = first_block_near(edge_at(origin.x + leftmost));
+    int const end = blocks_before(last + 1);
+    while (next < end && blocks_[next].high.x - origin.x < leftmost) ++next;
+    for (; next < end; ++next) {
+      Block const block = blocks_[next];
+      if (block.low.x - origin.x > rightmost) return;
       for (int i = 0; i < count; ++i)
-        fraction[i] = lesser(fraction[i], share_before(blocks_[block], origin, ray_at(i)));
+        fraction[i] = lesser(fraction[i], share_before(block, origin, ray_at(i)));
     }
   }
 
@@ -155,18 +179,14 @@ class Terrain {
     return settings_.start + static_cast<float>(index) * settings_.spacing;
   }
 
-  [[nodiscard]] YOKE_INLINE int first_block_near(int edge) const {
-    return blocks_before(edge - Block::widest);
-  }
-
   // These two drop whatever lies past the end of the ground.
   YOKE_INLINE void add_point(double offset) {
-    if (heights_.size < settings_.points)
-      heights_[heights_.size++] = static_cast<float>(settings_.level + offset);
+    if (stations_.size < settings_.points)
+      stations_[stations_.size++] = {static_cast<float>(settings_.level + offset), 0};
   }
 
   YOKE_INLINE void add_block(int edges_ahead, int edges_wide, double bottom, double top) {
-    int const edge = heights_.size + edges_ahead;
+    int const edge = stations_.size + edges_ahead;
     if (edge > settings_.points - 2) return;
     float const right = x_of(edge) + static_cast<float>(edges_wide) * settings_.spacing;
     blocks_[blocks_.size++] = {{x_of(edge), static_cast<float>(settings_.level + bottom)},
@@ -205,19 +225,19 @@ class Terrain {
   }
 
   TerrainSettings settings_;
-  Span<float> heights_;
+  Span<Station> stations_;
   Span<Block> blocks_;
 };
 
 // A terrain that owns its arrays. It cannot be copied, because the view would stay behind.
 struct HostTerrain {
   HostTerrain(TerrainSettings const& settings, RandomSequence& random)
-      : heights(settings.points),
+      : stations(settings.points),
         blocks(Terrain::most_blocks(settings)),
-        view(settings, random, heights.data(), blocks.data()) {}
+        view(settings, random, stations.data(), blocks.data()) {}
   HostTerrain(HostTerrain const&) = delete;
 
-  std::vector<float> heights;
+  std::vector<Station> stations;
   std::vector<Block> blocks;
   Terrain view;
 };

@@ -71,6 +71,8 @@ struct LaneNetwork {
       int unit = 0;
       if (layer.units % 4 == 0 && is_aligned(genome + layer.bias)) {
         YOKE_ROLLED
+        for (; unit + 16 <= layer.units; unit += 16) fire<16>(layer, unit, from, to);
+        YOKE_ROLLED
         for (; unit + 8 <= layer.units; unit += 8) fire<8>(layer, unit, from, to);
       }
       YOKE_ROLLED

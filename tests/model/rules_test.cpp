@@ -36,14 +36,14 @@ struct Played {
 };
 
 YOKE_INLINE Played play(Model const& model, std::uint32_t item) {
-  float heights[200];
+  Station stations[200];
   Block blocks[52];
   float efforts[4] = {};
   float observation[24];
   double terms[16] = {};
   RandomId const id{1, Purpose::test_episode, 0, item};
   RandomSequence random(id);
-  Terrain const terrain(model.terrain, random, heights, blocks);
+  Terrain const terrain(model.terrain, random, stations, blocks);
   NoiseAndDelay const noise({{0, 0.1F}, {0, 0}}, id);
   Glider world{5, 8, random.uniform(0, 0.2F) * BodyFactors(model, id).mass, {}};
   EpisodeState state{false};

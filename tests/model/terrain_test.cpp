@@ -82,9 +82,9 @@ TEST(Terrain, ItsBlocksFitTheirRoom) {
     settings.pits = (item % 7 + 1) / 4 != 0;
     settings.level_points = 1;
     settings.points = 2 + static_cast<int>(random.below(60));
-    std::vector<float> heights(settings.points);
+    std::vector<Station> stations(settings.points);
     std::vector<Block> blocks(settings.points);
-    ASSERT_LE(Terrain(settings, random, heights.data(), blocks.data()).blocks().size,
+    ASSERT_LE(Terrain(settings, random, stations.data(), blocks.data()).blocks().size,
               Terrain::most_blocks(settings));
   }
 }

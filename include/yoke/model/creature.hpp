@@ -96,7 +96,8 @@ struct RewardTerm {
   double weight = 1;
   double about = 0;
   Form form = Form::plain;
-  bool change = false;  // A step earns the change in the term, and not the term.
+  bool change = false;         // A step earns the change in the term, and not the term.
+  double training_factor = 1;  // On its weight, in training alone.
 };
 
 struct EndCondition {

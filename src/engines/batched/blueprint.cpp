@@ -107,7 +107,7 @@ void lay_out(Engine& engine, Footprint& footprint) {
   place(engine.has_pairs ? bodies : 0, engine.bounds, engine.left_to_right, engine.overlaps);
   place(model.motors, engine.efforts);
   place(model.rays.size, engine.observation);
-  place(model.terrain.points, engine.heights);
+  place(model.terrain.points, engine.stations);
   place(model::Terrain::most_blocks(model.terrain), engine.blocks);
   place(model.terms + model.rewards.size, engine.terms);
   place(engine.body_genes > 0 ? bodies : 0, engine.grown_bodies, engine.grown_hulls);

@@ -28,12 +28,14 @@ class NearbyGround {
       : terrain_(lane.terrain()), bounds_(bounds) {
     Engine const& engine = lane.engine;
     model::TerrainSettings const& ground = engine.model.terrain;
+    // Terrain::edge_at() divides, which is slow on a GPU.
     auto const edge_at = [&](float x) {
       return static_cast<int>(clamp((x - ground.start) * engine.edges_per_metre, 0.0F,
                                     static_cast<float>(ground.points - 2)));
     };
     first_ = edge_at(bounds.low.x);
     edge_ = edge_at(bounds.high.x);
+    first_block_ = terrain_.first_block_near(first_);
     block_ = terrain_.blocks_before(edge_ + 1) - 1;
     left_ = vec_of(terrain_.point(edge_ + 1));
   }
@@ -42,8 +44,8 @@ class NearbyGround {
   // hull's core is more than `clearance` above its line.
   YOKE_INLINE bool next(Hull const& hull, Frame<float> const& frame, float clearance) {
     for (;;) {
-      int const start = block_ >= 0 ? terrain_.blocks()[block_].edge : -1 - model::Block::widest;
-      if (start + model::Block::widest >= first_ && (edge_ < first_ || start >= edge_)) {
+      int const start = block_ >= first_block_ ? terrain_.blocks()[block_].edge : -1;
+      if (start >= 0 && (edge_ < first_ || start >= edge_)) {
         model::Block const& block = terrain_.blocks()[block_--];
         from_ = vec_of(block.low);
         to_ = vec_of(block.high);
@@ -80,7 +82,7 @@ class NearbyGround {
  private:
   model::Terrain terrain_;
   Bounds bounds_;
-  int first_, edge_, block_;
+  int first_, edge_, first_block_, block_;
   Vec2 left_, from_ = {}, to_ = {};
 };
 

@@ -100,7 +100,7 @@ struct Engine {
   Table<float> efforts;
   Table<float, true> observation;  // It is the last hot table, so that a network can lengthen it.
 
-  OwnArray<float> heights;
+  OwnArray<model::Station> stations;
   OwnArray<model::Block> blocks;
   OwnArray<double> terms;
   OwnArray<model::Body> grown_bodies;

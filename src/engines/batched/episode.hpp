@@ -119,7 +119,7 @@ YOKE_INLINE void start_episode(Lane const& lane, RandomId const& id, bool traini
   model::Model const& model = engine.model;
   RandomSequence random(id);
   model::Terrain const terrain(eased(model.terrain, terrain_share), random,
-                               lane.array(engine.heights), lane.array(engine.blocks));
+                               lane.array(engine.stations), lane.array(engine.blocks));
   model::BodyFactors const factors(model, id);
   Episode& episode = lane.episode = {};
   episode.state.training = training;

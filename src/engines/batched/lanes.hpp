@@ -73,7 +73,7 @@ struct Lane {
   }
 
   [[nodiscard]] YOKE_INLINE model::Terrain terrain() const {
-    return {engine.model.terrain, array(engine.heights), {array(engine.blocks), episode.blocks}};
+    return {engine.model.terrain, array(engine.stations), {array(engine.blocks), episode.blocks}};
   }
 
   [[nodiscard]] YOKE_INLINE bool live() const { return true; }
