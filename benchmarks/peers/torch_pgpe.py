@@ -20,7 +20,7 @@ def measure() -> dict[str, object]:
 
     def generation() -> None:
         plus, minus = utility.scatter_(0, fitness.argsort(), by_rank).view(2, PAIRS)
-        torch.matmul(plus - minus, noise, out=gradient)
+        torch.mv(noise.T, plus - minus, out=gradient)
         adam.step()
         sigma.mul_(torch.exp(0.1 * ((plus + minus) @ noise.square_())))  # The utilities sum to 0.
         noise.normal_()

@@ -65,7 +65,7 @@ void declare_pgpe(io::Deck& deck, search::PgpeSettings& pgpe) {
 }
 
 void declare_curriculum(io::Deck& deck, Curriculum& curriculum) {
-  auto& [scores, terrain, steps] = curriculum;
+  auto& [scores, terrain, steps, fall_penalty] = curriculum;
   scores = deck.tuple("curriculum.scores", 2, scores, {-1e9, 1e9},
                       "Training grows harder as its mean score rises from the first to the second; "
                       "[]: no curriculum.");
@@ -73,17 +73,18 @@ void declare_curriculum(io::Deck& deck, Curriculum& curriculum) {
             "The share of their size that a creature's obstacles and bumps have at first.");
   steps = deck.tuple("curriculum.steps", 2, steps, {1, million},
                      "The longest training episode, at first and at last; []: task.steps.");
+  deck.bind("curriculum.fall_penalty", fall_penalty, {0, million},
+            "What a fall or a stall costs in training besides, once the second score is reached.");
   if (!scores.empty() && !(scores.size() == 2 && scores[0] < scores[1]))
     deck.refuse("curriculum.scores", "[low, high], with low under high");
   auto const is_whole = [](double count) { return count >= 1 && count == std::floor(count); };
   if (!steps.empty() &&
       !(steps.size() == 2 && steps[0] <= steps[1] && is_whole(steps[0]) && is_whole(steps[1])))
     deck.refuse("curriculum.steps", "[first, last], in whole steps that do not fall");
-  bool const eases = terrain < 1 || !steps.empty();
+  bool const eases = terrain < 1 || !steps.empty() || fall_penalty > 0;
   deck.require(!eases || !scores.empty(), "curriculum.scores",
                "[low, high], the training scores over which the curriculum runs");
-  if (!eases)
-    deck.mark_unused("curriculum.scores", "neither curriculum.terrain nor curriculum.steps is set");
+  if (!eases) deck.mark_unused("curriculum.scores", "no other key of the curriculum is set");
 }
 
 void declare_ga(io::Deck& deck, search::GaSettings& ga) {

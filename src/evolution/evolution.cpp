@@ -247,9 +247,13 @@ void Evolution::advance() {
   auto trials = validates ? state.validation() : std::vector<Trial>();
   int const validated = static_cast<int>(trials.size());
   state.add_training(trials);
-  auto const outcomes =
+  auto outcomes =
       state.evaluate(state.shard_player, state.search->ask(), state.stats, trials, state.timing);
   Stopwatch clock;
+  std::for_each(outcomes.begin() + validated, outcomes.end(), [&](Outcome& outcome) {
+    if (outcome.ending == physics::Ending::fell || outcome.ending == physics::Ending::stalled)
+      outcome.reward -= state.history.fall_penalty();
+  });
   Score const own(validates ? gathered_scores(outcomes.data(), validated, state.shards)
                             : std::vector<Outcome>());
   if (validates) pending->own_fitness = own.mean;

@@ -39,6 +39,9 @@ class History {
   // These are for the next generation.
   [[nodiscard]] Attempt const& attempt() const { return attempt_; }
   [[nodiscard]] Easing easing() const;
+  [[nodiscard]] double fall_penalty() const {
+    return level_ < 1 ? 0 : config_.curriculum.fall_penalty;
+  }
 
   void add(Row const& row);
   void restore(std::vector<double> const& values);

@@ -61,7 +61,10 @@ std::vector<float> step_spread(Shape const& shape) {
   } else {
     std::fill(gene + shape.recurrent_weights(), gene + shape.readout(), inner * from_unit);
   }
+  // At full size, the noise of the direct path would drown what an MLP's layers do.
+  float const direct = shape.cell == Cell::mlp ? 0.3F : 1;
   for (int output = 0; output < shape.outputs; ++output) {
+    std::fill_n(gene + shape.readout() + output * shape.features(), shape.inputs, direct);
     std::fill_n(gene + shape.readout() + output * shape.features() + shape.inputs, shape.hidden,
                 from_unit);
   }

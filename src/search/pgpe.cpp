@@ -78,7 +78,7 @@ struct Gradients {
 // Makes each pair's noise again from its address.
 void add_gradients(Exec const& exec, DeviceVector<int const> const& leads, Pairs pairs,
                    Gradients const& gradients) {
-  constexpr int bunch = 16;  // Pairs that share a thread's atomic additions.
+  constexpr int bunch = 32;  // Pairs that share a thread's atomic additions.
   for_tiles(
       "yoke::search::add_gradients", exec, math::divide_up(pairs.count, bunch),
       gradients.sums.extent_int(1), KOKKOS_LAMBDA(int row, int first, int end) {

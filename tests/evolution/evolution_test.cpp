@@ -102,7 +102,8 @@ struct Scripted final : Evaluator {
     std::vector<Outcome> outcomes;
     for (Trial const& trial : trials) {
       bool const trains = trial.id.purpose == Purpose::training_episode;
-      outcomes.push_back({scores.at(trains ? trial.id.generation : easings.size()), 1});
+      outcomes.push_back(
+          {scores.at(trains ? trial.id.generation : easings.size()), 1, physics::Ending::fell});
       judging_is_eased |=
           !trains && (trial.easing.terrain != 1 || trial.easing.steps != Easing().steps);
     }
@@ -123,9 +124,11 @@ TEST(EvolutionOnItsOwn, TheCurriculumFollowsTheBestScoreAndSparesTheJudging) {
   script->scores = {5, 15, 12, 20, 99, 0, 0};
   Config config = small();
   config.generations = 6;
-  config.curriculum = {{10, 30}, 0.5F, {100, 500}};
-  EXPECT_THAT(column_of(Evolution(config, script).run().history, "curriculum"),
-              testing::ElementsAre(0, 0, 0.25, 0.25, 0.5, 1));
+  config.curriculum = {{10, 30}, 0.5F, {100, 500}, 7};
+  io::Table const history = Evolution(config, script).run().history;
+  EXPECT_THAT(column_of(history, "mean_training_fitness"),
+              testing::ElementsAre(5, 15, 12, 20, 99, -7));
+  EXPECT_THAT(column_of(history, "curriculum"), testing::ElementsAre(0, 0, 0.25, 0.25, 0.5, 1));
   EXPECT_EQ(script->easings,
             (std::vector<std::pair<float, int>>{
                 {0.5F, 100}, {0.5F, 100}, {0.625F, 200}, {0.625F, 200}, {0.75F, 300}, {1, 500}}));

@@ -27,6 +27,7 @@ struct Curriculum {
   std::vector<double> scores;  // Empty: there is no curriculum.
   float terrain = 1;           // The share of their size that obstacles and bumps have at first.
   std::vector<double> steps;   // The longest episode, at first and at last; empty: the task's.
+  double fall_penalty = 0;     // The further cost of a fall or a stall, from the last level on.
 };
 
 // Running statistics of the observations. Networks see (observation - mean) * scale.
