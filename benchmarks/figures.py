@@ -1,11 +1,13 @@
 """Prints the tables of CPU against GPU from two of run.py's files, and may plot them."""
 
 import argparse
+import json
 import re
 import sys
 from pathlib import Path
 
-from page import plot, scaling, tables
+import search_study
+from page import plot, scaling, searches, tables
 from page.cases import CASES
 from page.results import Results
 
@@ -20,6 +22,16 @@ def evolve_tables(cpu: Results, gpu: Results, peers: Results) -> dict[str, str]:
         "evolve": tables.cpu_against_gpu(CASES["evolve"], cpu, gpu),
         "walkers": tables.walkers(cpu, peers),
         "routes": tables.routes(gpu),
+    }
+
+
+def search_tables(folder: Path) -> dict[str, str]:
+    cpu, gpu = (Results(folder / f"search-{backend}.json") for backend in ("openmp", "cuda"))
+    return {
+        "pgpe": searches.pgpe(gpu),
+        "cma": searches.cma(cpu),
+        "study": search_study.overview(json.loads((folder / "search-study.json").read_text())),
+        "sharded model": scaling.sharded_model(gpu),
     }
 
 
@@ -52,6 +64,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, help="an SVG file to write")
     parser.add_argument("--page", type=Path, help="Markdown whose marked tables are to be renewed")
     parser.add_argument("--evolve", type=Path, nargs=2, help="two such files for evolve's tables")
+    parser.add_argument("--search", type=Path, help="the folder of the files search-*.json")
     options = parser.parse_args()
 
     cpu, gpu = Results(options.cpu), Results(options.gpu)
@@ -60,6 +73,8 @@ def main() -> None:
     made = all_tables(cpu, gpu)
     evolve_cpu, evolve_gpu = map(Results, options.evolve) if options.evolve else (cpu, gpu)
     made |= evolve_tables(evolve_cpu, evolve_gpu, cpu)
+    if options.search:
+        made |= search_tables(options.search)
     if options.plot:
         options.plot.write_text(plot.svg(cpu, gpu), encoding="utf-8")
     if options.page:

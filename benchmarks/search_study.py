@@ -58,11 +58,11 @@ def score(yoke: Path, search: str, deck: str, seed: int) -> float:
 
 def overview(scores: Any) -> str:
     """A search's share is the mean over all its runs of the score over the task's best score."""
-    best = {
+    best: dict[str, float] = {
         deck: max(max(runs[deck].values()) for runs in scores.values()) for deck in MILLION_STEPS
     }
 
-    def share(runs: Any) -> float:
+    def share(runs: dict[str, dict[str, float]]) -> float:
         return statistics.mean(
             max(one, 0) / best[deck] for deck in best for one in runs[deck].values()
         )
@@ -99,9 +99,7 @@ def main() -> None:
             scores.setdefault(search, {}).setdefault(deck, {})[str(seed)] = value
             rows = (f"{json.dumps(name)}: {json.dumps(runs)}" for name, runs in scores.items())
             options.results.write_text("{\n" + ",\n".join(rows) + "\n}\n")
-    print(
-        overview({name: runs for name, runs in scores.items() if len(runs) == len(MILLION_STEPS)})
-    )
+    print(overview(scores))
 
 
 if __name__ == "__main__":

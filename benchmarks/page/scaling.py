@@ -28,6 +28,20 @@ def measured(at: Results) -> str:
     )
 
 
+def latency(exchanges: float) -> float:
+    """Each is a roll call, and then the exchange itself."""
+    return exchanges * 2 * math.ceil(math.log2(GPUS)) * LATENCY
+
+
+def sharded_model(gpu: Results) -> str:
+    """Every generation is taken to wait for a rank as slow as the slowest that was timed."""
+    alone, shard = gpu.seconds("search_shard/gpus:1"), gpu.row(f"search_shard/gpus:{GPUS}")
+    parts = [shard["slowest_seconds"], latency(shard["exchanges"]), shard["bytes"] / BANDWIDTH]
+    head = ["a generation alone", "as one of 1,000", "its slowest", "model: latency", "transfer"]
+    times = map(duration, [alone, shard["seconds"][0], *parts])
+    return table([*head, "efficiency"], [[*times, f"{alone / sum(parts):.0%}"]])
+
+
 def model(gpu: Results) -> str:
     """Every GPU gets the work that one had alone, and the exchanges that two had."""
     rows = []
@@ -42,8 +56,7 @@ def model(gpu: Results) -> str:
             received = shared["bytes"] * 2  # From a neighbour on either side.
         else:
             continue
-        # A roll call, and then the exchange itself.
-        waiting = shared["exchanges"] * 2 * math.ceil(math.log2(GPUS)) * LATENCY
+        waiting = latency(shared["exchanges"])
         added = [repeated * GPUS, waiting, received / BANDWIDTH + shared["moving_seconds"]]
         efficiency = (work + repeated) / (work + sum(added))
         inputs = [duration(work), f"{shared['exchanges']:,}", number(shared["bytes"])]

@@ -13,7 +13,10 @@ void search_pgpe(benchmark::State& state) {
   auto const population = static_cast<int>(state.range(0));
   auto const genes = static_cast<int>(state.range(1));
   Exec const exec;
-  auto const pgpe = make_pgpe(exec, {1, population, Genome(genes, 0), Genome(genes, 1)}, {});
+  PgpeSettings settings;
+  settings.optimizer = Optimizer::adam;  // As in the peers.
+  settings.momentum = 0.9F;
+  auto const pgpe = make_pgpe(exec, {1, population, Genome(genes, 0), Genome(genes, 1)}, settings);
   DeviceVector<double> const fitness(labelled(exec, "yoke::benchmark::fitness"), population);
   for ([[maybe_unused]] auto const _ : state) {
     Kokkos::deep_copy(exec, fitness, Kokkos::subview(pgpe->ask(), std::pair(0, population), 0));

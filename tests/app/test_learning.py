@@ -1,3 +1,5 @@
+import json
+
 from harness import ROOT, ProgramTest
 
 
@@ -10,3 +12,9 @@ class Learning(ProgramTest):
         deck = ROOT / "inputs/walker-sparse.toml"
         results = self.run_deck("run", "--set", "evolve.target=200", deck=deck)["results"]
         self.assertGreaterEqual(results["test_fitness"], 150)
+
+    def test_the_shipped_policy_crosses_hardcore(self):
+        files = [ROOT / "benchmarks/policies/hardcore.json", ROOT / "inputs/hardcore.toml"]
+        done = self.yoke("evaluate", *files, "--episodes", 100, "--case", "seed=77", "--json")
+        for case in json.loads(done.stdout)["cases"]:
+            self.assertGreaterEqual(case["mean"], 300)

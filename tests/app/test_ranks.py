@@ -48,7 +48,7 @@ class Ranks(ProgramTest):
         self.agree(
             "deck.toml", *words, "evolve.validation_episodes=2", shorter="evolve.generations=3"
         )
-        words += ["task.engine=batched", "pgpe.optimizer=clipup", "evolve.restart_after=2"]
+        words += ["task.engine=batched", "pgpe.optimizer=adam", "evolve.restart_after=2"]
         self.agree("deck.toml", *words, shorter="evolve.generations=3")
         # Past the episodes whose observations count, a rank receives a number for each individual.
         words = [

@@ -23,7 +23,7 @@ CURRICULUM = settings(
 )
 KINDS += [
     PGPE + MLP + CURRICULUM + settings("terrain.level_points=3"),
-    PGPE + settings("pgpe.optimizer=clipup", "evolve.restart_after=2", "task.engine=batched"),
+    PGPE + settings("pgpe.optimizer=adam", "evolve.restart_after=2", "task.engine=batched"),
     settings("evolve.algorithm=full_cma", "controller.hidden=2"),
     settings("evolve.algorithm=cma_mae", "map_elites.warm_up=2"),
 ]
@@ -173,6 +173,18 @@ class Searches(ProgramTest):
             ]
             self.assertEqual(float(short[1][1]) - float(short[0][1]), 20)
 
+    def test_a_training_factor_acts_on_training_alone(self):
+        def first_row(assignment):
+            self.digest(*settings(assignment, "evolve.generations=1", "es.step=0"))
+            return self.rows("any/history.csv")[0]
+
+        by_factor = first_row("reward.progress.training_factor=2")
+        by_weight = first_row("reward.progress.weight=8.666666666666666")
+        plain = first_row("reward.progress.training_factor=1")
+        self.assertEqual(by_factor["mean_training_fitness"], by_weight["mean_training_fitness"])
+        self.assertEqual(by_factor["validation_fitness"], plain["validation_fitness"])
+        self.assertNotEqual(by_weight["validation_fitness"], plain["validation_fitness"])
+
     def test_what_does_not_fit_is_named(self):
         self.run_deck("old")
         for words, complaint in [
@@ -183,7 +195,10 @@ class Searches(ProgramTest):
             (["controller.layers=[1, 1, 1, 1, 1]"], "1 to 4 whole numbers"),
             (["evolve.algorithm=pgpe", "evolve.population=7"], "even, because pgpe"),
             (["evolve.algorithm=cma_mae", "cma_mae.emitters=3"], "cma_mae.emitters, 3"),
-            (["evolve.algorithm=full_cma", "controller.hidden=500"], "these 789600 would need 9"),
+            (
+                ["evolve.algorithm=full_cma", "controller.hidden=500"],
+                "these 789600 would need 10.0 TB",
+            ),
             (
                 ["evolve.algorithm=pgpe", "evolve.population=1e6", "controller.hidden=999"],
                 " TB of memory",

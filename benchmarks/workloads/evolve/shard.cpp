@@ -61,6 +61,7 @@ void search_shard(benchmark::State& state) {
   config.validate_every = config.generations;
   config.cell = policy.shape.cell;
   config.layers = policy.shape.layers();
+  config.pgpe.optimizer = search::Optimizer::adam;  // As in inputs/hardcore.toml.
   config.pgpe.sigma = 0.02F;
   config.pgpe.step = 0;
   config.initial_population = {policy.genome};

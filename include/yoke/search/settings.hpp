@@ -23,9 +23,9 @@ struct PgpeSettings {
   float min_sigma = 0.02F;  // It shrinks no further.
   float sigma_step = 0.1F;  // The learning rate of its logarithm.
   double half_life = 0;     // Generations after which it has halved by schedule; 0: no schedule.
-  Optimizer optimizer = Optimizer::adam;
+  Optimizer optimizer = Optimizer::clipup;
   float step = 0.03F;  // A gene's longest move, while its sigma is the first. They shrink together.
-  float momentum = 0.9F;
+  float momentum = 0.5F;
   float weight_decay = 0.005F;  // A gene loses this share of itself, times its step.
 };
 
