@@ -32,7 +32,8 @@ class LagModel {
  private:
   template <class Use>
   void for_rows(Readings const& readings, int rows, double rate, Use const& use) const;
-  std::pair<double, Lag> fit(Readings const& readings, int rows, int target, double rate) const;
+  [[nodiscard]] std::pair<double, Lag> fit(Readings const& readings, int rows, int target,
+                                           double rate) const;
 
   std::vector<double> mean_, scale_;
   std::vector<Lag> lags_;
