@@ -9,6 +9,7 @@ dependencies:
   - patch
   - cli11
   - fmt
+  - giflib
   - hdf5
   - libexif
   - libjpeg-turbo
@@ -23,4 +24,5 @@ dependencies:
   - gmock
   - gtest
   - h5py
+  - pillow
   - rapidcheck

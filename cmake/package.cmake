@@ -13,6 +13,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For programs that link the library.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin, libopenmpi-dev, libfmt-dev, libhdf5-dev, \
-libexif-dev, libjpeg-dev, libpng-dev, libtiff-dev, \
+libexif-dev, libgif-dev, libjpeg-dev, libpng-dev, libtiff-dev, \
 librandom123-dev, libtomlplusplus-dev, nlohmann-json3-dev, zlib1g-dev")
 include(CPack)

@@ -16,7 +16,7 @@ _yoke() {
   local previous=${words[COMP_CWORD - 1]}
   if ((COMP_CWORD == 1)); then
     choices=$("${words[0]}" --help | awk '/^  [a-z]/ { print $1 }')
-  elif [[ $previous == --set || $previous == --case ]]; then
+  elif [[ $previous == --set || $previous == --case || $previous == --over ]]; then
     choices=$(_yoke_keys)
     compopt -o nospace 2>/dev/null
   elif [[ $current == -* ]]; then

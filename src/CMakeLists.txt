@@ -1,4 +1,5 @@
-yoke_module(core SOURCES core/digest.cpp core/threads.cpp PUBLIC OpenMP::OpenMP_CXX)
+yoke_module(core SOURCES core/digest.cpp core/estimate.cpp core/threads.cpp
+  PUBLIC OpenMP::OpenMP_CXX)
 yoke_module(runtime SOURCES core/bins.cpp core/runtime.cpp
   PUBLIC yoke_core PRIVATE yoke_kokkos)
 
@@ -10,12 +11,12 @@ yoke_module(io
     io/deck_defaults.cpp io/deck_parsing.cpp
     io/deck_tables.cpp io/deck_values.cpp io/files.cpp io/frame_store.cpp io/hdf5_reader.cpp io/hdf5_writer.cpp
     io/headings.cpp io/matrix.cpp io/matrix_market.cpp io/lines.cpp
-    io/live_input.cpp io/process.cpp io/table.cpp io/text.cpp io/timestamps.cpp
-    io/words.cpp
+    io/live_input.cpp io/process.cpp io/signed_file.cpp io/table.cpp io/text.cpp
+    io/timestamps.cpp io/words.cpp
   PUBLIC yoke_core PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_sources(yoke_io PRIVATE io/image.cpp io/image_bmp.cpp io/image_jpeg.cpp io/image_png.cpp
-  io/image_pnm.cpp io/image_tiff.cpp io/raster.cpp io/stb.cpp)
-target_link_libraries(yoke_io PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF ${EXIF_LIBRARY})
+  io/image_pnm.cpp io/image_tiff.cpp io/raster.cpp io/stb.cpp io/canvas.cpp io/gif.cpp)
+target_link_libraries(yoke_io PRIVATE GIF::GIF JPEG::JPEG PNG::PNG TIFF::TIFF ${EXIF_LIBRARY})
 target_include_directories(yoke_io SYSTEM PRIVATE ${EXIF_INCLUDE_DIR} ${STB_INCLUDE_DIR})
 # Its JPEG writer shifts negative numbers, which would stop the debug build.
 set_property(SOURCE io/stb.cpp PROPERTY COMPILE_OPTIONS -w -fno-sanitize=shift-base)
@@ -48,8 +49,9 @@ add_subdirectory(evolution)
 
 yoke_module(run
   SOURCES run/compare.cpp run/deadline.cpp run/driver.cpp run/folder.cpp run/folder_lock.cpp
-    run/folder_writer.cpp run/job.cpp run/launcher.cpp run/loop.cpp run/loop_results.cpp
-    run/manifest.cpp run/progress_line.cpp run/provenance.cpp run/ranks.cpp run/report.cpp
+    run/folder_writer.cpp run/grid.cpp run/job.cpp run/launcher.cpp run/loop.cpp
+    run/loop_results.cpp run/manifest.cpp run/overlay.cpp run/page.cpp run/progress_line.cpp
+    run/provenance.cpp run/ranks.cpp run/report.cpp run/sweep.cpp run/sweep_results.cpp
   PUBLIC yoke_io yoke_transfer nlohmann_json::nlohmann_json)
 if(MPI_C_FOUND)
   target_sources(yoke_run PRIVATE run/mpi.cpp)
@@ -58,7 +60,9 @@ if(MPI_C_FOUND)
 else()
   target_sources(yoke_run PRIVATE run/no_mpi.cpp)
 endif()
-yoke_embed(run run/report.css)
+yoke_embed(run run/overlay.js)
+yoke_embed(run run/page.css)
+yoke_embed(run run/page.js)
 yoke_embed(run run/report.js)
 add_custom_target(yoke_commit
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}

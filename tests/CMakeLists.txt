@@ -56,9 +56,9 @@ if(MPI_C_FOUND)
   list(APPEND environment YOKE_MPIRUN=${MPIEXEC_EXECUTABLE})
 endif()
 set(suites abuse batched cards cluster commands creatures digests external failures figures
-  folder folder_sequences headline hough hough_pictures layers learning life limits live logs names network
-  probe ranks recorded regions released report same_bits searches solve solve_answers tables tasep
-  toolchains)
+  folder folder_sequences headline hough hough_pictures layers learning life limits live live_report
+  logs names network probe ranks recorded regions released replay report same_bits searches solve
+  solve_answers sweep tables tasep toolchains)
 if(NOT YOKE_CHECKED)
   list(APPEND suites package)
 endif()

@@ -4,9 +4,12 @@
 
 #include "core/runtime.hpp"
 #include "core/threads.hpp"
-#include "model/model.hpp"
+#include "io/signed_file.hpp"
+#include "io/text.hpp"
 #include "process.hpp"
+#include "run/compare.hpp"
 #include "run/job.hpp"
+#include "run/sweep.hpp"
 #include "workloads/evolve/commands.hpp"
 #include "yoke/engines/box2d.hpp"
 #include "yoke/workloads/evolve.hpp"
@@ -51,16 +54,37 @@ void run(DeckOptions const& options, io::Path const& folder, run::Existing exist
   });
 }
 
+void sweep(DeckOptions const& options, std::vector<std::string> const& axes, io::Path const& folder,
+           run::Existing existing, run::Allocation const& allocation) {
+  run::Monitor const monitor = {catch_run_signals()};
+  Runtime const runtime;
+  allocation.ranks.together([&] {
+    run::sweep(read_deck(options), run::Grid(axes), workloads(), folder, existing, allocation,
+               monitor);
+  });
+}
+
+bool compare(std::vector<std::string> const& folders, std::string const& page) {
+  if (!page.empty()) {
+    if (std::string const kind = io::lower_case(io::Path(page).extension().string());
+        kind != ".html" && kind != ".htm")
+      throw InputError("--report is " + io::excerpt(page) + "; it must end in .html");
+    run::write_comparison({folders.begin(), folders.end()}, page);
+    return true;
+  }
+  bool agree = true;
+  for (std::size_t i = 1; i < folders.size(); ++i)
+    agree = run::compare(folders[0], folders[i]) && agree;
+  return agree;
+}
+
 void check(DeckOptions const& options, std::string const& picture) {
   run::Job const job(read_deck(options), workloads());
   job.require_runnable();
   if (!picture.empty()) {
-    if (exists(symlink_status(io::Path(picture))) && !model::is_drawing(picture)) {
-      throw InputError(picture +
-                       " is not a drawing as yoke made it, and --draw would write over it. Give "
-                       "--draw a new name, such as creature.svg");
-    }
-    io::replace_text(picture, evolve::drawing(read_deck(options), job.seed));
+    std::string const drawing = evolve::drawing(read_deck(options), job.seed);
+    io::replace_own_file(picture, io::with_signature(drawing, io::markup_comment),
+                         "Give --draw a new name, such as creature.svg");
   }
   job.announce();
   fmt::print("{}\n# Memory needed: {}\n", job.deck.resolved(), job.memory());

@@ -6,7 +6,6 @@
 #include "commands.hpp"
 #include "io/text.hpp"
 #include "process.hpp"
-#include "run/folder.hpp"
 
 namespace {
 
@@ -82,6 +81,39 @@ void add_walltime(CLI::App& command, double& seconds) {
       "Stop with a checkpoint before this time is up: seconds, 45m, 12h or 1:30:00");
 }
 
+// The options that `run` and `sweep` share.
+struct RunArguments {
+  std::string out;
+  bool resume = false, force = false, no_mpi = false;
+};
+
+void add_run_options(CLI::App& command, RunArguments& given, run::Allocation& allocation,
+                     std::string const& resuming) {
+  command.add_option("--out", given.out, "The folder; by default runs/ and the deck's name");
+  auto* const resume = command.add_flag("--resume", given.resume, resuming);
+  command.add_flag("--force", given.force, "Replace what the folder holds")->excludes(resume);
+  add_walltime(command, allocation.walltime_seconds);
+  command.add_flag("--no-mpi", given.no_mpi, "Run alone, whatever launched this process");
+}
+
+CLI::App* add_replay(CLI::App& cli, std::string& policy, app::DeckOptions& deck,
+                     app::ReplayOptions& options) {
+  auto* const replay =
+      cli.add_subcommand("replay", "Write an episode of a policy as a film or a table");
+  replay->add_option("policy", policy, "A run's policy.json")->required();
+  add_deck_options(*replay, deck);
+  replay->add_option("--out", options.out, "A file that ends in .html, .gif or .csv")->required();
+  replay
+      ->add_option("--episode", options.episode,
+                   "A test episode's number from 0, or best, median or worst")
+      ->capture_default_str();
+  replay->add_option("--engine", options.engine, "What plays a creature")
+      ->transform(CLI::IsMember({"box2d", "batched"}, CLI::ignore_case))
+      ->capture_default_str();
+  replay->add_flag("--force", options.force, "Write over any file of that name");
+  return replay;
+}
+
 int dispatch(int argc, char** argv, run::Allocation& allocation) {
   CLI::App cli("Simulation loops split between host and GPU, with the same bits everywhere.",
                "yoke");
@@ -89,14 +121,18 @@ int dispatch(int argc, char** argv, run::Allocation& allocation) {
   cli.require_subcommand(0, 1);
 
   app::DeckOptions deck;
-  std::string out;
+  RunArguments running;
   auto* const run = cli.add_subcommand("run", "Run a deck");
   add_deck_options(*run, deck);
-  run->add_option("--out", out, "The run's folder; by default runs/ and the deck's name");
-  auto* const resume = add_flag(*run, "--resume", "Go on from the folder's checkpoint");
-  auto* const force = add_flag(*run, "--force", "Replace the run in the folder")->excludes(resume);
-  add_walltime(*run, allocation.walltime_seconds);
-  auto* const no_mpi = add_flag(*run, "--no-mpi", "Run alone, whatever launched this process");
+  add_run_options(*run, running, allocation, "Go on from the folder's checkpoint");
+
+  std::vector<std::string> axes;
+  auto* const sweep = cli.add_subcommand("sweep", "Run a deck for each combination of some values");
+  add_deck_options(*sweep, deck);
+  sweep->add_option("--over", axes, "key=a,b,c or key=1..5; may be repeated")
+      ->required()
+      ->allow_extra_args(false);
+  add_run_options(*sweep, running, allocation, "Go on from the folder's runs; this is the default");
 
   auto* const check =
       cli.add_subcommand("check", "Validate a deck; print it resolved, and its memory");
@@ -110,9 +146,13 @@ int dispatch(int argc, char** argv, run::Allocation& allocation) {
   add_assignments(*init, deck.assignments);
 
   std::vector<std::string> folders;
+  std::string page;
   auto* const compare =
-      cli.add_subcommand("compare", "Say whether two runs agree, and their speeds");
-  compare->add_option("folders", folders, "Two runs' folders")->required()->expected(2);
+      cli.add_subcommand("compare", "Say whether runs agree, or lay them over each other");
+  compare->add_option("folders", folders, "Two runs' folders, or more")
+      ->required()
+      ->expected(2, 10'000);
+  compare->add_option("--report", page, "An HTML file, for their histories and differing keys");
 
   DriveArguments driving;
   auto* const drive = add_drive(cli, driving);
@@ -140,37 +180,43 @@ int dispatch(int argc, char** argv, run::Allocation& allocation) {
       "For each case; by default evolve.test_episodes");
   auto* const json = add_flag(*evaluate, "--json", "Print JSON, and no table");
 
+  app::ReplayOptions replaying;
+  auto* const replay = add_replay(cli, policy, deck, replaying);
+
   auto* const info = cli.add_subcommand("info", "Print the backend, device, threads and versions");
 
   try {
     cli.parse(argc, argv);
   } catch (CLI::ParseError const& error) {
-    if (*run && !*no_mpi) allocation.ranks = run::Ranks::launched({});
+    if ((*run || *sweep) && !running.no_mpi) allocation.ranks = run::Ranks::launched({});
     if (!allocation.ranks.leads()) return error.get_exit_code() == 0 ? done : bad_input;
     return cli.exit(error) == 0 ? done : bad_input;
   }
 
-  if (*run) {
+  if (*run || *sweep) {
     app::restart_with_short_spins(argv);
-    io::Path const folder = out.empty() ? "runs" / io::Path(deck.path).stem() : io::Path(out);
-    if (!*no_mpi) allocation.ranks = run::Ranks::launched(absolute(folder).string());
-    app::run(deck, folder,
-             *resume  ? run::Existing::resume
-             : *force ? run::Existing::replace
-                      : run::Existing::refuse,
-             allocation);
+    io::Path folder = running.out;
+    if (folder.empty()) folder = "runs" / io::Path(deck.path).stem() += *sweep ? "-sweep" : "";
+    if (!running.no_mpi) allocation.ranks = run::Ranks::launched(absolute(folder).string());
+    run::Existing const existing = running.force              ? run::Existing::replace
+                                   : running.resume || *sweep ? run::Existing::resume
+                                                              : run::Existing::refuse;
+    *sweep ? app::sweep(deck, axes, folder, existing, allocation)
+           : app::run(deck, folder, existing, allocation);
   } else if (*check) {
     app::check(deck, picture);
   } else if (*init) {
     app::init(workload, deck.assignments);
   } else if (*compare) {
-    return run::compare(folders[0], folders[1]) ? done : failed;
+    return app::compare(folders, page) ? done : failed;
   } else if (*drive) {
     app::drive(driving.policies, driving.input, driving.options);
   } else if (*to_c) {
     app::export_policy(policy, name);
   } else if (*evaluate) {
     app::evaluate(policy, deck, changes, json->count() > 0);
+  } else if (*replay) {
+    app::replay(policy, deck, replaying);
   } else if (*info) {
     app::info();
   } else {

@@ -5,6 +5,8 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "io/signed_file.hpp"
+#include "io/text.hpp"
 #include "process.hpp"
 #include "workloads/evolve/commands.hpp"
 
@@ -42,6 +44,14 @@ void print_table(std::vector<evolve::Evaluation> const& evaluations) {
   fmt::print("± is half of the mean's 95% confidence interval.\n");
 }
 
+evolve::ReplayFormat format_of(std::string const& out) {
+  std::string const kind = io::lower_case(io::Path(out).extension().string());
+  if (kind == ".html" || kind == ".htm") return evolve::ReplayFormat::html;
+  if (kind == ".gif") return evolve::ReplayFormat::gif;
+  if (kind == ".csv") return evolve::ReplayFormat::csv;
+  throw InputError("--out is " + io::excerpt(out) + "; it must end in .html, .gif or .csv");
+}
+
 }  // namespace
 
 void drive(std::vector<std::string> const& policies, io::LiveInput const& input,
@@ -73,6 +83,18 @@ void evaluate(std::string const& policy, DeckOptions const& deck,
   auto const evaluations = evolve::evaluate(neural::read_policy(policy), read_deck(deck), changes);
   for (auto const& warning : evaluations[0].warnings) fmt::print(stderr, "Warning: {}\n", warning);
   as_json ? print_json(evaluations) : print_table(evaluations);
+}
+
+void replay(std::string const& policy, DeckOptions const& deck, ReplayOptions const& options) {
+  StopScope const scope(catch_command_signals());
+  evolve::ReplayRequest const request = {format_of(options.out), options.episode,
+                                         options.engine == "batched"};
+  auto const played = evolve::replay(neural::read_policy(policy), read_deck(deck), request);
+  for (auto const& warning : played.warnings) fmt::print(stderr, "Warning: {}\n", warning);
+  options.force
+      ? io::replace_text(options.out, played.file)
+      : io::replace_own_file(options.out, played.file, "Give --out a new name, or use --force");
+  fmt::print("{}\nReplay: {}\n", played.story, options.out);
 }
 
 }  // namespace yoke::app

@@ -25,6 +25,17 @@ void throw_if_stopped() {
   }
 }
 
+void ignoring_stops(std::function<void()> const& work) {
+  StopScope const* const callers_scope = std::exchange(innermost_scope, nullptr);
+  try {
+    work();
+  } catch (...) {
+    innermost_scope = callers_scope;
+    throw;
+  }
+  innermost_scope = callers_scope;
+}
+
 int host_threads() { return omp_get_max_threads(); }
 
 void on_host_threads(std::function<void(int, int)> const& work) {

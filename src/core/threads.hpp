@@ -14,6 +14,9 @@ int host_threads();
 // watch the caller's stop tokens.
 void on_host_threads(std::function<void(int, int)> const& work);
 
+// Runs short work that must be done even after a request to stop.
+void ignoring_stops(std::function<void()> const& work);
+
 // Paces one busy-wait for another thread or the device. It spins at first, and then yields and
 // sleeps, since the thread that it waits for may need the core.
 class Backoff {

@@ -39,7 +39,6 @@ class RandomizedEpisode final : public Episode {
     reward = inner_->reward;
     steps = inner_->steps;
     ending = inner_->ending;
-    if (ending == Ending::none) return;
     end_condition = inner_->end_condition;
     reward_terms = inner_->reward_terms;
   }

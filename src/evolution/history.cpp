@@ -6,8 +6,6 @@
 namespace yoke::evolution {
 namespace {
 
-constexpr int mean_training_column = 5;
-
 bool restarts(Config const& config) { return config.restart_after > 0 && !has_archive(config); }
 
 }  // namespace

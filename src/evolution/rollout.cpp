@@ -51,17 +51,25 @@ struct SharedState {
 };
 
 // Adds a frame if one is due, and returns whether the episode goes on.
-bool record_frame(physics::Episode const& episode, Trial const& trial,
+bool record_frame(physics::Task const& task, physics::Episode const& episode, Trial const& trial,
                   std::shared_ptr<Film>& film) {
   if (episode.ending == Ending::broken) return false;
   if (episode.steps == 0) {
     physics::Scenery scenery = episode.scenery();
-    if (scenery.bodies.empty()) return false;
+    if (scenery.bodies.empty() && !trial.films_signals) return false;
     film = std::make_shared<Film>(Film{std::move(scenery), {}});
   }
-  if (episode.steps % trial.film_stride == 0 || episode.ending != Ending::none)
-    film->frames.push_back({episode.steps, episode.reward, episode.poses()});
-  return episode.ending == Ending::none && episode.steps < trial.film_steps;
+  bool const goes_on = episode.ending == Ending::none && episode.steps < trial.film_steps;
+  if (episode.steps % trial.film_stride != 0 && goes_on) return true;
+  Film::Frame& frame =
+      film->frames.emplace_back(Film::Frame{episode.steps, episode.reward, episode.poses()});
+  if (!trial.films_signals) return goes_on;
+  frame.reward_terms = episode.reward_terms;
+  if (goes_on || !frame.poses.empty()) {  // A recording has no row after its last.
+    frame.observation.resize(task.observations());
+    episode.observe(frame.observation.data());
+  }
+  return goes_on;
 }
 
 // Steps a thread's slots, in the order of their requests. A world stays with one thread, and so in
@@ -114,7 +122,14 @@ class Worker {
     Trial const& trial = shared_.trials[env.trial];
     if (trial.film_steps == 0)
       return env.episode->ending == Ending::none && env.episode->steps < trial.easing.steps;
-    return record_frame(*env.episode, trial, shared_.outcomes[env.trial].film);
+    return record_frame(shared_.task, *env.episode, trial, shared_.outcomes[env.trial].film);
+  }
+
+  void record_action(EnvSlot const& env, float const* action) const {
+    if (!shared_.trials[env.trial].films_signals || !shared_.outcomes[env.trial].film) return;
+    Film::Frame& frame = shared_.outcomes[env.trial].film->frames.back();
+    if (frame.step == env.episode->steps)
+      frame.action.assign(action, action + shared_.task.actions());
   }
 
   // Replaces an episode that has ended. Returns false if there is none to take its place.
@@ -211,6 +226,7 @@ class Worker {
         return false;
       }
       std::copy_n(answer, width, &actions_[batch_.size() * width]);
+      record_action(queue_.front(), answer);
       episodes_.push_back(queue_.front().episode.get());
       batch_.push_back(std::move(queue_.front()));
       queue_.pop_front();

@@ -12,8 +12,10 @@ Training::Training(Config const& config, Outcome const* outcomes, int individual
     fitness.push_back(score.broken > 0 ? NAN : score.mean);
   }
   fitness = shards.allgatherv(std::move(fitness));
-  // A broken individual never ranks over a sound one, whatever the task takes for its worst.
-  for (double const value : fitness) worst_reward = value < worst_reward ? value : worst_reward;
+  // A broken individual ranks below every sound one, whatever the task takes for its worst.
+  for (double const value : fitness) {
+    if (value <= worst_reward) worst_reward = std::nextafter(value, -HUGE_VAL);
+  }
   for (double& value : fitness) value = std::isnan(value) ? worst_reward : value;
 
   Score const own(outcomes, individuals * config.episodes);

@@ -54,6 +54,14 @@ std::string literal(std::string const& text) {
   return stream.str();
 }
 
+std::string toml_of(Deck::Given const& given) {
+  if (auto const* const text = std::get_if<std::string>(&given.value)) return literal(*text);
+  if (!given.list) return given.text;
+  std::vector<std::string> items(given.list->size());
+  std::transform(given.list->begin(), given.list->end(), items.begin(), toml_of);
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
 }  // namespace
 
 Deck::Deck(std::string const& text, std::string origin) : origin_(std::move(origin)) {
@@ -146,6 +154,12 @@ std::vector<Path> Deck::paths(std::string const& key, std::size_t most, std::str
     named_files_.insert(named_files_.end(), found.begin(), found.end());
   if (keys_only_ || (resume == OnResume::unread && !checkpoint_.empty())) found.clear();
   return found;
+}
+
+std::map<std::string, std::string> Deck::values() const {
+  std::map<std::string, std::string> texts;
+  for (auto const& [key, entry] : given_) texts[key] = toml_of(entry);
+  return texts;
 }
 
 void Deck::restate_path(std::string const& key, Path const& path) {

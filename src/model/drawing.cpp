@@ -5,7 +5,6 @@
 
 #include "model.hpp"
 #include "terrain.hpp"
-#include "yoke/core/digest.hpp"
 
 // Names go into the picture as they are: a deck allows only letters, digits, _ and - in them.
 namespace yoke::model {
@@ -110,12 +109,6 @@ void annotate(Panel& panel, Creature const& creature) {
   for (auto const& [place, text] : labels) panel.label(place, text);
 }
 
-std::string signature_of(std::string const& picture) {
-  Digest digest;
-  digest.add(picture.data(), picture.size());
-  return fmt::format("<!-- drawn by yoke, checksum {} -->\n", digest.hex());
-}
-
 }  // namespace
 
 std::string drawing(Creature const& creature, RandomId const& id) {
@@ -134,19 +127,10 @@ std::string drawing(Creature const& creature, RandomId const& id) {
   draw_world(close, adult, terrain);
   annotate(close, adult);
   draw_world(wide, adult, terrain);
-  std::string const picture = fmt::format(
+  return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {} 700' font-family='sans-serif' "
       "font-size='14' style='background: white'>\n{}{}</svg>\n",
       width, close.svg(), wide.svg());
-  return picture + signature_of(picture);
-}
-
-bool is_drawing(io::Path const& path) {
-  constexpr std::size_t most_bytes = 1 << 24;
-  if (!is_regular_file(path) || file_size(path) > most_bytes) return false;
-  std::string const text = io::read_text(path, most_bytes);
-  std::string const picture = text.substr(0, text.rfind("<!--"));
-  return text == picture + signature_of(picture);
 }
 
 }  // namespace yoke::model

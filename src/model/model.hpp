@@ -64,9 +64,6 @@ void declare(io::Deck& deck, WorldSettings& settings);
 // Returns an SVG picture of the creature at its start, with its joints and rays, and of a terrain.
 std::string drawing(Creature const& creature, RandomId const& id);
 
-// Whether the file is such a picture, and has not been edited.
-bool is_drawing(io::Path const& path);
-
 constexpr double furthest = 1e4;  // m. Beyond it, single precision is coarser than Box2D's skin.
 
 // These are stages of read_creature(). The first lets the deck inherit from task.creature.

@@ -1,4 +1,4 @@
-#include "yoke/run/driver.hpp"
+#include "driver.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -54,6 +54,10 @@ io::Deck with_stored_deck(io::Deck deck, io::Path const& folder, std::string con
   return deck;
 }
 
+bool has_work_to_keep(io::Deck const& deck, FolderWriter const& writer) {
+  return deck.stored() != nullptr && (!deck.checkpoint().empty() || writer.owns(file::summary));
+}
+
 void require_same_run(Job const& job, WorkloadTypes const& types, io::Path const& folder) {
   io::Deck earlier = *job.deck.stored();
   earlier.resume(*job.deck.stored(), job.deck.checkpoint());  // So that it too is read as stored.
@@ -79,10 +83,8 @@ void take_folder(RunContext const& context, WorkloadTypes const& types, Existing
                      " already holds a run. Use --resume to go on with it, --force to replace it, "
                      "or another --out");
   }
-  bool const resumes = !deck.checkpoint().empty();
-  if (deck.stored() != nullptr && (resumes || writer.owns(file::summary)))
-    require_same_run(context.job, types, context.folder);
-  if (!resumes) require_room_for_files(context);
+  if (has_work_to_keep(deck, writer)) require_same_run(context.job, types, context.folder);
+  if (deck.checkpoint().empty()) require_room_for_files(context);
   writer.lock();
 }
 
@@ -120,13 +122,18 @@ void run_in_folder(RunContext const& context, WorkloadTypes const& types, Existi
 void execute(io::Deck const& deck, WorkloadTypes const& types, io::Path const& folder,
              Existing existing, Allocation const& allocation, Monitor const& monitor) {
   StopScope const stop_scope(monitor.stop);
-  Deadline deadline(allocation);
-  Ranks const& all = allocation.ranks;
+  within_walltime(allocation, [&](Deadline& deadline) {
+    execute(deck, types, folder, existing, allocation.ranks, deadline, monitor);
+  });
+}
+
+void execute(io::Deck const& deck, WorkloadTypes const& types, io::Path const& folder,
+             Existing existing, Ranks const& all, Deadline& deadline, Monitor const& monitor) {
   auto const no_device = transfer::missing_device();
   if (!no_device) ensure_kokkos();
   std::optional<Ranks> working;
   std::optional<FolderWriter> writer;
-  auto const work = [&] {
+  all.together([&] {
     std::string stored;
     if (all.leads()) {
       writer.emplace(folder).accept_edited_deck(deck.file());
@@ -143,11 +150,31 @@ void execute(io::Deck const& deck, WorkloadTypes const& types, io::Path const& f
           {job, folder, writer ? &*writer : nullptr, *working, all.size(), deadline, monitor},
           types, existing);
     });
-  };
+  });
+}
+
+Job rehearse(io::Deck const& deck, WorkloadTypes const& types, io::Path const& folder,
+             Existing existing) {
+  FolderWriter const writer(folder);
+  io::Deck given = deck;
   try {
-    all.together(work);
+    if (existing == Existing::resume)
+      given = with_stored_deck(deck, folder, find_stored_deck(writer, folder));
+  } catch (InputError const&) {
+    given = deck;  // A damaged checkpoint is no fault of the deck's. The run itself reports it.
+  }
+  Job job(std::move(given), types);
+  job.require_runnable();
+  if (has_work_to_keep(job.deck, writer)) require_same_run(job, types, folder);
+  return job;
+}
+
+void within_walltime(Allocation const& allocation, std::function<void(Deadline&)> const& work) {
+  Deadline deadline(allocation);
+  try {
+    work(deadline);
   } catch (Interrupted const& stop) {
-    if (stop.signal != SIGALRM || all.sum(deadline.saw_progress ? 1 : 0) > 0) throw;
+    if (stop.signal != SIGALRM || allocation.ranks.sum(deadline.saw_progress ? 1 : 0) > 0) throw;
     throw std::runtime_error(
         fmt::format("the walltime of {:g} s is too short for this run to make progress. Give it a "
                     "longer --walltime",

@@ -27,12 +27,8 @@ Json try_read_summary(io::Path const& folder);
 // Returns the workload's own files, as the summary lists them, followed by file::all.
 std::vector<std::string> files_of_run(Json const& summary);
 
-// Returns the text of report.html: a single page that needs no network.
+// Returns the text of report.html. A live one, of a run that is under way, reloads itself.
 std::string render_report(Json const& summary, Findings const& findings, io::Table const& history,
-                          std::string const& deck);
-
-// Prints whether two finished runs agree in digest and history, where they first differ, and their
-// speeds. Returns whether they agree.
-bool compare(io::Path const& first, io::Path const& second);
+                          std::string const& deck, bool is_live = false);
 
 }  // namespace yoke::run

@@ -147,6 +147,25 @@ void FolderWriter::commit_undoably(Filter const& stays) {
   apply_journal(true);
 }
 
+void FolderWriter::renew(std::string const& name, std::string_view text) {
+  try {
+    io::write_text(drafts() / name, text);
+    write_journal([](std::string const& /*name*/) { return true; });
+    Manifest next(drafts_);
+    require_lock();
+    rename(drafts_ / name, folder_ / name);
+    manifest_ = std::move(next);
+  } catch (...) {
+    std::error_code left_to_the_next_run;
+    if (lock_->held()) remove_all(drafts_, left_to_the_next_run);
+    throw;
+  }
+  io::sync(folder_);
+  rename(drafts_ / Manifest::file_name, folder_ / Manifest::file_name);
+  remove(drafts_);
+  recorded_ = true;
+}
+
 // The replaced files and their manifest form a journal themselves, so this needs no disk space.
 bool FolderWriter::undo() {
   if (!lock_->held() || !exists(replaced_) || exists(drafts_ / Manifest::file_name)) return false;

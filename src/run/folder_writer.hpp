@@ -46,7 +46,11 @@ class FolderWriter {
   // Does the same, but undo() can restore what it removes or replaces, until the next commit.
   void commit_undoably(Filter const& stays);
 
-  // Returns whether there was such a commit to undo.
+  // Replaces one file and leaves all else alone, so other threads may go on writing frames, and an
+  // undo() stays possible. A reader always finds the old text or the new.
+  void renew(std::string const& name, std::string_view text);
+
+  // Returns whether there was an undoable commit to undo.
   bool undo();
 
  private:

@@ -59,9 +59,9 @@ void Loop::run(bool replaces) {
       line_.reset();
       tell(fmt::format("Cannot go on: {}.", error.what()));
       bool const kept = !replacing_ && stop();
-      throw Halted(
+      std::throw_with_nested(Halted(
           fmt::format("stopped at step {}{}", step(),
-                      kept ? ", after a checkpoint. Go on with --resume" : ". " + unchanged));
+                      kept ? ", after a checkpoint. Go on with --resume" : ". " + unchanged)));
     }
   } catch (...) {
     // If extending a finished run fails, as on a full disk, its earlier results are restored.
@@ -95,9 +95,11 @@ void Loop::start() {
   io::write_text(writer_->drafts() / file::deck, job_.deck.resolved());
   if (replacing_) return;
   if (!resumed_) return writer_->commit([&](std::string const& name) { return is_input(name); });
-  // The summary is removed now, so that even a killed extension does not pass for a finished run.
-  auto const stays = [](std::string const& name) { return name != file::summary; };
-  writer_->owns(file::summary) ? writer_->commit_undoably(stays) : writer_->commit(stays);
+  if (!writer_->owns(file::summary))
+    return writer_->commit([](std::string const& name) { return name != file::summary; });
+  // These go now, so that even a killed extension does not pass for a finished run.
+  writer_->commit_undoably(
+      [](std::string const& name) { return name != file::summary && name != file::report; });
 }
 
 void Loop::advance_to_end() {
@@ -119,6 +121,9 @@ void Loop::advance_to_end() {
       begin_saving();
       unsaved.lap();
     }
+    // The thread that saves reads the manifest, and the last step has a report of its own.
+    if (ranks_.leads() && !replacing_ && !saving_.valid() && !workload_->done())
+      renewal_.offer([&](double seconds) { renew_report(seconds); });
   }
   stepping_ = ranks_.exchanges();
 }

@@ -6,6 +6,7 @@
 #include "folder_writer.hpp"
 #include "job.hpp"
 #include "progress_line.hpp"
+#include "renewal.hpp"
 
 namespace yoke::run {
 
@@ -61,6 +62,8 @@ class Loop {
   void draft_texts(Findings const& findings, Json const& summary) const;
   void publish();
   void publish_stop();
+  void renew_report(double seconds);
+  [[nodiscard]] Findings findings_so_far(std::string const& state, double seconds) const;
   [[nodiscard]] Json summarise(Findings const& findings) const;
 
   RunContext const& context_;
@@ -77,6 +80,8 @@ class Loop {
   std::size_t written_rows_ = 0;
   std::optional<std::size_t> saved_step_;
   std::optional<ProgressLine> line_;
+  Renewal renewal_;
+  bool report_failed_ = false;
   Exchanges stepping_;        // The communication up to the end of advance_to_end().
   std::future<void> saving_;  // Declared after the workload, which its thread reads.
 };

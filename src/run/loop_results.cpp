@@ -1,9 +1,10 @@
-// What a run writes when it ends or stops.
+// What a run writes of its results: as it goes, when it stops and when it ends.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/runtime.hpp"
 #include "core/threads.hpp"
@@ -57,13 +58,11 @@ void Loop::publish() {
   raise_refusal(summary);
 }
 
-void Loop::publish_stop() {
-  remove(writer_->drafts() / file::results);  // If the stop came in the middle of finish().
+Findings Loop::findings_so_far(std::string const& state, double seconds) const {
   Findings findings;
   findings.headline = workload_->progress().remark + '.';
-  workload_->describe_stop(findings);
-  findings.headline =
-      fmt::format("Stopped at step {}, and not finished. So far: {}", step(), findings.headline);
+  workload_->describe_progress(findings, seconds);
+  findings.headline = fmt::format("{} So far: {}", state, findings.headline);
   io::Table const& history = workload_->history();
   constexpr std::size_t most_plots = 4;
   if (findings.plots.empty()) {
@@ -73,6 +72,25 @@ void Loop::publish_stop() {
     }
   }
   if (history.rows() == 0) findings.plots.clear();
+  return findings;
+}
+
+void Loop::renew_report(double seconds) try {
+  Region const region("yoke::run::report");
+  Findings const findings = findings_so_far(fmt::format("Running, at step {}.", step()), seconds);
+  writer_->renew(file::report, render_report(summarise(findings), findings, workload_->history(),
+                                             job_.deck.resolved(), true));
+} catch (std::runtime_error const& error) {
+  // The work is worth more than a view of it. What would harm the work shows at its next write.
+  if (!std::exchange(report_failed_, true))
+    say(fmt::format("Warning: the report is not renewed: {}", error.what()));
+}
+
+void Loop::publish_stop() {
+  remove(writer_->drafts() / file::results);  // If the stop came in the middle of finish().
+  constexpr double seconds = 0.2;
+  Findings const findings =
+      findings_so_far(fmt::format("Stopped at step {}, and not finished.", step()), seconds);
   draft_texts(findings, summarise(findings));
   commit_results();
 }
@@ -135,6 +153,7 @@ Json Loop::summarise(Findings const& findings) const {
                   {"threads", host_threads()},
                   {"ranks", context_.launched_ranks},
                   {"seconds", seconds()},
+                  {"live_report_seconds", renewal_.seconds_spent()},
                   {"step", step()},
                   {"resumed_from", resumed_from_},
                   {"digest", findings.digest},

@@ -1,46 +1,32 @@
 #include <fmt/format.h>
 
+#include <ctime>
+
 #include "folder.hpp"
+#include "page.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::run {
 namespace {
 
-char const* const style =
-#include "report.css.inc"
-    ;
 char const* const script =
 #include "report.js.inc"
     ;
 
-// Picks evenly spaced rows, including the first and last, since a plot has only so many pixels.
 Json thinned(io::Table const& history) {
-  constexpr std::size_t max_rows = 2000;
-  std::size_t const rows = std::min(history.rows(), max_rows);
+  auto const rows = thinned_rows(history.rows(), 2000);
   Json columns = Json::object();
   for (std::size_t column = 0; column < history.columns.size(); ++column) {
-    std::vector<double> values(rows);
-    for (std::size_t i = 0; i < rows; ++i) {
-      values[i] = history.at(i == 0 ? 0 : i * (history.rows() - 1) / (rows - 1), column);
-    }
-    columns[history.columns[column].name] = values;
+    Json& values = columns[history.columns[column].name] = Json::array();
+    for (std::size_t const row : rows) values.push_back(history.at(row, column));
   }
   return columns;
-}
-
-// Escapes every '<', so that no string can close the script element that holds the JSON.
-std::string embeddable(Json const& data) {
-  std::string text;
-  for (char const c : data.dump(-1, ' ', false, Json::error_handler_t::replace)) {
-    text += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
-  }
-  return text;
 }
 
 }  // namespace
 
 std::string render_report(Json const& summary, Findings const& findings, io::Table const& history,
-                          std::string const& deck) {
+                          std::string const& deck, bool is_live) {
   Json data = {{"summary", summary},
                {"headline", findings.headline},
                {"deck", deck},
@@ -55,21 +41,9 @@ std::string render_report(Json const& summary, Findings const& findings, io::Tab
   for (Phase const& phase : findings.phases) {
     data["phases"].push_back({{"name", phase.name}, {"seconds", phase.seconds}});
   }
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>yoke report</title>
-<style>{}</style>
-<main><noscript>This report needs JavaScript. Its numbers are in summary.json.</noscript></main>
-<script id="run" type="application/json">{}</script>
-<script>{}</script>
-<script>drawHeading();
-{}
-drawRest();</script>
-</html>
-)",
-                     style, embeddable(data), script, findings.script);
+  if (is_live) data["written"] = std::time(nullptr);
+  return render_page("yoke report", data,
+                     fmt::format("{}drawHeading();\n{}\ndrawRest();", script, findings.script));
 }
 
 }  // namespace yoke::run

@@ -1,5 +1,6 @@
 """Runs the program that the YOKE variable names, in a folder of its own."""
 
+import contextlib
 import csv
 import json
 import os
@@ -122,6 +123,15 @@ class ProgramTest(unittest.TestCase):
             self.assertIsNone(process.poll())
             time.sleep(0.005)
         return process
+
+    def await_report(self, process, out="run"):
+        """Returns once the run has written a report as it goes."""
+        while True:
+            self.assertIsNone(process.poll())
+            with contextlib.suppress(FileNotFoundError):
+                if "Running, at step" in (self.folder / out / "report.html").read_text():
+                    return
+            time.sleep(0.05)
 
     def rows(self, name):
         with (self.folder / name).open() as file:

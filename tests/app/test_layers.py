@@ -19,6 +19,7 @@ OWNERS = {
     "box2d/": "src/engines/box2d/",
     "CLI/": "src/app/",
     "cuda": "src/transfer/cuda.cpp",
+    "gif_lib.h": "src/io/gif.cpp",
     "hdf5.h": "src/io/hdf5_calls.hpp",
     "jpeglib.h": "src/io/image_jpeg.cpp",
     "libexif/": "src/io/raster.cpp",

@@ -1,38 +1,9 @@
-import html
-import json
-import re
 import shutil
-import subprocess
-import unittest
 
 import h5py
-from harness import ROOT, ProgramTest, settings
+from browser import PLAYER, PageTest
+from harness import ROOT, settings
 
-# Added to a copy of the page: it uses the controls as a reader would, and notes what it sees.
-FIRST = """<script>
-const errors = [];
-addEventListener("error", (event) => errors.push(event.message));
-const frames = [];
-requestAnimationFrame = (callback) => frames.push(callback);
-let clock = 0;
-performance.now = () => clock;
-</script>"""
-LAST = """<script>
-const byId = (id) => document.getElementById(id);
-const look = () => ({caption: byId("caption").textContent, picture: byId("replay").toDataURL()});
-const start = look();
-clock = 505;
-frames.pop()();
-const playing = look();
-byId("frame").value = byId("frame").max;
-byId("frame").dispatchEvent(new Event("input"));
-const end = look();
-add(document.body, "pre", {id: "seen"}, JSON.stringify({
-  errors, start, playing, end, button: byId("play").textContent,
-  text: document.querySelector("main").innerText,
-  curves: [...document.querySelectorAll("polyline")].map((line) => line.points.length),
-}));
-</script>"""
 SHAPES = """<script>
 const captions = () => document.getElementById("profiles")?.innerText;
 const before = captions();
@@ -66,16 +37,7 @@ add(document.body, "pre", {id: "seen"}, JSON.stringify({errors, looks}));
 </script>"""
 
 
-@unittest.skipUnless(shutil.which("chromium"), "needs Chromium")
-class Report(ProgramTest):
-    def browse(self, page, script=LAST):
-        copy = self.folder / "page.html"
-        copy.write_text(page.replace("<main>", FIRST + "<main>") + script)
-        command = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--dump-dom"]
-        command += ["--disable-background-networking", f"--user-data-dir={self.folder}/profile"]
-        dom = subprocess.run([*command, copy.as_uri()], capture_output=True, text=True, check=True)
-        return json.loads(html.unescape(re.search('<pre id="seen">(.*)</pre>', dom.stdout)[1]))
-
+class Report(PageTest):
     def test_it_plays_the_champion_and_plots_the_run(self):
         summary = self.run_deck("run")
         page = (self.folder / "run/report.html").read_text()
@@ -94,6 +56,67 @@ class Report(ProgramTest):
         self.assertEqual(seen["curves"], [7] * 5)
         for words in (summary["digest"], "Where the time went", "physics", "test_fitness"):
             self.assertIn(words, seen["text"])
+
+    def test_it_plays_the_best_and_the_worst_and_shows_terms_and_endings(self):
+        results = self.run_deck("run", *settings("task.steps=120"))["results"]
+        ends, terms, endings = self.look(
+            "run/report.html",
+            '[["worst", "median", "best"].map(play), cells("reward-terms"), cells("endings")]',
+            before="""const play = (id) => {
+              byId(id).click();
+              choose("frame", byId("frame").max, "input");
+              return [byId("story").textContent, byId("caption").textContent];
+            }""",
+        )
+        with h5py.File(self.folder / "run/results.h5") as arrays:
+            ranked = sorted(zip(arrays["test_reward"], arrays["test_steps"], range(5)))
+        for (story, caption), (reward, steps, number) in zip(ends, ranked[::2], strict=True):
+            self.assertIn(f"Test episode {number} ", story)
+            self.assertEqual(caption, f"{steps / 50:.2f} s, reward {reward:.1f}")
+        self.assertEqual([row[0] for row in terms], list(results["reward_terms"]))
+        self.assertAlmostEqual(sum(float(row[1]) for row in terms), results["test_fitness"], 1)
+        shares = {row[0]: float(row[1].rstrip("%")) / 100 for row in endings}
+        self.assertEqual(shares, results["endings"])
+
+    def test_a_run_under_way_shows_its_curve_and_its_champion(self):
+        process = self.start_endless_run("run")
+        self.await_report(process)
+        shutil.copy(self.folder / "run/report.html", self.folder / "live.html")
+        process.terminate()
+        process.wait()
+        for name, state, reloads in ("live.html", "Running", 1), ("run/report.html", "Stopped", 0):
+            text, boxes, steps, rows = self.look(
+                name,
+                '[main.innerText, all("#reload").length, byId("frame").max, '
+                'all("polyline")[0].points.length]',
+            )
+            self.assertRegex(text, f"{state}.* So far: the champion, from generation")
+            self.assertEqual(boxes, reloads)
+            self.assertGreaterEqual(int(steps), 20)
+            self.assertGreater(rows, 3)
+
+    def test_compare_overlays_histories_and_lists_the_keys_that_differ(self):
+        names = ["one", "</script><b>two", "three"]
+        self.run_deck(names[0])
+        self.run_deck(names[1], *settings("es.step=0.2", "evolve.generations=4"))
+        process = self.start_endless_run(names[2], *settings("reward.extra.reads=hull.y"))
+        process.kill()
+        process.wait()
+        printed = self.yoke("compare", *names, "--report", "all.html").stdout
+        self.assertIn("es.step: 0.05 | 0.2 | 0.05", printed)
+        keys, bold, lines = self.look(
+            "all.html",
+            '[cells("keys"), all("main b").length, '
+            'all("[aria-label=best_fitness] polyline").map((line) => line.points.length)]',
+        )
+        expected = [
+            ["", *names],
+            ["es.step", "0.05", "0.2", "0.05"],
+            ["evolve.generations", "6", "4", "1000000"],
+            ["[reward.extra]", "(none)", "(none)", "present"],
+        ]
+        self.assertEqual((keys, bold), (expected, 0))
+        self.assertEqual(lines, [7, 5, self.history_rows(names[2]) + 1])
 
     def test_a_click_on_the_archive_plays_that_cells_elite(self):
         short = settings("evolve.generations=8", "evolve.population=32", "task.steps=60")
@@ -141,7 +164,7 @@ class Report(ProgramTest):
     def test_it_plays_the_start_and_the_end_of_a_world(self):
         self.run_deck("run", *settings("life.steps=900"), deck=ROOT / "inputs/life.toml")
         page = (self.folder / "run/report.html").read_text()
-        seen = self.browse(page, LAST.replace('"replay"', '"world-1"'))
+        seen = self.browse(page, PLAYER.replace('"replay"', '"world-1"'))
         self.assertEqual((seen["errors"], seen["curves"]), ([], [11] * 6))
         self.assertEqual(
             len({seen[moment]["picture"] for moment in ("start", "playing", "end")}), 3

@@ -47,13 +47,17 @@ struct Trial {
   int film_steps = 0;       // If not 0, asks for Outcome::film, and ends after so many steps.
   int film_stride = 1;      // The steps between two frames.
   Easing easing = {};
+  bool films_signals = false;  // Asks for a Frame's signals, even of a task with nothing to draw.
 };
 
 struct Film {
   struct Frame {
     int step;
-    double reward;
+    double reward;  // Summed over the steps so far, as the terms are.
     std::vector<physics::Pose> poses;
+    // The signals. The action answers the observation, so the last frame has none.
+    std::vector<float> observation = {}, action = {};
+    std::vector<double> reward_terms = {};
   };
 
   physics::Scenery scenery;
@@ -71,7 +75,7 @@ struct Outcome {
   // observations are not normalised, and MAP-Elites cannot run.
   std::vector<double> observation_sums = {};
   std::uint64_t fingerprint = 0;    // It tells apart episodes that have equal scores.
-  std::shared_ptr<Film> film = {};  // Null if the task has nothing to draw.
+  std::shared_ptr<Film> film = {};  // Null if there was nothing to record.
 };
 
 // Seconds, as the mean over the host's threads.

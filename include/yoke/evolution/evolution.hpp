@@ -10,7 +10,13 @@
 namespace yoke::evolution {
 
 // Some columns of a history, which has a row for each generation.
-enum Column { steps_column = 1, best_column = 2, validation_column = 3, broken_column = 7 };
+enum Column {
+  steps_column = 1,
+  best_column = 2,
+  validation_column = 3,
+  mean_training_column = 5,
+  broken_column = 7
+};
 
 // The archive of MAP-Elites or CMA-MAE.
 struct Elites {

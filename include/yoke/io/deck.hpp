@@ -234,6 +234,9 @@ class Deck {
   [[nodiscard]] std::string resolved() const;
   [[nodiscard]] std::string resolved_with_help() const;
 
+  // Returns each key that the deck sets, with its value as TOML.
+  [[nodiscard]] std::map<std::string, std::string> values() const;
+
   // Describes the first fixed key or user-named table in which `earlier` differs, if there is one.
   [[nodiscard]] std::optional<std::string> conflict_with(Deck const& earlier) const;
 

@@ -68,9 +68,10 @@ class Workload {
   // the history, and may throw Interrupted.
   virtual Findings finish(io::Hdf5Writer& arrays) = 0;
 
-  // Adds files, plots or a better headline to the report of a stopped run. It is called after
-  // save(), on rank 0 alone, and must be quick.
-  virtual void describe_stop(Findings& /*findings*/) const {}
+  // Adds plots, a scene or a better headline to the report of a run that is under way or has
+  // stopped. Its files are written only at a stop. It is called between steps, on rank 0 alone, and
+  // should take no longer than `seconds`.
+  virtual void describe_progress(Findings& /*findings*/, double /*seconds*/) const {}
 
   // Only rank 0 calls save() and finish(). The other ranks call these, to join their collectives.
   virtual void assist_save() const {}
@@ -102,6 +103,7 @@ struct Plan {
   std::vector<std::string> files = {};
   std::vector<std::string> notes = {};     // On how the input was read, for the terminal.
   std::vector<std::string> warnings = {};  // For the terminal, the results and the report.
+  int seeds = 1;                           // It uses so many, from the deck's seed up.
 
   // Sets both `start` and `sharing.start` from one factory.
   void start_with(std::function<std::unique_ptr<Workload>(Ranks const&)> const& make) {

@@ -1,5 +1,7 @@
 yoke_module(evolve
-  SOURCES baseline_start.cpp checkpoint.cpp evaluate.cpp plan.cpp predictions.cpp replay.cpp
-    results.cpp settings.cpp test_summary.cpp warm_start.cpp workload.cpp
+  SOURCES baseline_start.cpp case.cpp checkpoint.cpp evaluate.cpp film.cpp film_csv.cpp film_gif.cpp
+    plan.cpp predictions.cpp replay.cpp results.cpp scene.cpp settings.cpp test_summary.cpp
+    warm_start.cpp workload.cpp
   PUBLIC yoke_distributed)
-yoke_embed(evolve replay.js)
+yoke_embed(evolve scene.js)
+yoke_embed(evolve screen.js)

@@ -25,4 +25,21 @@ struct Evaluation {
 std::vector<Evaluation> evaluate(neural::Policy const& policy, io::Deck const& deck,
                                  std::vector<std::string> changes);
 
+enum class ReplayFormat { html, gif, csv };
+
+struct ReplayRequest {
+  ReplayFormat format = ReplayFormat::html;
+  std::string episode = "0";  // A test episode's number from 0, or best, median or worst.
+  bool batched = false;       // Plays it in the batched engine, and not in Box2D.
+};
+
+struct Replay {
+  std::string file;   // The bytes.
+  std::string story;  // A sentence on how the episode went.
+  std::vector<std::string> warnings;
+};
+
+// Plays one of the deck's test episodes on the host.
+Replay replay(neural::Policy const& policy, io::Deck const& deck, ReplayRequest const& request);
+
 }  // namespace yoke::evolve

@@ -1,42 +1,11 @@
 #include <fmt/format.h>
 
+#include "case.hpp"
 #include "commands.hpp"
-#include "evolution/matching.hpp"
 #include "evolution/score.hpp"
-#include "io/text.hpp"
-#include "run/job.hpp"
-#include "settings.hpp"
-#include "yoke/engines/batched.hpp"
 
 namespace yoke::evolve {
 namespace {
-
-// The deck with some changes. It opens nothing, and so needs no file of evolve.start.
-struct Case {
-  Case(io::Deck given, std::string assignments) : change(std::move(assignments)) {
-    io::Deck changes_alone("", "--case");
-    for (std::string_view const assignment : io::split(change, ";")) {
-      if (io::trim(assignment).empty()) continue;
-      for (io::Deck* const keys : {&given, &changes_alone})
-        keys->set(std::string(assignment), "--case");
-    }
-    auto const read = [&](io::Deck& keys, std::uint64_t seed) {
-      settings = read_settings(keys, seed);
-      task = read_task(keys);
-      keys.refuse_unknown_keys();
-      if (!task.missing.empty()) throw InputError(task.missing);
-      return run::Plan();
-    };
-    deck = run::Job(std::move(given), {{"evolve", read}}).deck;
-    is_batched = changes_alone.has("task.engine") && task.engine == TaskSettings::Engine::batched;
-  }
-
-  std::string change;
-  Settings settings;
-  TaskSettings task;
-  bool is_batched = false;  // Box2D judges, unless the case itself names the other engine.
-  io::Deck deck;            // It knows the lines of the keys, for a message.
-};
 
 std::vector<std::string> usual_changes(TaskSettings::Kind kind) {
   std::vector<std::string> changes = {"vary.noise=0.01", "vary.noise=0.03", "vary.noise=0.1",
@@ -51,14 +20,8 @@ std::vector<std::string> usual_changes(TaskSettings::Kind kind) {
   return changes;
 }
 
-Evaluation play(neural::Policy const& policy, Case const& played) try {
-  auto const [task, recording, batched] = open_task(played.task, evolution::labels_of(policy));
-  auto const evaluator = make_evaluator(
-      played.is_batched
-          ? engines::randomized(engines::make_batched_task(batched->creature, batched->world),
-                                batched->randomization)
-          : task,
-      played.settings.schedule);
+Evaluation play(neural::Policy const& policy, Case const& played) {
+  auto const [evaluator, warnings] = played.open(policy);
   evolution::Config const& config = played.settings.config;
   auto const trials =
       evaluator->judging_trials(config.seed, Purpose::test_episode, config.test_episodes);
@@ -66,9 +29,7 @@ Evaluation play(neural::Policy const& policy, Case const& played) try {
   return {played.change,   static_cast<int>(trials.size()),
           score.mean,      score.band,
           score.fall_rate, score.broken,
-          score.identical, recording ? recording->readings().warnings : std::vector<std::string>()};
-} catch (SettingError const& error) {
-  played.deck.refuse(error.key, error.allowed);
+          score.identical, warnings};
 }
 
 }  // namespace

@@ -99,6 +99,7 @@ run::Plan plan_setup(Setup setup) {
       is_sharded(setup.config) ? setup.config.population / 2 : setup.training_episodes();
   plan.sharing = {shares, fmt::format("a generation has {} {}", shares,
                                       is_sharded(setup.config) ? "pairs" : "episodes")};
+  plan.seeds = setup.repeats;
   estimate_memory(setup, plan);
   for (int i = 0; i <= (setup.repeats > 1 ? setup.repeats : 0); ++i)
     plan.files.push_back(policy_file_name(i));

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <ostream>
 
+#include "core/threads.hpp"
 #include "evolution/score.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/run/findings.hpp"
@@ -211,27 +212,28 @@ run::Findings write_results(Setup const& setup, std::vector<Evolution> const& se
     findings.plots.push_back({"Cells of the archive", "generation", {"filled_cells"}});
   }
 
-  run::Json scene = replay_scene(setup, best);
+  run::Json scene = final_scene(setup, best);
   if (setup.recording) {
     scene["predictions"] = add_predictions(findings, *setup.recording, champion);
     findings.results["inputs"] = champion.input_names;
   } else {
     findings.plots.push_back({"Falls in training", "generation", {"training_fall_rate"}});
   }
-  findings.script =
-#include "replay.js.inc"
-      ;
+  findings.script = scene_script();
   findings.scene = [scene = std::move(scene)] { return scene; };
   return findings;
 }
 
-void add_stopped_results(Setup const& setup, std::vector<RunResult> const& results,
-                         run::Findings& findings) {
+void add_progress(Setup const& setup, std::vector<RunResult> const& results, double seconds,
+                  run::Findings& findings) {
   RunResult const& best = best_of(results);
   findings.headline = fmt::format(
       "the champion, from generation {}, scores {} in validation. It has not been tested.",
       best.champion_generation, score_text(best.best_fitness));
   add_champions(findings, setup, results);
+  findings.script = scene_script();
+  ignoring_stops(
+      [&] { findings.scene = [scene = progress_scene(setup, best, seconds)] { return scene; }; });
 }
 
 std::string policy_file_name(int repeat) {

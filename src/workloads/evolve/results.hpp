@@ -14,9 +14,10 @@ using evolution::RunResult;
 run::Findings write_results(Setup const& setup, std::vector<evolution::Evolution> const& seeds,
                             std::vector<RunResult> const& results, io::Hdf5Writer& arrays);
 
-// Adds what a run has to show when it has stopped, and so has no test.
-void add_stopped_results(Setup const& setup, std::vector<RunResult> const& results,
-                         run::Findings& findings);
+// Adds what a run has to show before its test, with a film that takes up to so many seconds to
+// make.
+void add_progress(Setup const& setup, std::vector<RunResult> const& results, double seconds,
+                  run::Findings& findings);
 
 // Names the file of the best champion for 0, and otherwise that of the numbered repeat.
 std::string policy_file_name(int repeat);
@@ -28,10 +29,16 @@ run::Json mean_reward_terms(physics::Labels const& labels, std::vector<Outcome> 
 std::vector<std::string> warnings_about(Setup const& setup, RunResult const& result);
 
 // Returns the batched engine's score less Box2D's, over the test episodes.
-evolution::Estimate engine_gap(RunResult const& result);
+Estimate engine_gap(RunResult const& result);
 
-// Plays the median test episode and some elites again, on this rank, for the report's films.
-run::Json replay_scene(Setup const& setup, RunResult const& result);
+// Says in a sentence how a test episode went.
+std::string story_of(physics::Labels const& labels, std::uint32_t number, Outcome const& outcome);
+
+// These play episodes again, on this rank, for the report's films: three of the test and some
+// elites', or the start of a validation episode. The script shows them.
+run::Json final_scene(Setup const& setup, RunResult const& result);
+run::Json progress_scene(Setup const& setup, RunResult const& result, double seconds);
+std::string scene_script();
 
 // Runs the policy through the whole recording as `yoke drive` would, with a reset at each gap. Adds
 // predictions.csv, test_rmse and the baseline's error, all of the held-out rows, and returns curves

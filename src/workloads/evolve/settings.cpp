@@ -79,6 +79,7 @@ OpenTask open_task(TaskSettings const& settings, physics::Labels const& earlier)
   OpenTask open;
   if (settings.kind == Kind::box2d) {
     open.task = engines::make_box2d_task(settings.creature, settings.world);
+    open.is_creature = true;
     if (settings.engine == TaskSettings::Engine::batched)
       open.batched = std::make_shared<TaskSettings const>(settings);
   } else if (settings.kind == Kind::recorded) {

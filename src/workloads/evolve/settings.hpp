@@ -40,6 +40,7 @@ struct OpenTask {
   std::shared_ptr<physics::Task const> task;
   std::shared_ptr<engines::Recording const> recording = {};  // What the task is made from, if any.
   std::shared_ptr<TaskSettings const> batched = {};  // Set if training is in the batched engine.
+  bool is_creature = false;
 };
 
 // Reads the task's file, or starts its program. A recording takes the inputs and the units of an

@@ -28,6 +28,11 @@ std::string name_of(Ending ending) {
   }
 }
 
+std::string ending_of(physics::Labels const& labels, Outcome const& outcome) {
+  return outcome.end_condition < 0 ? name_of(outcome.ending)
+                                   : labels.end_conditions.at(outcome.end_condition);
+}
+
 void add(run::Json& sums, std::string const& name, double value) {
   sums[name] = sums.value(name, 0.0) + value;
 }
@@ -47,11 +52,7 @@ run::Json divided(run::Json sums, std::size_t count) {
 
 run::Json ending_shares(physics::Labels const& labels, std::vector<Outcome> const& outcomes) {
   run::Json counts = zeros(labels.end_conditions);
-  for (Outcome const& one : outcomes) {
-    add(counts,
-        one.end_condition < 0 ? name_of(one.ending) : labels.end_conditions.at(one.end_condition),
-        1);
-  }
+  for (Outcome const& one : outcomes) add(counts, ending_of(labels, one), 1);
   return divided(counts, outcomes.size());
 }
 
@@ -64,6 +65,11 @@ run::Json mean_reward_terms(physics::Labels const& labels, std::vector<Outcome> 
       add(sums, labels.reward_terms.at(i), one.reward_terms[i]);
   }
   return divided(sums, outcomes.size());
+}
+
+std::string story_of(physics::Labels const& labels, std::uint32_t number, Outcome const& outcome) {
+  return fmt::format("Test episode {} scores {} in {} steps. Its ending: {}.", number,
+                     score_text(outcome.reward), outcome.steps, ending_of(labels, outcome));
 }
 
 Estimate engine_gap(RunResult const& result) {

@@ -106,12 +106,12 @@ class EvolveWorkload final : public run::Workload {
     results_ = std::move(results);
   }
 
-  void describe_stop(run::Findings& findings) const override {
+  void describe_progress(run::Findings& findings, double seconds) const override {
     std::vector<RunResult> results;
     for (Evolution const& seed : seeds_) {
       if (seed.generations() > 0) results.push_back(seed.best_so_far());
     }
-    if (!results.empty()) add_stopped_results(setup_, results, findings);
+    if (!results.empty()) add_progress(setup_, results, seconds, findings);
   }
 
  private:
