@@ -52,12 +52,12 @@ class LiveReport(ProgramTest):
         (self.folder / "deck.toml").write_text((INPUTS / "solve.toml").read_text())
         slow = settings("solve.method=jacobi", "solve.grid=200", "solve.tolerance=1e-14")
         slow += settings("solve.save_every=50", "solve.stride=8")
-        process = self.start_run("run", *slow, *settings("solve.iterations=1e6"))
+        process = self.start_run("run", *slow, *settings("solve.max_iterations=1e6"))
         self.await_report(process)
         process.terminate()
         process.wait()
         iterations = int(self.rows("run/history.csv")[-1]["iteration"]) + 100
-        slow += settings(f"solve.iterations={iterations}")
+        slow += settings(f"solve.max_iterations={iterations}")
         self.assertGreater(self.run_deck("run", "--resume", *slow, status=1)["resumed_from"], 0)
         self.run_deck("straight", *slow, status=1)
         with (

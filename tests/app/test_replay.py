@@ -124,20 +124,20 @@ class Pictures(PageTest):
         self.assertEqual(seen["end"]["caption"], f"4.00 s, reward {score:.1f}")
 
     def test_a_gif_runs_in_real_time_and_has_the_body_where_the_table_does(self):
-        falling = settings("task.steps=15", "body.hull.push=0")
+        short = settings("task.steps=41", "body.hull.push=0")
         for name in ("a.gif", "a.csv"):
-            self.yoke(*self.words, "--out", name, *falling)
+            self.yoke(*self.words, "--out", name, *short)
         rows = self.rows("a.csv")
         lengths, places = [], []
         with Image.open(self.folder / "a.gif") as gif:
-            self.assertEqual((gif.size, gif.n_frames, gif.info["loop"]), ((736, 240), 9, 0))
+            self.assertEqual((gif.size, gif.n_frames, gif.info["loop"]), ((736, 240), 22, 0))
             for frame in range(gif.n_frames):
                 gif.seek(frame)
                 lengths.append(gif.info["duration"])
                 pixels = enumerate(gif.convert("RGB").getdata())
                 hull = [divmod(i, 736) for i, colour in pixels if colour == (0x00, 0x72, 0xB2)]
                 places.append([sum(part) / len(hull) for part in zip(*hull)] + [len(hull)])
-        self.assertEqual(sum(lengths[:-1]), 15 * 20)
+        self.assertEqual(sum(lengths[:-1]), 41 * 20)
         # The hull's area of 1.08 m², less its outline, gives the scale.
         pixels_per_metre = math.sqrt(places[0][2] / 1.08)
         for axis, name, sign in (0, "pose.hull.y", -1), (1, "pose.hull.x", 1):

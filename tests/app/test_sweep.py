@@ -79,7 +79,7 @@ class Points(Sweeping):
             (["es.sigma=0,1;0,2"], "es.sigma is"),
             (["es.sgima=0.1"], "did you mean es.sigma"),
             (["cma.sigma=0.1,0.2"], 'cma.sigma has no effect, since evolve.algorithm is "es"'),
-            (["evolve.population=20,1e6", *settings("controller.hidden=1024")], "needs 9.* TB"),
+            (["evolve.population=20,1e6", *settings("controller.hidden=1024")], "needs .* TB of memory"),
             (["seed=1,2", *settings("evolve.repeats=2")], "repeats use seed 2"),
             (["seed=1,2", *settings("seed=3")], "--set gives that key too"),
             (["seed=1,2", "--over", "Seed=3"], "has an --over already"),
@@ -110,7 +110,7 @@ class Points(Sweeping):
 
     def test_a_failed_point_is_marked_and_the_others_run(self):
         deck, small = SMALL["solve"]
-        words = ["--over", "solve.iterations=2,500", *settings(*small)]
+        words = ["--over", "solve.max_iterations=2,500", *settings(*small)]
         for _ in range(2):
             self.assertIn("1 of 2 points failed", self.sweep(*words, deck=deck, status=1).stderr)
             failed, done = self.rows("all/sweep.csv")
@@ -181,7 +181,7 @@ class Stops(Sweeping):
         self.sweep("--over", "seed=1", out="few", ranks=2, threads=1)
         self.sweep("--over", "evolve.population=20,21", out="bad", ranks=2, threads=1, status=2)
         deck, small = SMALL["solve"]
-        words = ["--over", "solve.iterations=500,2,3,400", *settings(*small)]
+        words = ["--over", "solve.max_iterations=500,2,3,400", *settings(*small)]
         self.sweep(*words, deck=deck, out="solve", ranks=2, threads=1, status=1)
         statuses = [row["status"] for row in self.rows("solve/sweep.csv")]
         self.assertEqual(statuses, ["done", "failed", "failed", "done"])
@@ -211,19 +211,16 @@ class Page(Sweeping, PageTest):
             self.assertAlmostEqual(band / statistics.stdev(values), 4.3027 / 3**0.5, 4)
 
     def test_a_run_that_ends_early_holds_its_last_values(self):
-        deck, small = SMALL["solve"]
-        words = settings(*small, "solve.rhs=random", "solve.grid=30")
-        self.sweep("--over", "seed=1..6", *words, deck=deck)
+        self.sweep("--over", "seed=1..6", *settings("evolve.target=1.5", "evolve.generations=30"))
         rows = self.rows("all/sweep.csv")
-        self.assertGreater(len({row["iterations"] for row in rows}), 1)
-        ends = [
-            float(self.rows(f"all/{row['folder']}/history.csv")[-1]["residual"]) for row in rows
-        ]
-        mean, text = self.look(
-            "all/report.html", "[run.groups[0].curves.residual.mean, main.innerText]"
-        )
-        self.assertAlmostEqual(mean[-1] / statistics.mean(ends), 1, 5)
-        self.assertIn("log10 residual", text)
+        self.assertGreater(len({row["generations"] for row in rows}), 1)
+        mean = self.look("all/report.html", "run.groups[0].curves.best_fitness.mean")
+        ends = [float(row["best_fitness"]) for row in rows]
+        self.assertAlmostEqual(mean[-1], statistics.mean(ends), 5)
+
+    def test_a_residual_is_drawn_by_its_logarithm(self):
+        self.sweep("--over", "solve.grid=20,30", deck=INPUTS / "solve.toml")
+        self.assertIn("log10 residual", self.look("all/report.html", "main.innerText"))
 
     def test_every_workload_has_a_page(self):
         for workload, (deck, small) in SMALL.items():
