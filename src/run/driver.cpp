@@ -78,6 +78,10 @@ void require_room_for_files(RunContext const& context) {
 void take_folder(RunContext const& context, WorkloadTypes const& types, Existing existing) {
   FolderWriter& writer = *context.writer;
   io::Deck const& deck = context.job.deck;
+  if (writer.owns(file::sweep)) {
+    throw InputError(context.folder.string() +
+                     " holds a sweep. Go on with it by 'yoke sweep', or use another --out");
+  }
   if (existing == Existing::refuse && writer.holds_run()) {
     throw InputError(context.folder.string() +
                      " already holds a run. Use --resume to go on with it, --force to replace it, "

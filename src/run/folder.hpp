@@ -16,6 +16,8 @@ constexpr char const* results = "results.h5";
 constexpr char const* checkpoint = "checkpoint.h5";
 constexpr char const* report = "report.html";
 inline std::vector<std::string> const all = {summary, checkpoint, results, report, history, deck};
+
+constexpr char const* sweep = "sweep.csv";  // Only a sweep's folder has it.
 }  // namespace file
 
 // Reads summary.json. Throws InputError if it is missing, damaged or of a newer format.

@@ -1,6 +1,7 @@
 #include "overlay.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -32,8 +33,10 @@ io::Table read_history(io::Path const& folder) {
       if (auto const number = io::parse_number(cell)) table.values.push_back(*number);
     }
     if (table.values.size() != line * table.columns.size()) {
-      throw InputError(fmt::format("{}:{}: the row is not {} numbers, as a run writes it",
-                                   path.string(), line + 1, table.columns.size()));
+      throw InputError(fmt::format(
+          "{}:{}: the row is not a number for each column, parted by commas. If the file was "
+          "edited, move it away, and --resume writes it again",
+          path.string(), line + 1));
     }
   }
   return table;
@@ -106,6 +109,8 @@ Json scalar_results(Json const& summary) {
     }
   }
   scalars["seconds"] = summary["seconds"];
+  auto const warnings = summary["results"].value("warnings", std::vector<std::string>());
+  scalars["warnings"] = fmt::format("{}", fmt::join(warnings, " "));
   return scalars;
 }
 

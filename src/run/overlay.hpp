@@ -7,8 +7,8 @@
 // Several runs on one page.
 namespace yoke::run {
 
-// Returns the numbers, switches and texts among a summary's results, and its seconds. Those of a
-// table are named TABLE.NAME.
+// Returns the numbers, switches and texts among a summary's results, its seconds, and its warnings
+// as one text. Those of a table are named TABLE.NAME.
 Json scalar_results(Json const& summary);
 
 // Returns the names that any of the objects has, in the order in which they first appear.

@@ -1,4 +1,5 @@
 const namesIn = (objects) => [...new Set(objects.flatMap(Object.keys))];
+const remark = ({trouble, results}) => [trouble, results.warnings].filter(Boolean).join(" ");
 const hasBands = run.groups.some(({runs}) => runs > 1);
 
 // Each cell is a text, or a text and the address that it links to.
@@ -65,8 +66,11 @@ function drawResponse() {
   const keys = namesIn(run.groups.map((group) => group.keys));
   const varies = (key) => new Set(run.groups.map((group) => group.keys[key])).size > 1;
   const numeric = keys.filter((key) => varies(key) && run.groups.every((group) => Number.isFinite(Number(group.keys[key]))));
-  // A score on held-out episodes comes first, since the best of many validations flatters.
-  const results = namesIn(run.groups.map((group) => group.results)).sort((a, b) => b.startsWith("test_") - a.startsWith("test_"));
+  // A score on held-out episodes comes first, since the best of many validations flatters. Results
+  // that are constant, or that repeat a key, come last.
+  const isDull = (name) => new Set(run.groups.map(({results}) => results[name]?.mean)).size < 2 || keys.some((key) => key.endsWith(`.${name}`));
+  const rank = (name) => isDull(name) ? 2 : name.startsWith("test_") ? 0 : 1;
+  const results = namesIn(run.groups.map((group) => group.results)).sort((a, b) => rank(a) - rank(b));
   if (numeric.length === 0 || results.length === 0) return;
   const menus = [{id: "result", label: "Show", options: results}, {id: "key", label: "against", options: numeric}];
   addMenus(section("A result against a key"), menus, (area, result, key) => {
@@ -86,19 +90,19 @@ function drawResponse() {
 
 function drawMeans() {
   const names = namesIn(run.groups.map(({results}) => results));
-  const text = (result) => !result ? "" : pretty(result.mean) + (result.band > 0 ? ` ± ${pretty(result.band)}` : "");
+  const text = (result) => !result ? "" : pretty(result.mean) + (result.band > 1e-12 * Math.abs(result.mean) ? ` ± ${pretty(result.band)}` : "");
   drawGrid("Results: the mean over the seeds, with its 95% interval", "means", ["", "seeds", ...names],
            run.groups.map(({name, runs, results}) => [name, String(runs), ...names.map((result) => text(results[result]))]));
 }
 
 // A sweep's points are rows, since they are many. A few compared runs are columns.
 function drawRuns() {
-  const [keys, results] = ["keys", "results"].map((part) => namesIn(run.runs.map((one) => one[part])));
+  const [keys, results] = ["keys", "results"].map((part) => namesIn(run.runs.map((one) => one[part])).filter((name) => name !== "warnings"));
   const result = (one, name) => pretty(one.results[name] ?? "");
   if (run.isSweep) {
     const link = ({name}) => ["report", `./${encodeURIComponent(name)}/report.html`];
     drawGrid("Points", "points", ["", ...keys, ...results, ""], run.runs.map((one) => [
-      "seconds" in one.results ? link(one) : "", ...keys.map((key) => one.keys[key]), ...results.map((name) => result(one, name)), one.trouble]));
+      "seconds" in one.results ? link(one) : "", ...keys.map((key) => one.keys[key]), ...results.map((name) => result(one, name)), remark(one)]));
     return;
   }
   const heads = ["", ...run.runs.map(({name}) => name)];
@@ -108,8 +112,14 @@ function drawRuns() {
 
 add(main, "p", {}, run.headline);
 if (run.written) addReloading(run.written);
-const troubled = run.runs.filter(({trouble}) => trouble && trouble !== "unfinished");
-for (const {name, trouble} of troubled.slice(0, 10)) add(main, "p", {class: "warning"}, `${name}: ${trouble}`);
+const remarks = new Map();  // Runs that have the same remark share a line.
+for (const one of run.runs.filter((other) => remark(other) && other.trouble !== "unfinished")) {
+  remarks.set(remark(one), [...remarks.get(remark(one)) ?? [], one.name]);
+}
+for (const [text, [name, ...others]] of [...remarks].slice(0, 10)) {
+  add(main, "p", {class: "warning"}, `${name}${others.length > 0 ? ` and ${others.length} more` : ""}: ${text}`);
+}
+if (remarks.size > 10) add(main, "p", {class: "warning"}, `There are ${remarks.size - 10} more such remarks.`);
 if (run.isSweep) drawResponse();
 if (hasBands) drawMeans();
 drawRuns();

@@ -54,7 +54,7 @@ struct Sweep {
   void require_own_folder() const {
     if (writer->owns(file::deck) || writer->owns(file::checkpoint) || writer->owns(file::summary))
       throw InputError(folder.string() + " holds a single run. Give the sweep another --out");
-    writer->require_writable({SweepResults::table_name, file::report});
+    writer->require_writable({file::sweep, file::report});
   }
 
   [[nodiscard]] Job checked_job(std::size_t point) const {
@@ -146,7 +146,7 @@ struct Sweep {
 
   std::string publish(bool is_live) {
     SweepResults const results(grid, folder, states, is_live);
-    writer->renew(SweepResults::table_name, results.table);
+    writer->renew(file::sweep, results.table);
     writer->renew(file::report, results.page);
     return results.headline;
   }
@@ -192,7 +192,7 @@ void sweep(io::Deck const& deck, Grid const& grid, WorkloadTypes const& types,
       ranks.together([&] {
         if (!ranks.leads()) return;
         say(all.publish(false));
-        fmt::print("Table: {}\nReport: {}\n", (folder / SweepResults::table_name).string(),
+        fmt::print("Table: {}\nReport: {}\n", (folder / file::sweep).string(),
                    (folder / file::report).string());
       });
     };
@@ -209,7 +209,7 @@ void sweep(io::Deck const& deck, Grid const& grid, WorkloadTypes const& types,
                                     [](auto const& one) { return one.status == Status::failed; });
   if (failed == 0) return;
   throw std::runtime_error(fmt::format("{} of {} points failed; {} says why", failed, grid.points(),
-                                       (folder / SweepResults::table_name).string()));
+                                       (folder / file::sweep).string()));
 }
 
 }  // namespace yoke::run

@@ -22,8 +22,6 @@ struct PointState {
 
 // The texts of a sweep's own files.
 struct SweepResults {
-  static constexpr char const* table_name = "sweep.csv";
-
   SweepResults(Grid const& grid, io::Path const& folder, std::vector<PointState> const& states,
                bool is_live);
 

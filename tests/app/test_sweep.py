@@ -79,7 +79,10 @@ class Points(Sweeping):
             (["es.sigma=0,1;0,2"], "es.sigma is"),
             (["es.sgima=0.1"], "did you mean es.sigma"),
             (["cma.sigma=0.1,0.2"], 'cma.sigma has no effect, since evolve.algorithm is "es"'),
-            (["evolve.population=20,1e6", *settings("controller.hidden=1024")], "needs .* TB of memory"),
+            (
+                ["evolve.population=20,1e6", *settings("controller.hidden=1024")],
+                "needs .* TB of memory",
+            ),
             (["seed=1,2", *settings("evolve.repeats=2")], "repeats use seed 2"),
             (["seed=1,2", *settings("seed=3")], "--set gives that key too"),
             (["seed=1,2", "--over", "Seed=3"], "has an --over already"),
@@ -102,6 +105,9 @@ class Points(Sweeping):
         self.assertIn("es.step was 0.2", self.sweep(*GRID, *other, status=2).stderr)
         self.assertIn("run with es.step = 0.2", self.sweep(*GRID, status=2).stderr)
         self.assertEqual(self.contents("all"), before)
+        for word in ("--resume", "--force"):
+            refused = self.yoke("run", "deck.toml", "--out", "all", word, status=2)
+            self.assertIn("holds a sweep", refused.stderr)
         self.sweep(*GRID, "--force")
         (self.folder / "all/sweep.csv").write_text("mine")
         self.assertIn("has been changed", self.sweep(*GRID, status=2).stderr)
@@ -217,6 +223,14 @@ class Page(Sweeping, PageTest):
         mean = self.look("all/report.html", "run.groups[0].curves.best_fitness.mean")
         ends = [float(row["best_fitness"]) for row in rows]
         self.assertAlmostEqual(mean[-1], statistics.mean(ends), 5)
+
+    def test_a_points_warning_reaches_the_table_and_the_page(self):
+        self.sweep("--over", "evolve.generations=1,30", "--over", "seed=1,2")
+        warned = ["untrained" in row["warnings"] for row in self.rows("all/sweep.csv")]
+        self.assertEqual(warned[2:], [False, False])
+        self.assertIn(True, warned)
+        shown = self.look("all/report.html", 'all(".warning").map((one) => one.innerText)')
+        self.assertRegex(shown[0], "evolve.generations=1,seed=.*untrained")
 
     def test_a_residual_is_drawn_by_its_logarithm(self):
         self.sweep("--over", "solve.grid=20,30", deck=INPUTS / "solve.toml")
