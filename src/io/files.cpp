@@ -127,10 +127,12 @@ void StagedFile::commit() const {
   sync(std::filesystem::absolute(target_).parent_path());
 }
 
-void replace_text(Path const& path, std::string_view text) {
+void replace_text(Path const& path, std::string_view text) try {
   StagedFile const file(path);
   write_text(file.path(), text);
   file.commit();
+} catch (std::system_error const& error) {
+  fail_to_write(path, error.code().value());  // The draft's name means nothing to a user.
 }
 
 }  // namespace yoke::io

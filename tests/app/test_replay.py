@@ -92,6 +92,9 @@ class Tables(ProgramTest):
             (settings("task.step=3"), {}, "did you mean task.steps"),
         ]:
             self.assertIn(message, self.replay(*words, status=2, **options).stderr)
+        self.assertIn(
+            "cannot write nowhere/a.csv", self.replay(out="nowhere/a.csv", status=1).stderr
+        )
         self.assertEqual(self.contents("."), before)
 
     def test_it_replaces_only_what_it_made(self):
