@@ -25,7 +25,7 @@ struct LaneSlot {
 };
 
 // All that a lane does apart from the physics.
-template <int stride>
+template <int stride, bool plain>
 struct LanePlayer {
   // Gives the lane its first trial, or retires it if it is not in use.
   YOKE_INLINE void begin(int pack, int number) const {
@@ -128,8 +128,9 @@ struct LanePlayer {
     if (goes_on && state.steps < slot.last_step) return;
     if (goes_on) state.ending = physics::Ending::out_of_time;
     FusedTrial const trial = rollout.trials[slot.trial];
-    // Where the first body ends tells episodes apart. Adding 0 drops the sign of a zero.
-    auto const place = lane.load(rollout.engine.poses, 0).linear + engines::batched::Vec2();
+    // Where the lead ends tells episodes apart. Adding 0 drops the sign of a zero.
+    auto const place = lane.load(rollout.engine.poses, rollout.engine.model.lead).linear +
+                       engines::batched::Vec2();
     rollout.outcomes[slot.trial] = {
         state.reward,
         state.ending == physics::Ending::broken ? 0 : math::bit_cast<std::uint64_t>(place),
@@ -154,7 +155,7 @@ struct LanePlayer {
 
   FusedRollout const& rollout;
   LaneSlot& slot;
-  engines::batched::Lane<stride> lane;
+  engines::batched::Lane<stride, plain> lane;
 };
 
 }  // namespace yoke::evolution

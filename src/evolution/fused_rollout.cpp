@@ -13,7 +13,8 @@ constexpr int width = warp_size;
 constexpr int width = vector_lanes;
 #endif
 using Slot = LaneSlot;
-using Player = LanePlayer<width>;
+template <bool plain>
+using Player = LanePlayer<width, plain>;
 
 // A thread needs all the registers that it can have, and so a multiprocessor holds only so many.
 constexpr int packs_per_multiprocessor = device_is_host ? 1 : 8;
@@ -41,8 +42,9 @@ struct PackMemory {
     return *reinterpret_cast<Slot*>(own + lane * lane_bytes);
   }
 
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION Player player(int lane, Slot& state,
-                                                     float* hot_words) const {
+  template <bool plain>
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Player<plain> player(int lane, Slot& state,
+                                                            float* hot_words) const {
     return {rollout,
             state,
             {rollout.engine, state.episode, hot_words + lane, cold + lane,
@@ -60,7 +62,7 @@ struct PackMemory {
 //
 // A step has far more code than a multiprocessor's instruction cache holds. So a team's warps go
 // through its phases together, and fetch each instruction once.
-template <bool fits>
+template <bool fits, bool plain>
 KOKKOS_FORCEINLINE_FUNCTION void play_lane(FusedRollout const& rollout, int pack, int lane,
                                            char* scratch, bool is_first, int steps) {
   PackMemory const memory(rollout, pack);
@@ -69,7 +71,7 @@ KOKKOS_FORCEINLINE_FUNCTION void play_lane(FusedRollout const& rollout, int pack
   int const moved_words = fits ? rollout.footprint.hot_words : 0;
   if (fits) slot = memory.slot(lane);
   for (int i = 0; i < moved_words; ++i) hot[i * width + lane] = memory.hot[i * width + lane];
-  Player const player = memory.player(lane, slot, hot);
+  auto const player = memory.player<plain>(lane, slot, hot);
   if (is_first) player.begin(pack, lane);
   auto const run = [&](bool wanted, auto const& phase) YOKE_INLINED {
     if (wanted && slot.is_live()) phase();
@@ -86,13 +88,13 @@ KOKKOS_FORCEINLINE_FUNCTION void play_lane(FusedRollout const& rollout, int pack
 }
 
 #ifndef KOKKOS_ENABLE_CUDA
-template <std::size_t... lane>
+template <bool plain, std::size_t... lane>
 void play_vector(FusedRollout const& rollout, int pack, bool is_first, int steps,
                  std::index_sequence<lane...> /*all*/) {
   PackMemory const memory(rollout, pack);
-  Player const players[] = {memory.player(lane, memory.slot(lane), memory.hot)...};
-  Lane<width> const lanes[] = {players[lane].lane...};
-  Pack view = {rollout.engine, lanes, {}};
+  Player<plain> const players[] = {memory.player<plain>(lane, memory.slot(lane), memory.hot)...};
+  Lane<width, plain> const lanes[] = {players[lane].lane...};
+  Pack<plain> view = {rollout.engine, lanes, {}};
   for (int i = 0; is_first && i < width; ++i) players[i].begin(pack, i);
   for (int step = 0; step < steps; ++step) {
     for (int i = 0; i < width; ++i) {
@@ -103,21 +105,21 @@ void play_vector(FusedRollout const& rollout, int pack, bool is_first, int steps
     }
     if (!any(view.live_lanes)) return;
     step_physics(view);
-    for (Player const& player : players) {
+    for (auto const& player : players) {
       if (player.slot.is_live()) player.conclude();
     }
   }
 }
 #endif
 
-template <bool fits>
+template <bool fits, bool plain>
 struct PlayPack {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int pack, int lane, char* scratch) const {
 #ifndef KOKKOS_ENABLE_CUDA
     if (rollout.engine.model.world.lockstep)
-      return play_vector(rollout, pack, is_first, steps, std::make_index_sequence<width>());
+      return play_vector<plain>(rollout, pack, is_first, steps, std::make_index_sequence<width>());
 #endif
-    play_lane<fits>(rollout, pack, lane, scratch, is_first, steps);
+    play_lane<fits, plain && !device_is_host>(rollout, pack, lane, scratch, is_first, steps);
   }
 
   FusedRollout rollout;
@@ -135,12 +137,12 @@ int packs_in_scratch(FusedRollout const& rollout) {
   return transfer::multiprocessor_limits().scratch_bytes * 5 / 6 / scratch_bytes_of(rollout);
 }
 
-template <bool fits>
+template <bool fits, bool plain>
 void launch(Exec const& exec, FusedRollout const& rollout, bool is_first, int steps, int bytes) {
   Packing const& packing = rollout.packing;
   for_warps<packs_per_multiprocessor>("yoke::evolution::play_fused", exec, packing.teams,
                                       packing.packs / packing.teams, bytes,
-                                      PlayPack<fits>{rollout, is_first, steps});
+                                      PlayPack<fits, plain>{rollout, is_first, steps});
 }
 
 }  // namespace
@@ -179,9 +181,12 @@ Packing FusedRollout::packing_for(int trial_count, int slots) const {
 }
 
 void play_fused(Exec const& exec, FusedRollout const& rollout, bool is_first, int steps) {
-  if (rollout.packing.packs / rollout.packing.teams <= packs_in_scratch(rollout))
-    return launch<!device_is_host>(exec, rollout, is_first, steps, scratch_bytes_of(rollout));
-  launch<false>(exec, rollout, is_first, steps, 0);
+  constexpr bool fits = !device_is_host;
+  if (fits && rollout.packing.packs / rollout.packing.teams > packs_in_scratch(rollout))
+    return launch<false, false>(exec, rollout, is_first, steps, 0);
+  int const bytes = fits ? scratch_bytes_of(rollout) : 0;
+  if (rollout.engine.is_plain) return launch<fits, true>(exec, rollout, is_first, steps, bytes);
+  launch<fits, false>(exec, rollout, is_first, steps, bytes);
 }
 
 }  // namespace yoke::evolution

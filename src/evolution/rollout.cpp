@@ -126,8 +126,12 @@ class Worker {
   }
 
   void record_action(EnvSlot const& env, float const* action) const {
-    if (!shared_.trials[env.trial].films_signals || !shared_.outcomes[env.trial].film) return;
-    Film::Frame& frame = shared_.outcomes[env.trial].film->frames.back();
+    Film* const film = shared_.outcomes[env.trial].film.get();
+    // A thruster's flame is drawn from its action.
+    if (film == nullptr ||
+        (!shared_.trials[env.trial].films_signals && film->scenery.thrusters.empty()))
+      return;
+    Film::Frame& frame = film->frames.back();
     if (frame.step == env.episode->steps)
       frame.action.assign(action, action + shared_.task.actions());
   }

@@ -99,6 +99,9 @@ std::optional<std::string> Deck::conflict_with(Deck const& earlier) const {
   for (auto const& entry : declared_) {
     Declared const* const old = earlier.declared(entry.key);
     if (entry.resume == OnResume::fixed && old != nullptr && old->value != entry.value) {
+      constexpr std::size_t longest_shown = 200;
+      if (std::max(old->value.size(), entry.value.size()) > longest_shown)
+        return entry.key + " was another, too long to show";
       return fmt::format("{} was {} and is now {}", entry.key, old->value, entry.value);
     }
   }

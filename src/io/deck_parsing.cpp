@@ -142,7 +142,8 @@ std::vector<Path> Deck::paths(std::string const& key, std::size_t most, std::str
       auto const* const text = std::get_if<std::string>(&item.value);
       if (text == nullptr || found.size() == most) refuse(key, allowed);
       if (text->empty()) continue;
-      found.push_back(std::filesystem::absolute(was_set(key) ? Path(*text) : folder_ / *text));
+      Path const folder = was_set(key) ? Path() : entry->folder.value_or(folder_);
+      found.push_back(std::filesystem::absolute(folder / *text));
       quoted.push_back(literal(found.back().string()));
     }
   }

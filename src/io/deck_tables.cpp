@@ -43,6 +43,7 @@ void Deck::inherit(Deck const& base, std::vector<std::string> const& tables) {
     }
     auto const [taken, fresh] = given_.insert(entry);
     if (fresh && base.file_.empty()) taken->second.source = Source::shipped;
+    if (fresh && !base.file_.empty()) taken->second.folder = base.folder_;
   }
   headings_.insert(headings_.begin(), base.headings_.begin(), base.headings_.end());
 }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace yoke::model {
 namespace {
@@ -39,7 +38,7 @@ std::vector<Point> rays_of(Sensor const& sensor) {
 std::vector<Point> outline_of(Body const& body) {
   if (body.corner_count > 0) return corners_of(body);
   constexpr int sides = 24;
-  std::vector<Point> outline = {{0, 0}};
+  std::vector<Point> outline(body.is_static ? 0 : 1);
   for (int i = 0; i <= sides; ++i)
     outline.push_back(turned({body.radius, 0}, static_cast<float>(2 * pi * i / sides)));
   return outline;
@@ -83,11 +82,53 @@ double area_of(Body const& body) {
                                 : std::abs(signed_area(corners_of(body)));
 }
 
+int lead_of(Creature const& creature) {
+  auto const lead = std::find_if(creature.bodies.begin(), creature.bodies.end(),
+                                 [](Body const& body) { return !body.is_static; });
+  return lead == creature.bodies.end() ? 0 : static_cast<int>(lead - creature.bodies.begin());
+}
+
+BodySet group_of(Creature const& creature, int body) {
+  BodySet group = only(body);
+  for (BodySet before = 0; before != group;) {
+    before = group;
+    for (Joint const& joint : creature.joints) {
+      BodySet const ends =
+          joint.parent == Joint::world ? 0 : only(joint.parent) | only(joint.child);
+      if ((group & ends) != 0) group |= ends;
+    }
+  }
+  return group;
+}
+
+BodySet walls_of(Creature const& creature) {
+  BodySet walls = 0;
+  for (int i = 0; i < static_cast<int>(creature.bodies.size()); ++i) {
+    if (creature.bodies[i].is_static && creature.bodies[i].collides) walls |= only(i);
+  }
+  return walls;
+}
+
+bool can_touch(Creature const& creature, int one, int other) {
+  Body const& a = creature.bodies[one];
+  Body const& b = creature.bodies[other];
+  auto const joins = [&](Joint const& joint) {
+    return std::minmax(joint.parent, joint.child) == std::minmax(one, other);
+  };
+  bool const collide = a.is_static   ? a.collides && !b.is_static
+                       : b.is_static ? b.collides
+                                     : a.collides || b.collides;
+  return collide && one != other &&
+         std::none_of(creature.joints.begin(), creature.joints.end(), joins);
+}
+
 bool is_race(Creature const& creature) {
   double per_metre = 0;
   for (RewardTerm const& term : creature.rewards) {
-    auto const [kind, owner] = term.reads;
-    if (owner != 0 || term.form != RewardTerm::Form::plain) continue;
+    Quantity::Kind const kind = term.reads.kind;
+    if (term.reads.owner != lead_of(creature) || term.reads.from != Joint::world ||
+        term.form != RewardTerm::Form::plain)
+      continue;
     if (kind == Quantity::Kind::x && term.change) per_metre += term.weight;
     if (kind == Quantity::Kind::vx && !term.change)
       per_metre += term.weight / creature.step_seconds;
@@ -97,21 +138,23 @@ bool is_race(Creature const& creature) {
 
 std::vector<int> bodies_kept_on_terrain(Creature const& creature) {
   if (creature.gravity <= 0) return {};
-  // Each body's group goes by its lowest member, which may be the world.
-  std::vector<int> group(creature.bodies.size());
-  std::iota(group.begin(), group.end(), 0);
+  Parts const parts = parts_of(creature);
+  BodySet held = 0;
   for (Joint const& joint : creature.joints) {
-    int const parents = joint.parent == Joint::world ? Joint::world : group[joint.parent];
-    int const childs = group[joint.child];
-    std::replace(group.begin(), group.end(), std::max(parents, childs), std::min(parents, childs));
+    if (parts.is_fixed(joint.parent) || parts.is_fixed(joint.child)) held |= only(joint.child);
   }
-  std::vector<int> kept = {group[0]};
+  BodySet counted = only(lead_of(creature));
   for (RewardTerm const& term : creature.rewards) {
-    if (term.reads.kind <= Quantity::Kind::rays) kept.push_back(group[term.reads.owner]);
+    if (term.reads.kind <= Quantity::Kind::rays) counted |= only(term.reads.owner);
+    if (term.reads.from != Joint::world) counted |= only(term.reads.from);
   }
-  std::sort(kept.begin(), kept.end());
-  kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
-  kept.erase(std::remove(kept.begin(), kept.end(), Joint::world), kept.end());
+  std::vector<int> kept;
+  for (int body = 0; body < parts.bodies.size; ++body) {
+    BodySet const group = group_of(creature, body);
+    bool const is_first = (group & (only(body) - 1)) == 0;
+    if (is_first && !parts.is_fixed(body) && (group & held) == 0 && (group & counted) != 0)
+      kept.push_back(body);
+  }
   return kept;
 }
 
@@ -127,7 +170,12 @@ std::vector<Extent> extents_of(Creature const& creature) {
     int const first = parts_of(creature).first_joint_of(i);
     Joint const* const joint = first < 0 ? nullptr : &creature.joints[first];
     Link link = {extents.size(), {0, 0}, 0};
-    if (joint != nullptr && joint->parent != Joint::world && joint->kind == Joint::Kind::revolute) {
+    if (creature.bodies[i].is_static) {
+      links.push_back(link);
+      continue;
+    }
+    if (joint != nullptr && !parts_of(creature).is_fixed(joint->parent) &&
+        joint->kind == Joint::Kind::revolute) {
       Link const& above = links[joint->parent];
       link = {above.extent, joint->child_anchor,
               above.distance + length(joint->parent_anchor - above.anchor)};

@@ -7,7 +7,7 @@ namespace yoke::model {
 
 constexpr float linear_slop = 0.005F;  // m. Box2D allows this overlap, and welds closer corners.
 
-// A circle's outline has a notch, so that it can be seen to turn.
+// A moving circle's outline has a notch, so that it can be seen to turn.
 std::vector<Point> outline_of(Body const& body);
 
 // Says why an engine could not take these corners as they are, or nothing.
@@ -18,11 +18,23 @@ double area_of(Body const& body);
 // Returns a sensor's rays, as they lie while its body is not turned.
 std::vector<Point> rays_of(Sensor const& sensor);
 
-// Whether the reward pays for the first body's progress towards +x.
+// Returns the first body that moves, or 0 if none does.
+int lead_of(Creature const& creature);
+
+// Returns the body and all that joints link it to, apart from links through the world.
+BodySet group_of(Creature const& creature, int body);
+
+// Returns the static bodies that collide.
+BodySet walls_of(Creature const& creature);
+
+// Whether two bodies collide.
+bool can_touch(Creature const& creature, int one, int other);
+
+// Whether the reward pays for the lead's progress towards +x.
 bool is_race(Creature const& creature);
 
 // Lists the bodies that end an episode by leaving the terrain: the first of each jointed group that
-// can fall, and that holds the creature's first body or one that the reward reads.
+// can fall, and that holds the lead or a body that the reward reads.
 std::vector<int> bodies_kept_on_terrain(Creature const& creature);
 
 // No part of the bodies that hinge on `body` gets further than `reach` from its origin.
@@ -31,7 +43,7 @@ struct Extent {
   float reach;
 };
 
-// Returns extents that together cover all bodies.
+// Returns extents that together cover all bodies that move.
 std::vector<Extent> extents_of(Creature const& creature);
 
 }  // namespace yoke::model

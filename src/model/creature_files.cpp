@@ -18,7 +18,7 @@ constexpr Shipped shipped[] = {
 };
 
 constexpr char const* key = "task.creature";
-constexpr std::array<char const*, 6> own_tables = {"body",   "joint", "sensor",
+constexpr std::array<char const*, 7> own_tables = {"body",   "joint", "thruster", "sensor",
                                                    "reward", "end",   "terrain"};
 constexpr std::size_t any_count = 1 << 20;
 
@@ -68,11 +68,18 @@ void inherit_creature(io::Deck& deck) {
   inherit_own_base(base, option == nullptr);
   bool const from_stored = option != nullptr && resumes_creature(deck, named ? &base : nullptr);
   auto const bodies = (from_stored ? *deck.stored() : base).tables("body", any_count);
+  // Any other body is more likely misspelt, or left over from another creature.
+  io::Deck copy = deck;
+  auto const is_prop = [&](std::string const& table) {
+    return copy.flag(table + ".static", false, {}) || copy.flag(table + ".collides", false, {});
+  };
   for (std::string const& body : deck.tables("body", any_count)) {
-    if (std::find(bodies.begin(), bodies.end(), body) != bodies.end()) continue;
-    deck.refuse_table("body." + body,
-                      "is no part of task.creature. Remove the deck's tables of a creature, or set "
-                      "task.creature to \"own\"");
+    if (std::find(bodies.begin(), bodies.end(), body) != bodies.end() || is_prop("body." + body))
+      continue;
+    deck.refuse_table(
+        "body." + body,
+        "is no part of task.creature, and neither static nor one that collides. Remove "
+        "the deck's tables of a creature, or set task.creature to \"own\"");
   }
   std::vector<std::string> tables(own_tables.begin(), own_tables.end());
   if (from_stored) return deck.inherit_stored(base, tables);

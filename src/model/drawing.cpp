@@ -4,7 +4,7 @@
 #include <array>
 
 #include "model.hpp"
-#include "terrain.hpp"
+#include "randomization.hpp"
 
 // Names go into the picture as they are: a deck allows only letters, digits, _ and - in them.
 namespace yoke::model {
@@ -33,6 +33,13 @@ class Panel {
     for (Point const corner : corners)
       text_ += fmt::format("{:.1f},{:.1f} ", at(corner).x, at(corner).y);
     text_ += fmt::format("' fill='{}' fill-opacity='0.7' stroke='{}'/>\n", fill, stroke);
+  }
+
+  // It trails behind a push along the direction.
+  void flame(Point point, Point direction) {
+    Point const back = {-direction.x * 24 / scale_, -direction.y * 24 / scale_};
+    Point const side = {back.y / 4, -back.x / 4};
+    shape({point + side, point + back, point - side}, "#d55e00");
   }
 
   void label(Point point, std::string const& name) {
@@ -72,12 +79,17 @@ std::vector<Point> placed_outline(Body const& body) {
 
 void draw_world(Panel& panel, Creature const& creature, HostTerrain const& terrain) {
   auto ground = terrain.view.points();
-  float const floor = creature.terrain.level - 100;
+  float floor = creature.terrain.level;
+  for (Point const point : ground) floor = std::min(floor, point.y);
+  floor -= 100;
   ground.insert(ground.end(), {{ground.back().x, floor}, {ground.front().x, floor}});
   panel.shape(ground, "#b5d3a2");
   for (Block const& block : terrain.view.blocks()) panel.shape(block.corners(), "#8a96a3");
-  for (std::size_t i = 0; i < creature.bodies.size(); ++i)
-    panel.shape(placed_outline(creature.bodies[i]), colours.at(i % colours.size()));
+  for (std::size_t i = 0; i < creature.bodies.size(); ++i) {
+    Body const& body = creature.bodies[i];
+    char const* const fixed = body.collides ? "#8a96a3" : "white";
+    panel.shape(placed_outline(body), body.is_static ? fixed : colours.at(i % colours.size()));
+  }
 }
 
 void annotate(Panel& panel, Creature const& creature) {
@@ -102,9 +114,20 @@ void annotate(Panel& panel, Creature const& creature) {
     name(creature.bodies[i].pose.position, creature.names.bodies[i]);
   for (std::size_t i = 0; i < creature.joints.size(); ++i) {
     Joint const& joint = creature.joints[i];
-    panel.dot(parts_of(creature).pivot_of(static_cast<int>(i)),
-              joint.has_motor() ? "#d55e00" : "white");
-    name(parts_of(creature).pivot_of(static_cast<int>(i)), creature.names.joints[i]);
+    Point const on_child = placed(joint.child_anchor, creature.bodies[joint.child].pose);
+    Point const pivot = joint.kind == Joint::Kind::weld
+                            ? on_child
+                            : parts_of(creature).pivot_of(static_cast<int>(i));
+    if (joint.kind == Joint::Kind::spring) panel.shape({pivot, on_child}, "none");
+    panel.dot(pivot, joint.has_motor() ? "#d55e00" : "white");
+    name(pivot, creature.names.joints[i]);
+  }
+  for (std::size_t i = 0; i < creature.thrusters.size(); ++i) {
+    Thruster const& thruster = creature.thrusters[i];
+    Body const& body = creature.bodies[thruster.body];
+    Point const anchor = placed(anchor_of(thruster, body), body.pose);
+    panel.flame(anchor, turned(thruster.direction, body.pose.angle));
+    name(anchor, creature.names.thrusters[i]);
   }
   for (auto const& [place, text] : labels) panel.label(place, text);
 }
@@ -112,10 +135,12 @@ void annotate(Panel& panel, Creature const& creature) {
 }  // namespace
 
 std::string drawing(Creature const& creature, RandomId const& id) {
-  Creature const adult = grown(creature, nullptr);
+  Creature adult = grown(creature, nullptr);
   RandomSequence random(id);
-  HostTerrain const terrain(adult.terrain, random);
-  float const x = adult.bodies[0].pose.position.x;
+  HostTerrain const terrain(adult.terrain, random, span_of(creature.relief));
+  scatter(span_of(creature.scatters), id, terrain.view, span_of(adult.bodies),
+          span_of(adult.joints));
+  float const x = adult.bodies[lead_of(adult)].pose.position.x;
   std::vector<Point> near = {{x, terrain.view.height_at(x)}};
   for (Body const& body : adult.bodies) {
     for (Point const corner : placed_outline(body)) near.push_back(corner);

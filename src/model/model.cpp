@@ -17,6 +17,18 @@ bool has_bonus(Creature const& creature) {
                      [](auto const& end) { return end.bonus != 0; });
 }
 
+std::vector<Quantity> readings_of(Creature const& creature) {
+  std::vector<Quantity> readings;
+  auto const add = [&](auto const& readers) {
+    for (auto const& reader : readers) readings.push_back(reader.reads);
+  };
+  add(creature.sensors);
+  add(creature.rewards);
+  add(creature.ends);
+  add(creature.clauses);
+  return readings;
+}
+
 }  // namespace
 
 ModelArrays::ModelArrays(Creature given, WorldSettings const& world)
@@ -26,8 +38,16 @@ ModelArrays::ModelArrays(Creature given, WorldSettings const& world)
   for (Sensor const& sensor : creature.sensors) {
     for (Point const ray : rays_of(sensor)) rays.push_back(ray);
   }
+  for (Quantity const& reading : readings_of(creature)) {
+    auto const is_it = [&](BodyPair pair) { return pair.is(reading.owner, reading.from); };
+    if (reading.is_contact() && reading.from != Joint::world &&
+        std::none_of(watched.begin(), watched.end(), is_it))
+      watched.push_back({reading.owner, reading.from});
+  }
   static_cast<Globals&>(model) = creature;
   model.world = world;
+  model.lead = lead_of(creature);
+  model.motors = static_cast<int>(creature.thrusters.size());
   for (Joint const& joint : creature.joints) model.motors += joint.has_motor() ? 1 : 0;
   model.fall_term = static_cast<int>(creature.rewards.size());
   model.goal_term = model.fall_term + (can_fall(creature) ? 1 : 0);
@@ -45,6 +65,7 @@ physics::Labels labels_of(Creature const& creature) {
   for (std::size_t i = 0; i < creature.joints.size(); ++i) {
     if (creature.joints[i].has_motor()) labels.actions.push_back(names.joints[i]);
   }
+  labels.actions.insert(labels.actions.end(), names.thrusters.begin(), names.thrusters.end());
   for (std::size_t i = 0; i < creature.bodies.size(); ++i) {
     if (creature.bodies[i].grow_x.high > 0)
       labels.body_genes.push_back(names.bodies[i] + ".grow_x");
@@ -58,9 +79,48 @@ physics::Labels labels_of(Creature const& creature) {
   return labels;
 }
 
-physics::Scenery scenery_of(Span<Body const> bodies, Terrain const& terrain, double step_seconds) {
-  physics::Scenery scenery = {terrain.points(), {}, step_seconds};
-  for (Body const& body : bodies) scenery.bodies.push_back(outline_of(body));
+bool is_plain(Creature const& creature) {
+  auto const all = [](auto const& parts, auto const& test) {
+    return std::all_of(parts.begin(), parts.end(), test);
+  };
+  auto const plain_body = [](Body const& body) {
+    return !body.is_static && !body.collides && body.grow_x.high == 0 && body.grow_y.high == 0 &&
+           body.linear_damping == 0 && body.angular_damping == 0;
+  };
+  auto const plain_reading = [](Quantity const& reading) {
+    return reading.from == Joint::world && reading.kind != Quantity::Kind::distance &&
+           reading.kind != Quantity::Kind::clock;
+  };
+  return creature.thrusters.empty() && creature.scatters.empty() && creature.relief.empty() &&
+         all(creature.bodies, plain_body) && all(readings_of(creature), plain_reading) &&
+         all(creature.joints, [](Joint const& one) { return one.kind == Joint::Kind::revolute; }) &&
+         all(creature.sensors,
+             [](Sensor const& one) { return one.sees_terrain && one.sees == 0; }) &&
+         all(creature.ends,
+             [](EndCondition const& one) { return one.clauses == 0 && one.steps == 1; });
+}
+
+physics::Scenery scenery_of(Model const& model, Parts const& parts, Terrain const& terrain) {
+  using Role = physics::Scenery::Role;
+  physics::Scenery scenery = {terrain.points(), {}, model.step_seconds};
+  for (Body const& body : parts.bodies) {
+    scenery.bodies.push_back(outline_of(body));
+    scenery.roles.push_back(!body.is_static ? Role::moving
+                            : body.collides ? Role::wall
+                                            : Role::marker);
+  }
+  for (Joint const& joint : parts.joints) {
+    if (joint.kind == Joint::Kind::spring)
+      scenery.springs.push_back(
+          {{joint.parent, joint.parent_anchor}, {joint.child, joint.child_anchor}});
+  }
+  int action = model.motors - model.thrusters.size;
+  for (Thruster const& thruster : model.thrusters) {
+    scenery.thrusters.push_back({{thruster.body, anchor_of(thruster, parts.bodies[thruster.body])},
+                                 thruster.direction,
+                                 action++,
+                                 thruster.reverses});
+  }
   for (Block const& block : terrain.blocks()) scenery.obstacles.push_back(block.corners());
   return scenery;
 }

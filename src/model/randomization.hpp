@@ -1,6 +1,7 @@
 #pragma once
 
-#include "yoke/model/creature.hpp"
+#include "growth.hpp"
+#include "terrain.hpp"
 
 // Domain randomisation. Each use has its own stream of the episode's random numbers. The task's own
 // stream starts at block 0, so no variation changes the terrain. A kernel can make every draw.
@@ -16,6 +17,35 @@ struct BodyFactors {
 
   float mass, friction;
 };
+
+// Moves each group to its place in this episode. Its joints with the world go along.
+YOKE_INLINE void scatter(Span<Scatter const> scatters, RandomId const& id, Terrain const& terrain,
+                         Span<Body> bodies, Span<Joint> joints) {
+  RandomSequence rng_stream(id, 1U << 27U);
+  Parts const parts = {{bodies.data, bodies.size}, {joints.data, joints.size}};
+  for (Scatter const& ranges : scatters) {
+    int const first = parts.first_joint_of(ranges.body);
+    bool const hangs = first >= 0 && joints[first].parent == Joint::world &&
+                       joints[first].kind == Joint::Kind::revolute;
+    Point const pivot = hangs ? joints[first].parent_anchor : bodies[ranges.body].pose.position;
+    Point goal = pivot;
+    goal.x += rng_stream.uniform(ranges.x.low, ranges.x.high);
+    goal.y += rng_stream.uniform(ranges.y.low, ranges.y.high);
+    if (ranges.follows_ground) goal.y += terrain.height_at(goal.x) - ranges.ground;
+    float const angle = rng_stream.uniform(ranges.angle.low, ranges.angle.high);
+    Point const heading = turned({1, 0}, angle);
+    for (int i = 0; i < bodies.size; ++i) {
+      Pose& pose = bodies[i].pose;
+      if (holds(ranges.group, i))
+        pose = {goal + rotated(pose.position - pivot, heading), pose.angle + angle};
+    }
+    for (Joint& joint : joints) {
+      if (joint.parent != Joint::world || !holds(ranges.group, joint.child)) continue;
+      joint.parent_anchor = goal + rotated(joint.parent_anchor - pivot, heading);
+      joint.axis = rotated(joint.axis, heading);
+    }
+  }
+}
 
 // One episode's draw of a Randomization.
 struct NoiseAndDelay {

@@ -18,6 +18,17 @@ struct Contacts {
   bool last_event = false;  // Gymnasium's foot sensor reads this, and not the count.
 };
 
+// Calls note(sensor) for each contact sensor of two bodies. The ground is a partner below 0.
+template <class Note>
+YOKE_INLINE void for_contact_sensors(Model const& model, int body, int partner, Note const& note) {
+  note(body);
+  if (partner < 0) return;
+  note(partner);
+  for (int i = 0; i < model.watched.size; ++i) {
+    if (model.watched[i].is(body, partner)) note(model.bodies.size + i);
+  }
+}
+
 struct MotorCommand {
   YOKE_INLINE MotorCommand(Joint const& joint, float action) : effort(lesser(fabsf(action), 1)) {
     bool const by_torque = joint.control == Joint::Control::torque;
@@ -28,6 +39,14 @@ struct MotorCommand {
   float effort, speed, strength;
 };
 
+struct ThrusterCommand {
+  YOKE_INLINE ThrusterCommand(Thruster const& thruster, float action)
+      : effort(action < 0 && !thruster.reverses ? 0 : lesser(fabsf(action), 1)),
+        force(copysignf(effort * thruster.strength, action)) {}
+
+  float effort, force;
+};
+
 // An episode's arrays, which its engine owns.
 template <class Floats = float*>
 struct EpisodeArrays {
@@ -35,6 +54,7 @@ struct EpisodeArrays {
   Floats observation;  // (observation)
   // Model::terms sums, which start at 0, and then each term's last value. Training needs none.
   double* terms;
+  Floats streaks = {};  // (end), the steps for which it has held
 };
 
 // What else it carries from step to step, apart from its physics.
@@ -50,8 +70,8 @@ struct EpisodeState {
 };
 
 // `World` is an engine's state. For a body it gives position(), angle(), heading() as a cosine and
-// a sine, velocity(), spin() and contacts(). For a joint it gives joint_position() and
-// joint_speed().
+// a sine, velocity(), spin() and shape(). It gives each sensor's contacts(), and a joint's
+// joint_position() and joint_speed(). If World::is_plain, the creature must be plain too.
 template <class World, class Floats = float*>
 struct Rules {
   using Kind = Quantity::Kind;
@@ -67,7 +87,8 @@ struct Rules {
   YOKE_INLINE void start() const {
     if (!sense()) state.ending = Ending::broken;
     state.potential = sum_of_terms(true);
-    state.milestone_x = world.position(0).x;
+    state.milestone_x = lead_x();
+    for (int i = 0; !World::is_plain && i < model.ends.size; ++i) arrays.streaks[i] = 0;
     for (int i = 0; !state.training && i < model.rewards.size; ++i)
       arrays.terms[model.terms + i] = model.rewards[i].change ? add_term(0, model.rewards[i]) : 0;
   }
@@ -81,7 +102,15 @@ struct Rules {
   }
 
   [[nodiscard]] YOKE_INLINE float read(Quantity quantity) const {
-    int const owner = quantity.owner;
+    int owner = quantity.owner;
+    if constexpr (!World::is_plain) {
+      if (quantity.kind == Kind::clock) return read_clock(quantity);
+      bool const is_relative = quantity.from != Joint::world || quantity.kind == Kind::distance;
+      if (is_relative && !quantity.is_contact()) return read_relative(quantity);
+      for (int i = 0; is_relative && i < model.watched.size; ++i) {
+        if (model.watched[i].is(quantity.owner, quantity.from)) owner = model.bodies.size + i;
+      }
+    }
     switch (quantity.kind) {
       case Kind::x:
         return world.position(owner).x;
@@ -96,7 +125,7 @@ struct Rules {
       case Kind::spin:
         return world.spin(owner);
       case Kind::height:
-        return world.position(owner).y - terrain.height_at(world.position(owner).x);
+        return height_of(owner);
       case Kind::contact:
         return world.contacts(owner).count > 0 ? 1 : 0;
       case Kind::touched:
@@ -115,16 +144,63 @@ struct Rules {
   }
 
  private:
+  [[nodiscard]] YOKE_INLINE float lead_x() const {
+    return world.position(World::is_plain ? 0 : model.lead).x;
+  }
+
+  [[nodiscard]] YOKE_INLINE float height_of(int body) const {
+    return world.position(body).y - terrain.height_at(world.position(body).x);
+  }
+
+  [[nodiscard]] YOKE_INLINE float read_clock(Quantity const& clock) const {
+    constexpr double full_turn = 6.283185307179586;
+    double const turns = state.steps * double{model.step_seconds} / clock.period;
+    return static_cast<float>(
+        math::precise_direction(full_turn * (turns - floor(turns)) + clock.phase).sin);
+  }
+
+  [[nodiscard]] YOKE_INLINE float read_relative(Quantity const& quantity) const {
+    Kind const kind = quantity.kind;
+    int const owner = quantity.owner;
+    int const from = quantity.from;
+    if (kind == Kind::angle) return world.angle(owner) - world.angle(from);
+    if (kind == Kind::spin) return world.spin(owner) - world.spin(from);
+    if (kind == Kind::height) return height_of(owner) - height_of(from);
+    Point apart =
+        kind == Kind::vx || kind == Kind::vy
+            ? world.velocity(owner) - world.velocity(from)
+            : world.position(owner) - (from == Joint::world ? Point() : world.position(from));
+    if (kind == Kind::distance) return sqrtf(dot(apart, apart));
+    if (quantity.turns) apart = unrotated(apart, world.heading(from));
+    return kind == Kind::x || kind == Kind::vx ? apart.x : apart.y;
+  }
+
   YOKE_INLINE void cast_rays(Sensor const& sensor, int first) const {
     Point const* const rays = &model.rays[first];
     Point const turn = world.heading(sensor.reads.owner);
     auto const ray_at = [&](int i) {
       Point const ray = rays[i];
-      return sensor.turns ? Point{turn.x * ray.x - turn.y * ray.y, turn.y * ray.x + turn.x * ray.y}
-                          : ray;
+      return sensor.turns ? rotated(ray, turn) : ray;
     };
-    terrain.scan(world.position(sensor.reads.owner), ray_at, sensor.rays, sensor.range,
-                 arrays.observation + first);
+    Point const origin = world.position(sensor.reads.owner);
+    Floats const shares = arrays.observation + first;
+    if (World::is_plain || sensor.sees_terrain) {
+      terrain.scan(origin, ray_at, sensor.rays, sensor.range, shares);
+    } else {
+      for (int i = 0; i < sensor.rays; ++i) shares[i] = 1;
+    }
+    if constexpr (!World::is_plain) {
+      for (BodySet left = sensor.sees; left != 0;) {
+        int const body = math::highest_bit(left);
+        left &= ~only(body);
+        Point const heading = world.heading(body);
+        Point const start = unrotated(origin - world.position(body), heading);
+        for (int i = 0; i < sensor.rays; ++i) {
+          shares[i] = lesser(shares[i],
+                             share_before(world.shape(body), start, unrotated(ray_at(i), heading)));
+        }
+      }
+    }
   }
 
   // Returns false if anything is not finite.
@@ -172,13 +248,28 @@ struct Rules {
     if (!state.training && amount != 0) arrays.terms[term] += amount;
   }
 
+  [[nodiscard]] YOKE_INLINE bool is_beyond(EndCondition const& bounds) const {
+    float const reading = read(bounds.reads);
+    return !(reading >= bounds.below && reading <= bounds.above);
+  }
+
   // Returns the end condition that is met, or -1. A fall goes before a goal.
   [[nodiscard]] YOKE_INLINE int met_condition() const {
+    std::uint64_t unmet_clauses = 0;
+    for (int i = 0; !World::is_plain && i < model.clauses.size; ++i) {
+      if (!is_beyond(model.clauses[i])) unmet_clauses |= std::uint64_t{1} << i;
+    }
     int met = -1;
     for (int i = 0; i < model.ends.size; ++i) {
-      float const reading = read(model.ends[i].reads);
-      if (reading >= model.ends[i].below && reading <= model.ends[i].above) continue;
-      if (!model.ends[i].is_goal) return i;
+      EndCondition const& end = model.ends[i];
+      bool is_met = is_beyond(end);
+      if constexpr (!World::is_plain) {
+        arrays.streaks[i] =
+            is_met && (end.clauses & unmet_clauses) == 0 ? arrays.streaks[i] + 1 : 0;
+        is_met = arrays.streaks[i] >= static_cast<float>(end.steps);
+      }
+      if (!is_met) continue;
+      if (!end.is_goal) return i;
       if (met < 0) met = i;
     }
     return met;
@@ -218,7 +309,7 @@ struct Rules {
     auto const charge = [&](RewardTerm const& term) {
       Kind const kind = term.reads.kind;
       bool const moves = term.change || kind == Kind::effort || kind == Kind::speed ||
-                         (kind >= Kind::vx && kind <= Kind::spin);
+                         kind == Kind::clock || (kind >= Kind::vx && kind <= Kind::spin);
       return moves ? 0 : add_term(0, term) * (model.world.steps - state.steps);
     };
     double total = 0;
@@ -231,7 +322,7 @@ struct Rules {
 
   [[nodiscard]] YOKE_INLINE bool stalls() const {
     if (!state.training || model.world.stall_steps == 0) return false;
-    if (float const x = world.position(0).x; x >= state.milestone_x + model.world.stall_distance) {
+    if (float const x = lead_x(); x >= state.milestone_x + model.world.stall_distance) {
       state.milestone_x = x;
       state.milestone_step = state.steps;
     }

@@ -41,9 +41,10 @@ class Terrain {
   }
 
   // Generates the terrain into room for settings.points stations and most_blocks() blocks.
-  // Stretches of ground alternate with obstacles, whose sizes are BipedalWalkerHardcore's.
+  // Stretches of ground alternate with obstacles, whose sizes are BipedalWalkerHardcore's. All that
+  // lies on the relief, if there is one.
   YOKE_INLINE Terrain(TerrainSettings const& settings, RandomSequence& random, Station* stations,
-                      Block* blocks)
+                      Block* blocks, Span<float const> relief = {})
       : settings_(settings), stations_{stations}, blocks_{blocks} {
     int const kinds = int{settings.stumps} + int{settings.steps} + int{settings.pits};
     double offset = 0;
@@ -64,6 +65,7 @@ class Terrain {
       while (before < blocks_.size && blocks_[before].edge < point) ++before;
       stations_[point].blocks_before = before;
     }
+    if (relief.size > 0) lay_on(relief);
   }
 
   // Views a terrain that has been generated.
@@ -179,6 +181,22 @@ class Terrain {
     return settings_.start + static_cast<float>(index) * settings_.spacing;
   }
 
+  // A block stays upright, and lengthens so that it is flush with the ground at both ends.
+  YOKE_INLINE void lay_on(Span<float const> relief) {
+    for (int point = 0; point < stations_.size; ++point) stations_[point].height += relief[point];
+    for (Block& block : blocks_) {
+      float low = relief[block.edge];
+      float high = low;
+      for (int point = block.edge + 1;
+           point < stations_.size && x_of(point) < block.high.x + settings_.spacing / 2; ++point) {
+        low = lesser(low, relief[point]);
+        high = greater(high, relief[point]);
+      }
+      block.low.y += low;
+      block.high.y += high;
+    }
+  }
+
   // These two drop whatever lies past the end of the ground.
   YOKE_INLINE void add_point(double offset) {
     if (stations_.size < settings_.points)
@@ -231,10 +249,11 @@ class Terrain {
 
 // A terrain that owns its arrays. It cannot be copied, because the view would stay behind.
 struct HostTerrain {
-  HostTerrain(TerrainSettings const& settings, RandomSequence& random)
+  HostTerrain(TerrainSettings const& settings, RandomSequence& random,
+              Span<float const> relief = {})
       : stations(settings.points),
         blocks(Terrain::most_blocks(settings)),
-        view(settings, random, stations.data(), blocks.data()) {}
+        view(settings, random, stations.data(), blocks.data(), relief) {}
   HostTerrain(HostTerrain const&) = delete;
 
   std::vector<Station> stations;

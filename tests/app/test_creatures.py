@@ -8,6 +8,7 @@ from harness import ROOT, ProgramTest, settings
 SHORT = settings("evolve.generations=3", "evolve.population=8", "evolve.test_episodes=4")
 SHORT += settings("task.steps=60", "evolve.validation_episodes=2")
 DECKS = ["car", "cartpole", "cartpole-memory", "hardcore", "hopper", "quadruped", "worm"]
+DECKS += ["lander", "pusher", "reacher"]
 
 
 class Creatures(ProgramTest):

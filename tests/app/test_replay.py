@@ -1,10 +1,11 @@
+import json
 import math
 import sys
 
 import h5py
 from browser import PageTest
 from harness import INPUTS, ROOT, ProgramTest, settings
-from PIL import Image
+from PIL import Image, ImageSequence
 
 
 def numbers(rows, prefix):
@@ -125,6 +126,28 @@ class Pictures(PageTest):
         self.assertEqual(len({seen[when]["picture"] for when in ("start", "playing", "end")}), 3)
         score = sum(float(row["reward"]) for row in self.rows("a.csv"))
         self.assertEqual(seen["end"]["caption"], f"4.00 s, reward {score:.1f}")
+
+    def test_flames_springs_and_markers_are_drawn(self):
+        lander = INPUTS / "lander.toml"
+        self.run_deck("run", *settings("evolve.generations=1"), deck=lander)
+        policy = json.loads((self.folder / "run/policy.json").read_text())
+        self.assertEqual(policy["output_names"], ["main", "port", "starboard"])
+
+        def orange_in_last_frames(*assignments):
+            words = ["replay", "run/policy.json", lander, *settings("task.steps=9", *assignments)]
+            for name in ("a.gif", "a.html"):
+                self.yoke(*words, "--out", name)
+            self.assertEqual(self.browse((self.folder / "a.html").read_text())["errors"], [])
+            with Image.open(self.folder / "a.gif") as gif:
+                pictures = list(ImageSequence.all_frames(gif, lambda one: one.convert("RGB")))
+            return [list(one.getdata()).count((0xD5, 0x5E, 0x00)) for one in pictures[-2:]]
+
+        firing, ended = orange_in_last_frames("thruster.main.reverses=true")
+        self.assertGreater(firing, 0)
+        self.assertEqual(ended, 0)
+        flag = ["radius=0.5", "position=[0, 9]", "static=true", "collides=false"]
+        tether = ["joint.a.kind=spring", "joint.a.parent=flag", "joint.a.child=hull"]
+        self.assertGreater(orange_in_last_frames(*(f"body.flag.{k}" for k in flag), *tether)[1], 99)
 
     def test_a_gif_runs_in_real_time_and_has_the_body_where_the_table_does(self):
         short = settings("task.steps=41", "body.hull.push=0")

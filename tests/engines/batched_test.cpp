@@ -24,8 +24,8 @@ TEST(Batched, ItsSinesAreAccurate) {
 
 // The walker's knees buckle in its first steps, which magnifies what differs.
 TEST(Batched, EachShippedCreatureOpensAsInBox2D) {
-  for (std::string const name :
-       {"walker", "hardcore", "hopper", "quadruped", "worm", "car", "cartpole"}) {
+  for (std::string const name : {"walker", "hardcore", "hopper", "quadruped", "worm", "car",
+                                 "cartpole", "reacher", "lander", "pusher"}) {
     std::string const text = "task.creature = '" + name + "'\nvary.mass = [0.8, 1.2]";
     std::vector<float> const genes = {1, -1, 0.5F, 0, 2, -0.3F};
     for (std::uint32_t item = 0; item < 4; ++item) {

@@ -6,24 +6,10 @@
 namespace yoke::engines {
 namespace {
 
+using namespace watched;
+
 using Scene = InEachEngine;
 INSTANTIATE_TEST_SUITE_P(, Scene, each_engine(), engine_name);
-
-enum { x, y, angle, vx, vy, spin, contact };
-constexpr double gravity = 10;
-constexpr double dt = 0.02;
-
-// The body `it` is watched. A task needs a motor, which here turns a wheel far above.
-std::string watching(std::string const& scene) {
-  std::string text = scene + R"(
-body.idler.radius = 0.1
-joint.idler = {parent = "world", child = "idler", parent_anchor = [0, 500], strength = 1e-3}
-reward.none.reads = "one"
-)";
-  for (char const* const name : {"x", "y", "angle", "vx", "vy", "spin", "contact"})
-    text += fmt::format("sensor.{0}.reads = 'it.{0}'\n", name);
-  return text;
-}
 
 std::string const flight = watching("body.it = {box = [1, 0.2], position = [0, 90], push = 99}");
 std::string const bounce =
@@ -186,15 +172,7 @@ TEST(Scenes, TheEnginesGoTheSameWay) {
                 "joint.pin = {parent = 'world', child = 'it', parent_anchor = [0, 3], "
                 "child_anchor = [0, 0.5]}"),
        0}};
-  for (auto const& [text, action] : scenes) {
-    Trial const oracle(task_in(Physics::box2d, text));
-    Trial const batched(task_in(Physics::batched, text));
-    for (int step = 0; step < 100; ++step) {
-      auto const expected = oracle.after(1, action);
-      auto const seen = batched.after(1, action);
-      for (int const i : {x, y, angle}) ASSERT_NEAR(seen[i], expected[i], 5e-3) << step << text;
-    }
-  }
+  for (auto const& [text, action] : scenes) expect_the_same_way(text, action);
 }
 
 }  // namespace

@@ -57,4 +57,33 @@ struct Trial {
   std::unique_ptr<physics::Episode> episode;
 };
 
+namespace watched {
+
+enum { x, y, angle, vx, vy, spin, contact };
+constexpr double gravity = 10;
+constexpr double dt = 0.02;
+
+// The body `it` is watched. A task needs a motor, which here turns a wheel far above.
+inline std::string watching(std::string const& scene) {
+  std::string text = scene + R"(
+body.idler.radius = 0.1
+joint.idler = {parent = "world", child = "idler", parent_anchor = [0, 500], strength = 1e-3}
+reward.none.reads = "one"
+)";
+  for (char const* const name : {"x", "y", "angle", "vx", "vy", "spin", "contact"})
+    text += fmt::format("sensor.{0}.reads = 'it.{0}'\n", name);
+  return text;
+}
+
+inline void expect_the_same_way(std::string const& text, float action, double tolerance = 5e-3) {
+  Trial const oracle(task_in(Physics::box2d, text));
+  Trial const batched(task_in(Physics::batched, text));
+  for (int step = 0; step < 100; ++step) {
+    auto const expected = oracle.after(1, action);
+    auto const seen = batched.after(1, action);
+    for (int const i : {x, y, angle}) ASSERT_NEAR(seen[i], expected[i], tolerance) << step << text;
+  }
+}
+
+}  // namespace watched
 }  // namespace yoke::engines

@@ -66,8 +66,8 @@ TEST(Fused, EveryCreatureGetsTheSerialBits) {
   std::string const varied =
       "\ntask.steps = 150\n"
       "vary = {mass = [0.8, 1.2], friction = [0.5, 2], noise = [0, 0.1], delay = [0, 3]}";
-  for (std::string const name :
-       {"walker", "hardcore", "hopper", "quadruped", "worm", "car", "cartpole"}) {
+  for (std::string const name : {"walker", "hardcore", "hopper", "quadruped", "worm", "car",
+                                 "cartpole", "reacher", "lander", "pusher"}) {
     SCOPED_TRACE(name);
     expect_serial_bits(*evaluator_of(fmt::format("task.creature = '{}'{}", name, varied)), small,
                        40);
@@ -78,6 +78,28 @@ TEST(Fused, EveryCreatureGetsTheSerialBits) {
       *evaluator_of("task.velocity_iterations = 8\ntask.continuous = false" + varied), small, 20);
   expect_serial_bits(*evaluator_of(engines::chain_of(12, true) + varied), small, 20);
   expect_serial_bits(*evaluator_of(engines::chain_of(64, true) + varied), small, 10);
+}
+
+// The serial loop is never the plain variant, so this fails if a kernel takes one of them for
+// plain.
+TEST(Fused, EachAdditionToTheWalkerGetsTheSerialBits) {
+  for (char const* const addition :
+       {"body.hull.linear_damping = 1", "body.hull.angular_damping = 1",
+        "body.hull.collides = true", "body.hull.grow_x = [1, 2]", "body.hull.scatter_y = [0, 1]",
+        "terrain.slope = 0.2", "body.post = {radius = 0.5, position = [4.5, 3.2], static = true}",
+        "thruster.jet = {body = 'hull', strength = 50}",
+        "joint.rope = {kind = 'spring', parent = 'world', child = 'hull', parent_anchor = [4, 9]}",
+        "joint.splint = {kind = 'weld', parent = 'thigh1', child = 'shank1'}",
+        "sensor.beat.reads = 'clock'", "sensor.far = {reads = 'hull.distance', from = 'world'}",
+        "reward.stride = {reads = 'shank1.x', from = 'shank2'}",
+        "sensor.eye = {reads = 'hull.rays', sees = 'shank1'}",
+        "end.late = {reads = 'time', above = 0.1, steps = 5}",
+        "end.late = {reads = 'time', above = 0.1, also = 'later'}\n"
+        "end.later = {reads = 'time', above = 0.3}"}) {
+    SCOPED_TRACE(addition);
+    std::string const walker = "task = {creature = 'walker', steps = 40}\n";
+    expect_serial_bits(*evaluator_of(walker + addition), small, 6);
+  }
 }
 
 TEST(Fused, EveryCellGetsTheSerialBits) {

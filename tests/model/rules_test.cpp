@@ -12,6 +12,8 @@ namespace {
 
 // An engine with no physics: all bodies glide along +x, and sink.
 struct Glider {
+  static constexpr bool is_plain = true;
+
   [[nodiscard]] YOKE_INLINE Point position(int body) const {
     return {x + 0.1F * static_cast<float>(body), y};
   }

@@ -177,6 +177,11 @@ class Deck {
   // Returns whether this deck sets the key. A value from a resumed run's stored deck doesn't count.
   [[nodiscard]] bool has(std::string const& key) const { return given_.count(key) > 0; }
 
+  // Returns whether the key's value is a list, for a key that takes either a list or a path.
+  [[nodiscard]] bool is_list(std::string const& key) const {
+    return given(key) != nullptr && given(key)->list.has_value();
+  }
+
   // These return the deck's own file, if any, and the input files that a resume will read again.
   [[nodiscard]] Path const& file() const { return file_; }
   [[nodiscard]] std::vector<Path> const& named_files() const { return named_files_; }
@@ -250,6 +255,7 @@ class Deck {
     std::string origin;
     std::optional<std::vector<Given>> list = {};
     Source source = Source::file;
+    std::optional<Path> folder = {};  // That of the file from which it was inherited.
   };
 
  private:

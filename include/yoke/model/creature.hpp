@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct Interval {
   float low = 0, high = 0;
 };
 
+// A bit for each body.
+using BodySet = std::uint64_t;
+
 struct Body {
   static constexpr int max_corners = 8;
 
@@ -28,14 +32,20 @@ struct Body {
   float density = 1;  // kg/m^2
   float friction = 0.2F;
   float restitution = 0;
-  float push = 0;         // N. A random force along x, up to this, acts in the opening step.
-  bool collides = false;  // With the other bodies. All collide with the ground.
+  float push = 0;  // N. A random force along x, up to this, acts in the opening step.
+  // All moving bodies collide with the ground, and two of them collide if either has this. A static
+  // body that has it stops them all, and one that lacks it touches nothing.
+  bool collides = false;
   // Genes stretch the body by a factor in each interval, unless that is 0. A circle has only one.
   Interval grow_x, grow_y;
+  Point growth = {1, 1};  // The factors by which they have stretched it.
+  bool is_static = false;
+  float linear_damping = 0, angular_damping = 0;  // 1/s
 };
 
+// At least one of its two bodies moves. A weld holds them as they start, wherever its anchors are.
 struct Joint {
-  enum class Kind { revolute, prismatic, wheel };
+  enum class Kind { revolute, prismatic, wheel, weld, spring };
   enum class Control { torque, speed };
   static constexpr int world = -1;
 
@@ -51,7 +61,25 @@ struct Joint {
   float strength = 0;  // N m or N
   float speed = 0;     // rad/s or m/s
   Control control = Control::torque;
-  float frequency = 0, damping = 0;  // Of a wheel's spring: Hz, and a share of the critical.
+  float frequency = 0, damping = 0;  // Of a spring, or a wheel's: Hz, and a share of the critical.
+  float length = 0;                  // m, of a spring at rest. 0: as it starts.
+};
+
+struct Thruster {
+  int body = 0;
+  Point anchor = {};         // In the body's frame.
+  Point direction = {0, 1};  // Of its push: a unit vector in that frame.
+  float strength = 0;        // N
+  bool reverses = false;     // Otherwise a negative action does nothing.
+};
+
+// Each episode shifts and turns some bodies as one, by amounts that it draws from these intervals.
+struct Scatter {
+  int body = 0;  // They turn about its origin, or about its hinge with the world.
+  BodySet group = 0;
+  Interval x, y, angle;
+  bool follows_ground = false;  // They then keep the height that they have over `ground`.
+  float ground = 0;
 };
 
 // A number that can be read off the world. The kinds up to `rays` are a body's, and the next two a
@@ -68,16 +96,25 @@ struct Quantity {
     contact,
     touched,
     last_contact,
+    distance,
     rays,
     position,
     speed,
     time,
+    clock,
     one,
     effort
   };
 
+  [[nodiscard]] YOKE_INLINE bool is_contact() const {
+    return kind >= Kind::contact && kind <= Kind::last_contact;
+  }
+
   Kind kind = Kind::one;
   int owner = 0;
+  int from = Joint::world;      // A body's reading is relative to this one, or of contacts with it.
+  bool turns = false;           // Whether x and y are along the axes of `from`.
+  float period = 1, phase = 0;  // Of a clock: s, rad.
 };
 
 struct Sensor {
@@ -87,6 +124,8 @@ struct Sensor {
   float first_angle = 0, ray_spacing = 0;  // rad, from straight down towards +x
   float range = 0;
   bool turns = false;  // Whether the rays turn with the body.
+  bool sees_terrain = true;
+  BodySet sees = 0;
 };
 
 struct RewardTerm {
@@ -105,6 +144,8 @@ struct EndCondition {
   float below = -INFINITY, above = INFINITY;  // A reading outside these ends the episode.
   bool is_goal = false;
   double bonus = 0;
+  std::uint64_t clauses = 0;  // A bit for each of the creature's clauses that must be met too.
+  int steps = 1;              // All that must hold for so many in a row.
 };
 
 struct TerrainSettings {
@@ -133,13 +174,17 @@ struct Globals {
 };
 
 struct Creature : Globals {
-  std::vector<Body> bodies;  // The first is the one whose progress counts.
+  std::vector<Body> bodies;  // The first that moves is the one whose progress counts.
   std::vector<Joint> joints;
+  std::vector<Thruster> thrusters;  // Their actions follow those of the joints' motors.
+  std::vector<Scatter> scatters;    // No body is in two of their groups.
   std::vector<Sensor> sensors;
   std::vector<RewardTerm> rewards;
   std::vector<EndCondition> ends;
+  std::vector<EndCondition> clauses;  // Only their readings and bounds count.
+  std::vector<float> relief;          // Empty, or a height to add to each point of the terrain.
   struct {
-    std::vector<std::string> bodies, joints, sensors, rewards, ends;
+    std::vector<std::string> bodies, joints, thrusters, sensors, rewards, ends;
   } names;
 };
 

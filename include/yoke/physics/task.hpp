@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "yoke/core/random.hpp"
@@ -32,10 +33,33 @@ struct Pose {
 
 // What stays the same through an episode, for drawing it.
 struct Scenery {
+  enum class Role { moving, wall, marker };  // A marker stands still, and nothing touches it.
+
+  // A place on a body, in that body's frame. The body -1 is the world.
+  struct Anchor {
+    int body;
+    Point point;
+  };
+
+  // It pushes its body along `direction` by the action's positive part, or by either sign of it.
+  struct Thruster {
+    Anchor anchor;
+    Point direction;
+    int action;
+    bool reverses;
+  };
+
+  [[nodiscard]] Role role_of(std::size_t body) const {
+    return body < roles.size() ? roles[body] : Role::moving;
+  }
+
   std::vector<Point> ground;
   std::vector<std::vector<Point>> bodies;  // An outline each, in the body's own frame.
   double step_seconds = 0;
   std::vector<std::vector<Point>> obstacles = {};
+  std::vector<Role> roles = {};
+  std::vector<std::pair<Anchor, Anchor>> springs = {};
+  std::vector<Thruster> thrusters = {};
 };
 
 // One creature in a world of its own. Any thread may use it, but only one at a time.

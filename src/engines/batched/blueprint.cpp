@@ -36,7 +36,7 @@ std::vector<int> solver_order(Creature const& creature) {
   std::vector<int> waiting;
   std::vector<bool> reached(creature.bodies.size());
   auto const reach = [&](int body) {
-    if (body == Joint::world || reached[body]) return;
+    if (parts_of(creature).is_fixed(body) || reached[body]) return;
     reached[body] = true;
     waiting.push_back(body);
   };
@@ -57,21 +57,23 @@ std::vector<int> solver_order(Creature const& creature) {
   return order;
 }
 
-std::uint64_t partners_of(Creature const& creature, int body) {
-  std::uint64_t partners = 0;
-  for (int other = 0; other < body; ++other) {
-    auto const joins = [&](Joint const& joint) {
-      return std::minmax(joint.parent, joint.child) == std::minmax(body, other);
-    };
-    if ((creature.bodies[body].collides || creature.bodies[other].collides) &&
-        std::none_of(creature.joints.begin(), creature.joints.end(), joins))
-      partners |= std::uint64_t{1} << other;
+// Returns those of the candidates that the body can hit.
+model::BodySet partners_of(Creature const& creature, int body, model::BodySet candidates) {
+  model::BodySet partners = 0;
+  for (int other = 0; other < static_cast<int>(creature.bodies.size()); ++other) {
+    if (!creature.bodies[body].is_static && can_touch(creature, body, other))
+      partners |= model::only(other);
   }
-  return partners;
+  return partners & candidates;
+}
+
+int points_with(model::BodySet partners) {
+  return std::min(2 * static_cast<int>(std::bitset<64>(partners).count()), most_pair_points);
 }
 
 // Returns the most points at which the body, fully grown, can touch the ground.
 int ground_points_of(Body const& body, model::TerrainSettings const& terrain) {
+  if (body.is_static) return 0;
   float width = 2 * body.radius;
   for (model::Point const a : corners_of(body)) {
     for (model::Point const b : corners_of(body))
@@ -91,8 +93,9 @@ void lay_out(Engine& engine, Footprint& footprint) {
   int const slides = model.joints.size - engine.hinges;
   auto const place = [&](int count, auto&... tables) { (footprint.place(tables, count), ...); };
   place(bodies + 1, engine.poses, engine.velocities, engine.headings, engine.inverse_masses);
-  place(bodies, engine.earlier_poses, engine.earlier_headings, engine.senses, engine.ground.counts,
+  place(bodies, engine.earlier_poses, engine.earlier_headings, engine.ground.counts,
         engine.pairs.counts);
+  place(bodies + model.watched.size, engine.senses);
   place(model.joints.size, engine.links, engine.motors);
   place(engine.hinges, engine.hinge_rows);
   place(slides, engine.slides);
@@ -106,12 +109,14 @@ void lay_out(Engine& engine, Footprint& footprint) {
   place(longest, engine.warm_starts);
   place(engine.has_pairs ? bodies : 0, engine.bounds, engine.left_to_right, engine.overlaps);
   place(model.motors, engine.efforts);
+  place(model.ends.size, engine.streaks);
   place(model.rays.size, engine.observation);
   place(model.terrain.points, engine.stations);
   place(model::Terrain::most_blocks(model.terrain), engine.blocks);
   place(model.terms + model.rewards.size, engine.terms);
-  place(engine.body_genes > 0 ? bodies : 0, engine.grown_bodies, engine.grown_hulls);
-  place(engine.body_genes > 0 ? model.joints.size : 0, engine.grown_joints);
+  place(engine.body_genes > 0 ? bodies : 0, engine.grown_hulls);
+  place(engine.copies_parts() ? bodies : 0, engine.own_bodies);
+  place(engine.copies_parts() ? model.joints.size : 0, engine.own_joints);
 }
 
 }  // namespace
@@ -122,10 +127,11 @@ Blueprint::Blueprint(Creature given, model::WorldSettings const& world)
   for (int i = 0; i < static_cast<int>(creature.bodies.size()); ++i) {
     Body const& body = creature.bodies[i];
     shape_hull(body, hulls.emplace_back());
-    partners.push_back(partners_of(creature, i));
-    int const pair_points = 2 * static_cast<int>(std::bitset<64>(partners.back()).count());
-    first_pair_points.push_back(first_pair_points.back() + std::min(pair_points, most_pair_points));
-    first_ground_points.push_back(first_ground_points.back() +
+    partners.push_back(partners_of(creature, i, engine.moving));
+    walls.push_back(partners_of(creature, i, walls_of(creature)));
+    if (!body.is_static) engine.moving |= model::only(i);
+    first_pair_points.push_back(first_pair_points.back() + points_with(partners.back()));
+    first_ground_points.push_back(first_ground_points.back() + points_with(walls.back()) +
                                   ground_points_of(body, creature.terrain));
   }
   std::vector<int> const order = solver_order(creature);
@@ -133,9 +139,13 @@ Blueprint::Blueprint(Creature given, model::WorldSettings const& world)
   for (int place = 0; place < static_cast<int>(order.size()); ++place) {
     places[order[place]] = place;
     Joint::Kind const kind = creature.joints[order[place]].kind;
+    std::uint64_t const bit = std::uint64_t{1} << (place - engine.hinges);
     if (kind == Joint::Kind::revolute) ++engine.hinges;
-    if (kind == Joint::Kind::wheel) engine.wheels |= std::uint64_t{1} << (place - engine.hinges);
+    if (kind == Joint::Kind::wheel) engine.wheels |= bit;
+    if (kind == Joint::Kind::weld) engine.welds |= bit;
+    if (kind == Joint::Kind::spring) engine.springs |= bit;
   }
+  engine.is_plain = is_plain(creature);
   engine.steps_per_second = 1 / creature.step_seconds;
   engine.edges_per_metre = 1 / creature.terrain.spacing;
   engine.sweeps = sweeps_for(world.velocity_iterations);

@@ -86,6 +86,18 @@ class NearbyGround {
   Vec2 left_, from_ = {}, to_ = {};
 };
 
+// Calls use(number, wall) for each wall that the body may meet within the bounds, the last first.
+template <class Lane, class Use>
+YOKE_INLINE void for_walls(Lane const& lane, int body, Bounds const& bounds, Use const& use) {
+  if constexpr (!Lane::is_plain) {
+    for (auto left = lane.engine.walls[body]; left != 0;) {
+      int const number = take_highest(left);
+      Obstacle const wall = {lane.hull(number), frame_of(lane, number)};
+      if (bounds.meets(bounds_of(wall.hull, wall.frame))) use(number, wall);
+    }
+  }
+}
+
 // Replaces one body's contact points of one kind. Partners must come in falling order.
 template <class Lane, class Kind>
 class PointWriter {
@@ -156,12 +168,13 @@ class PointWriter {
   }
 
   YOKE_INLINE void note(int partner, bool begins) const {
-    for (int end = 0; end < Kind::value; ++end) {
-      int const body = end == 0 ? body_ : partner;
-      model::Contacts contacts = lane_.load(lane_.engine.senses, body);
+    Engine const& engine = lane_.engine;
+    if (Kind::value == 1) partner = Lane::is_plain ? -1 : partner - engine.first_wall_piece();
+    for_contact_sensors(engine.model, body_, partner, [&](int sensor) {
+      model::Contacts contacts = lane_.load(engine.senses, sensor);
       contacts.note(begins);
-      lane_.store(lane_.engine.senses, body, contacts);
-    }
+      lane_.store(engine.senses, sensor, contacts);
+    });
   }
 
   Lane const& lane_;
@@ -170,15 +183,27 @@ class PointWriter {
   int old_ = 0, count_ = 0;
 };
 
-// Returns the number of the body's points.
+template <class Lane>
+YOKE_INLINE ContactPoint<float> material_of(Lane const& lane, Hull const& hull, Hull const& other) {
+  ContactPoint<float> material = {};
+  material.friction = lane.episode.friction_factor * other.grip * hull.grip;
+  material.restitution = at_least(hull.restitution, other.restitution);
+  return material;
+}
+
+// Returns the number of the body's points with the terrain and the walls.
 template <class Lane>
 YOKE_INLINE int collide_with_ground(Lane const& lane, int body) {
   Engine const& engine = lane.engine;
   Hull const& hull = lane.hull(body);
   Frame<float> const frame = frame_of(lane, body);
   PointWriter<Lane, Grounded> points(lane, engine.ground, body);
-  for (NearbyGround ground(lane, bounds_of(hull, frame));
-       ground.next(hull, frame, hull.radius + skin);) {
+  Bounds const bounds = bounds_of(hull, frame);
+  for_walls(lane, body, bounds, [&](int number, Obstacle const& wall) YOKE_INLINED {
+    points.add(engine.first_wall_piece() + number, manifold_of(hull, wall.seen_from(frame)), frame,
+               hull.radius, wall.radius, material_of(lane, hull, wall.hull));
+  });
+  for (NearbyGround ground(lane, bounds); ground.next(hull, frame, hull.radius + skin);) {
     ContactPoint<float> material = {};
     material.friction = lane.episode.friction_factor * engine.ground_grip * hull.grip;
     material.restitution = hull.restitution;
@@ -231,14 +256,9 @@ YOKE_INLINE void collide_bodies(Lane const& lane) {
       int const partner = take_highest(left);
       Hull const& other = lane.hull(partner);
       Frame<float> const theirs = frame_of(lane, partner);
-      PlacedHull const placed = {other, frame.to_local(theirs.centre),
-                                 unrotated(theirs.heading, frame.heading)};
-      ContactPoint<float> material = {};
-      material.friction = lane.episode.friction_factor * other.grip * hull.grip;
-      material.restitution = at_least(hull.restitution, other.restitution);
-      points.add(partner, manifold_of(hull, placed),
+      points.add(partner, manifold_of(hull, Obstacle{other, theirs}.seen_from(frame)),
                  {theirs.to_local(frame.centre), unrotated(frame.heading, theirs.heading)},
-                 hull.radius, other.radius, material);
+                 hull.radius, other.radius, material_of(lane, hull, other));
     }
     points.finish();
   }

@@ -66,17 +66,31 @@ struct Sweeps {
 struct Engine {
   static constexpr int rows_per_slide = 4;
 
+  // These take a slide's number. One that is none of them is prismatic.
   [[nodiscard]] YOKE_INLINE bool is_wheel(int slide) const { return (wheels >> slide & 1U) != 0; }
+  [[nodiscard]] YOKE_INLINE bool is_weld(int slide) const { return (welds >> slide & 1U) != 0; }
+  [[nodiscard]] YOKE_INLINE bool is_spring(int slide) const { return (springs >> slide & 1U) != 0; }
+
+  // Whether each episode has its own copy of the bodies and the joints.
+  [[nodiscard]] YOKE_INLINE bool copies_parts() const {
+    return body_genes > 0 || model.scatters.size > 0;
+  }
+
+  // A wall is one more piece of the ground, whose number is this plus its body's.
+  [[nodiscard]] YOKE_INLINE int first_wall_piece() const { return 2 * model.terrain.points; }
 
   model::Model model;
   float steps_per_second, edges_per_metre;
-  std::uint64_t wheels;  // A bit for each slide.
+  std::uint64_t wheels, welds, springs;
+  model::BodySet moving;
+  bool is_plain;
   Sweeps sweeps;
   int hinges;  // They come before the slides.
   int body_genes;
-  Span<Hull const> hulls;              // They serve all episodes unless there are body genes.
-  Span<int const> places;              // (joint): its place in the solver's order.
-  Span<std::uint64_t const> partners;  // (body): a bit for each earlier body that it can hit.
+  Span<Hull const> hulls;               // They serve all episodes unless there are body genes.
+  Span<int const> places;               // (joint): its place in the solver's order.
+  Span<model::BodySet const> partners;  // (body): the earlier moving bodies that it can hit.
+  Span<model::BodySet const> walls;     // (body): the static ones.
   bool has_pairs;
   float ground_grip;
 
@@ -97,14 +111,14 @@ struct Engine {
   Table<Bounds> bounds;
   Table<int> left_to_right;
   Table<std::uint64_t> overlaps;
-  Table<float> efforts;
+  Table<float> efforts, streaks;
   Table<float, true> observation;  // It is the last hot table, so that a network can lengthen it.
 
   OwnArray<model::Station> stations;
   OwnArray<model::Block> blocks;
   OwnArray<double> terms;
-  OwnArray<model::Body> grown_bodies;
-  OwnArray<model::Joint> grown_joints;
+  OwnArray<model::Body> own_bodies;
+  OwnArray<model::Joint> own_joints;
   OwnArray<Hull> grown_hulls;
 };
 
@@ -123,6 +137,7 @@ struct Blueprint {
     move(moved.hulls, hulls);
     move(moved.places, places);
     move(moved.partners, partners);
+    move(moved.walls, walls);
     move(moved.ground.firsts, first_ground_points);
     move(moved.pairs.firsts, first_pair_points);
     return moved;
@@ -131,7 +146,7 @@ struct Blueprint {
   model::ModelArrays arrays;
   std::vector<Hull> hulls;
   std::vector<int> places;
-  std::vector<std::uint64_t> partners;
+  std::vector<model::BodySet> partners, walls;
   std::vector<int> first_ground_points = {0}, first_pair_points = {0};
   Footprint footprint;
   Engine engine = {};

@@ -11,7 +11,11 @@ namespace yoke::engines::batched {
 template <class Lane>
 struct Readings {
   using Point = model::Point;
+  static constexpr bool is_plain = Lane::is_plain;
 
+  [[nodiscard]] YOKE_INLINE model::Body const& shape(int body) const {
+    return lane.parts().bodies[body];
+  }
   [[nodiscard]] YOKE_INLINE Point position(int body) const {
     return point_of(frame_of(lane, body).to_world(-lane.hull(body).centre));
   }
@@ -23,13 +27,13 @@ struct Readings {
   }
   [[nodiscard]] YOKE_INLINE Point velocity(int body) const { return point_of(rates(body).linear); }
   [[nodiscard]] YOKE_INLINE float spin(int body) const { return rates(body).angular; }
-  [[nodiscard]] YOKE_INLINE model::Contacts contacts(int body) const {
-    return lane.load(engine.senses, body);
+  [[nodiscard]] YOKE_INLINE model::Contacts contacts(int sensor) const {
+    return lane.load(engine.senses, sensor);
   }
 
   [[nodiscard]] YOKE_INLINE float joint_position(int joint) const {
     int const place = engine.places[joint];
-    if (place >= engine.hinges) return slide_at(place).travel;
+    if (!is_plain && place >= engine.hinges) return slide_at(place).travel;
     Link<float> const link = lane.load(engine.links, place);
     return angle(link.ends.child) - angle(link.ends.parent) - link.rest_angle;
   }
@@ -37,7 +41,7 @@ struct Readings {
   [[nodiscard]] YOKE_INLINE float joint_speed(int joint) const {
     int const place = engine.places[joint];
     Ends<float> const ends = lane.load(engine.links, place).ends;
-    if (place < engine.hinges || engine.is_wheel(place - engine.hinges))
+    if (is_plain || place < engine.hinges || engine.is_wheel(place - engine.hinges))
       return spin(ends.child) - spin(ends.parent);
     return along(slide_at(place).axial, rates(ends.parent), rates(ends.child));
   }
@@ -48,8 +52,9 @@ struct Readings {
 
   [[nodiscard]] YOKE_INLINE SlideGeometry<float> slide_at(int place) const {
     Link<float> const link = lane.load(engine.links, place);
-    return {link, lane.load(engine.slides, place - engine.hinges), frame_of(lane, link.ends.parent),
-            frame_of(lane, link.ends.child)};
+    int const number = place - engine.hinges;
+    return {link, lane.load(engine.slides, number), engine.is_spring(number),
+            frame_of(lane, link.ends.parent), frame_of(lane, link.ends.child)};
   }
 
   Lane const& lane;
@@ -62,7 +67,8 @@ YOKE_INLINE void start_body(Lane const& lane, int number, model::Body const& bod
   Engine const& engine = lane.engine;
   Hull const& hull = lane.hull(number);
   float const density = body.density * mass_factor;
-  InverseMass<float> const inverse = {1 / (density * hull.area), 1 / (density * hull.area_moment)};
+  InverseMass<float> inverse = {};
+  if (moves(lane, number)) inverse = {1 / (density * hull.area), 1 / (density * hull.area_moment)};
   Frame<float> const origin = {vec_of(body.pose.position), heading_of(body.pose.angle)};
   float const push = body.push > 0 ? random.uniform(-body.push, body.push) : 0;
   set_pose(lane, number, {origin.to_world(hull.centre), body.pose.angle});
@@ -72,7 +78,39 @@ YOKE_INLINE void start_body(Lane const& lane, int number, model::Body const& bod
   lane.store(engine.senses, number, model::Contacts());
   lane.store(engine.ground.counts, number, 0);
   lane.store(engine.pairs.counts, number, 0);
-  if (engine.has_pairs) lane.store(engine.left_to_right, number, number);
+  if (has_pairs(lane)) lane.store(engine.left_to_right, number, number);
+}
+
+// Finishes the link of a joint that is no hinge.
+template <class Lane>
+YOKE_INLINE void start_slide(Lane const& lane, int number, model::Joint const& joint,
+                             Link<float>& link) {
+  Engine const& engine = lane.engine;
+  Frame<float> const parent = frame_of(lane, link.ends.parent);
+  Frame<float> const child = frame_of(lane, link.ends.child);
+  bool const is_spring = engine.is_spring(number);
+  float const mass = 1 / (link.ends.parent_inverse.linear + link.ends.child_inverse.linear);
+  float const rate = is_spring || engine.is_wheel(number) ? 6.28318531F * joint.frequency : 0;
+  Slide<float> slide = {vec_of(joint.axis), mass * rate * rate, 2 * mass * joint.damping * rate, 0};
+  if (engine.is_weld(number)) {
+    // Along the line of the centres, its three rows are independent, and one sweep solves them.
+    slide.axis = direction_of(parent.to_local(child.centre), slide.axis);
+    link.parent_anchor = parent.to_local(child.to_world(link.child_anchor));
+    link.low = link.high = 0;
+  } else {
+    // Limits count from the starting pose. A rounding error counts as no offset.
+    float const start = SlideGeometry<float>(link, slide, is_spring, parent, child).travel;
+    link.low += magnitude(start) < slop / 10 ? 0 : start;
+    link.high += magnitude(start) < slop / 10 ? 0 : start;
+    if (is_spring) {
+      slide.rest = at_least(joint.length > 0 ? joint.length : start, +slop);
+      link.low = at_least(link.low, +slop);
+      link.high = at_least(link.high, link.low);
+    }
+  }
+  lane.store(engine.slides, number, slide);
+  for (int i = 0; i < Engine::rows_per_slide; ++i)
+    lane.store(engine.slide_rows, number * Engine::rows_per_slide + i, 0.0F);
 }
 
 template <class Lane>
@@ -91,27 +129,32 @@ YOKE_INLINE void start_joint(Lane const& lane, int place, model::Joint const& jo
       joint.limited ? joint.limits.low : -unbounded,
       joint.limited ? joint.limits.high : unbounded};
   lane.store(engine.motors, place, Motor<float>());
-  if (int const number = place - engine.hinges; number < 0) {
+  if (Lane::is_plain || place < engine.hinges) {
     lane.store(engine.hinge_rows, place, Motion<float>());
   } else {
-    float const mass = 1 / (ends.parent_inverse.linear + ends.child_inverse.linear);
-    float const rate = engine.is_wheel(number) ? 6.28318531F * joint.frequency : 0;
-    Slide<float> const slide = {vec_of(joint.axis), mass * rate * rate,
-                                2 * mass * joint.damping * rate};
-    lane.store(engine.slides, number, slide);
-    for (int i = 0; i < Engine::rows_per_slide; ++i)
-      lane.store(engine.slide_rows, number * Engine::rows_per_slide + i, 0.0F);
-    // Limits count from the starting pose. A rounding error counts as no offset.
-    float const start =
-        SlideGeometry<float>(link, slide, frame_of(lane, parent), frame_of(lane, joint.child))
-            .travel;
-    link.low += magnitude(start) < slop / 10 ? 0 : start;
-    link.high += magnitude(start) < slop / 10 ? 0 : start;
+    start_slide(lane, place - engine.hinges, joint, link);
   }
   lane.store(engine.links, place, link);
 }
 
-// It draws the same terrain and pushes as Box2D's episode of that id. `genes` may be null.
+// Makes this episode's own copy of the parts.
+template <class Lane>
+YOKE_INLINE void shape_parts(Lane const& lane, RandomId const& id, float const* genes) {
+  Engine const& engine = lane.engine;
+  model::Model const& model = engine.model;
+  Span<model::Body> const bodies = {lane.array(engine.own_bodies), model.bodies.size};
+  Span<model::Joint> const joints = {lane.array(engine.own_joints), model.joints.size};
+  if (engine.body_genes > 0) {
+    model::grow({model.bodies, model.joints}, genes, bodies.data, joints.data);
+    for (int i = 0; i < bodies.size; ++i) shape_hull(bodies[i], lane.array(engine.grown_hulls)[i]);
+  } else {
+    for (int i = 0; i < bodies.size; ++i) bodies[i] = model.bodies[i];
+    for (int i = 0; i < joints.size; ++i) joints[i] = model.joints[i];
+  }
+  scatter(model.scatters, id, lane.terrain(), bodies, joints);
+}
+
+// It draws the same terrain, places and pushes as Box2D's episode of that id. `genes` may be null.
 template <class Lane>
 YOKE_INLINE void start_episode(Lane const& lane, RandomId const& id, bool training,
                                float const* genes, float terrain_share) {
@@ -119,28 +162,50 @@ YOKE_INLINE void start_episode(Lane const& lane, RandomId const& id, bool traini
   model::Model const& model = engine.model;
   RandomSequence random(id);
   model::Terrain const terrain(eased(model.terrain, terrain_share), random,
-                               lane.array(engine.stations), lane.array(engine.blocks));
+                               lane.array(engine.stations), lane.array(engine.blocks),
+                               Lane::is_plain ? Span<float const>() : model.relief);
   model::BodyFactors const factors(model, id);
   Episode& episode = lane.episode = {};
   episode.state.training = training;
-  episode.near = ~std::uint64_t{0} >> (64 - model.bodies.size);
+  episode.near = engine.moving;
   episode.blocks = terrain.blocks().size;
   episode.friction_factor = factors.friction;
   episode.is_opening = true;
   for (int i = 0; i < model.terms; ++i) lane.array(engine.terms)[i] = 0;
   for (int i = 0; i < model.motors; ++i) lane.store(engine.efforts, i, 0.0F);
-  model::Parts parts = {model.bodies, model.joints};
-  if (engine.body_genes > 0) {
-    parts = grow(parts, genes, lane.array(engine.grown_bodies), lane.array(engine.grown_joints));
-    Hull* const hulls = lane.array(engine.grown_hulls);
-    for (int i = 0; i < parts.bodies.size; ++i) shape_hull(parts.bodies[i], hulls[i]);
+  if constexpr (!Lane::is_plain) {
+    if (engine.copies_parts()) shape_parts(lane, id, genes);
+    for (int i = 0; i < model.watched.size; ++i)
+      lane.store(engine.senses, model.bodies.size + i, model::Contacts());
   }
+  model::Parts const parts = lane.parts();
   int const world = parts.bodies.size;
   for (int i = 0; i < world; ++i) start_body(lane, i, parts.bodies[i], factors.mass, random);
   set_pose(lane, world, {});
   lane.store(engine.velocities, world, Motion<float>());
   lane.store(engine.inverse_masses, world, InverseMass<float>());
   for (int i = 0; i < parts.joints.size; ++i) start_joint(lane, engine.places[i], parts.joints[i]);
+}
+
+// Gives each body the impulse of its thrusters over the coming step.
+template <class Lane, class Actions>
+YOKE_INLINE void fire_thrusters(Lane const& lane, Actions const& actions) {
+  Engine const& engine = lane.engine;
+  int motor = engine.model.motors - engine.model.thrusters.size;
+  for (model::Thruster const& thruster : engine.model.thrusters) {
+    model::ThrusterCommand const command(thruster, actions[motor]);
+    lane.store(engine.efforts, motor++, command.effort);
+    if (!(command.effort > 0)) continue;
+    int const body = thruster.body;
+    Vec2 const direction = vec_of(thruster.direction);
+    Vec2 const arm =
+        vec_of(anchor_of(thruster, lane.parts().bodies[body])) - lane.hull(body).centre;
+    Motion<float> velocity = lane.load(engine.velocities, body);
+    push(velocity, lane.load(engine.inverse_masses, body),
+         rotated(direction, lane.load(engine.headings, body)), cross(arm, direction),
+         command.force * engine.model.step_seconds);
+    lane.store(engine.velocities, body, velocity);
+  }
 }
 
 template <class Lane, class Actions>
@@ -155,6 +220,7 @@ YOKE_INLINE void set_motors(Lane const& lane, Actions const& actions) {
     lane.store(engine.motors, engine.places[i],
                Motor<float>{command.speed, command.strength * engine.model.step_seconds});
   }
+  if constexpr (!Lane::is_plain) fire_thrusters(lane, actions);
 }
 
 // Observes and rewards, and returns whether the episode goes on.
@@ -169,7 +235,8 @@ YOKE_INLINE bool finish_step(Lane const& lane) {
       engine.model,
       terrain,
       readings,
-      {lane.floats(engine.efforts), lane.floats(engine.observation), lane.array(engine.terms)},
+      {lane.floats(engine.efforts), lane.floats(engine.observation), lane.array(engine.terms),
+       lane.floats(engine.streaks)},
       state};
   episode.is_opening ? rules.start() : rules.post_step();
   episode.state = state;

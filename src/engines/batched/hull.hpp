@@ -153,4 +153,15 @@ struct PlacedHull {
   float radius = hull.radius;
 };
 
+// A body's hull in the world, as another body meets it.
+struct Obstacle {
+  [[nodiscard]] YOKE_INLINE PlacedHull seen_from(Frame<float> const& body) const {
+    return {hull, body.to_local(frame.centre), unrotated(frame.heading, body.heading)};
+  }
+
+  Hull const& hull;
+  Frame<float> frame;
+  float radius = hull.radius;
+};
+
 }  // namespace yoke::engines::batched

@@ -4,9 +4,9 @@
 #include "contacts.hpp"
 #include "rows.hpp"
 
-// Keeps bodies from passing into the ground between two steps. A body goes back to its time of
-// impact, meets the ground there without its joints, and moves on for the rest of the step (Catto,
-// "Continuous Collision", GDC 2013). The jolt that this gives a leg is part of the task.
+// Keeps bodies from passing into the ground or a wall between two steps. A body goes back to its
+// time of impact, meets the ground there without its joints, and moves on for the rest of the step
+// (Catto, "Continuous Collision", GDC 2013). The jolt that this gives a leg is part of the task.
 namespace yoke::engines::batched {
 
 constexpr float impact_depth = 3 * slop;  // The overlap of the skins that counts as an impact.
@@ -45,29 +45,30 @@ struct Sweep {
 };
 
 // Returns how near a core is to the ground's at an impact.
-YOKE_INLINE float impact_distance(Hull const& hull) {
-  return at_least(hull.radius + skin - impact_depth, slop);
+YOKE_INLINE float impact_distance(Hull const& hull, float ground_radius = skin) {
+  return at_least(hull.radius + ground_radius - impact_depth, slop);
 }
 
 // Returns the time of impact, or `before` if there is none before that. It follows one separating
 // line at a time, to where the other shape reaches it.
-YOKE_INLINE float time_of_impact(Hull const& hull, Sweep const& sweep, Slab const& slab,
+template <class Piece>
+YOKE_INLINE float time_of_impact(Hull const& hull, Sweep const& sweep, Piece const& piece,
                                  float before) {
   constexpr int most_lines = 4;
   constexpr int most_guesses = 12;
-  float const target = impact_distance(hull);
+  float const target = impact_distance(hull, piece.radius);
   float time = 0;
   Frame<float> frame = sweep.first;
   YOKE_ROLLED
   for (int lines = 0; lines < most_lines && time < before; ++lines) {
-    Separation const line = separation_of(hull, slab.seen_from(frame));
+    Separation const line = separation_of(hull, piece.seen_from(frame));
     if (line.distance <= 0) return before;  // The cores overlap already.
     if (line.distance < target + impact_tolerance) return time;
     // The line stays with its owner.
     Vec2 const in_world = rotated(line.normal, frame.heading);
     Vec2 const origin = frame.centre;
     auto const clearance = [&](Frame<float> const& then) {
-      float const lowest = line.on_body ? slab.seen_from(then).lowest(line.normal)
+      float const lowest = line.on_body ? piece.seen_from(then).lowest(line.normal)
                                         : hull.lowest(unrotated(in_world, then.heading)) +
                                               dot(in_world, then.centre - origin);
       return lowest - line.offset - target;
@@ -93,9 +94,8 @@ YOKE_INLINE float time_of_impact(Hull const& hull, Sweep const& sweep, Slab cons
   return at_most(time, before);
 }
 
-template <class Lane>
-YOKE_INLINE NearbyGround ground_along(Lane const& lane, Hull const& hull, Sweep const& sweep) {
-  return {lane, bounds_of(hull, sweep.first).joined(bounds_of(hull, sweep.last))};
+YOKE_INLINE Bounds bounds_of(Hull const& hull, Sweep const& sweep) {
+  return bounds_of(hull, sweep.first).joined(bounds_of(hull, sweep.last));
 }
 
 // Returns the time of the body's first impact, or 1.
@@ -104,7 +104,11 @@ YOKE_INLINE float first_impact(Lane const& lane, int body) {
   Hull const& hull = lane.hull(body);
   Sweep const sweep(lane, body);
   float time = 1;
-  auto ground = ground_along(lane, hull, sweep);
+  Bounds const bounds = bounds_of(hull, sweep);
+  for_walls(lane, body, bounds, [&](int /*number*/, Obstacle const& wall) YOKE_INLINED {
+    time = time_of_impact(hull, sweep, wall, time);
+  });
+  NearbyGround ground(lane, bounds);
   while (ground.next(hull, sweep.last, impact_distance(hull)))
     time = time_of_impact(hull, sweep, ground.slab(), time);
   return time;
@@ -116,11 +120,17 @@ YOKE_INLINE std::uint64_t survey_ground(Lane const& lane) {
   std::uint64_t near = 0;
   std::uint64_t suspects = 0;
   for (int body = 0; body < lane.engine.model.bodies.size; ++body) {
+    if (!moves(lane, body)) continue;
     Hull const& hull = lane.hull(body);
     Sweep const sweep(lane, body);
-    auto ground = ground_along(lane, hull, sweep);
-    suspects = with_bit(suspects, body, ground.next(hull, sweep.last, impact_distance(hull)));
-    near = with_bit(near, body, ground.is_near);
+    Bounds const bounds = bounds_of(hull, sweep);
+    bool at_wall = false;
+    for_walls(lane, body, bounds,
+              [&](int /*number*/, Obstacle const& /*wall*/) { at_wall = true; });
+    NearbyGround ground(lane, bounds);
+    suspects =
+        with_bit(suspects, body, at_wall || ground.next(hull, sweep.last, impact_distance(hull)));
+    near = with_bit(near, body, at_wall || ground.is_near);
   }
   lane.episode.near = near;
   return suspects;

@@ -4,7 +4,8 @@
 
 // Two views of a pack. A Lane is one episode, and a Pack is all of a core's vector lanes. The
 // solver takes either; what branches much, such as collision, takes a Lane. Both touch the tables
-// as floats alone, so that they may alias.
+// as floats alone, so that they may alias. A `plain` view serves only plain creatures, and its code
+// has nothing that they lack.
 namespace yoke::engines::batched {
 
 // One lane's floats of a table.
@@ -27,8 +28,9 @@ struct Episode {
   bool is_broken;
 };
 
-template <int stride>
+template <int stride, bool plain = false>
 struct Lane {
+  static constexpr bool is_plain = plain;
   using Real = float;
   using Floats = Strided<stride>;
 
@@ -69,7 +71,15 @@ struct Lane {
   }
 
   [[nodiscard]] YOKE_INLINE Hull const& hull(int body) const {
-    return (engine.body_genes > 0 ? array(engine.grown_hulls) : engine.hulls.data)[body];
+    return (!plain && engine.body_genes > 0 ? array(engine.grown_hulls) : engine.hulls.data)[body];
+  }
+
+  // They are as this episode has grown and scattered them.
+  [[nodiscard]] YOKE_INLINE model::Parts parts() const {
+    auto const& model = engine.model;
+    if (plain || !engine.copies_parts()) return {model.bodies, model.joints};
+    return {{array(engine.own_bodies), model.bodies.size},
+            {array(engine.own_joints), model.joints.size}};
   }
 
   [[nodiscard]] YOKE_INLINE model::Terrain terrain() const {
@@ -99,7 +109,9 @@ struct Lane {
 
 #ifndef __CUDACC__
 // What it computes in a lane that is not live is never used.
+template <bool plain>
 struct Pack {
+  static constexpr bool is_plain = plain;
   using Real = Wide;
 
   template <class Record, bool hot>
@@ -144,10 +156,25 @@ struct Pack {
   }
 
   Engine const& engine;
-  Lane<vector_lanes> const* lanes;
+  Lane<vector_lanes, plain> const* lanes;
   Mask<Wide> live_lanes;
 };
 #endif
+
+template <class View>
+YOKE_INLINE bool has_pairs(View const& view) {
+  return !View::is_plain && view.engine.has_pairs;
+}
+
+template <class View>
+YOKE_INLINE int slides_in(View const& view) {
+  return View::is_plain ? 0 : view.engine.model.joints.size - view.engine.hinges;
+}
+
+template <class View>
+YOKE_INLINE bool moves(View const& view, int body) {
+  return View::is_plain || model::holds(view.engine.moving, body);
+}
 
 template <class View>
 YOKE_INLINE Frame<typename View::Real> frame_of(View const& view, int body) {

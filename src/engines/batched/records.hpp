@@ -23,11 +23,12 @@ struct Link {
   Real low, high;     // rad or m. Without limits, they are out of reach.
 };
 
-// What a prismatic or a wheel joint has besides.
+// What any joint but a hinge has besides.
 template <class Real>
 struct Slide {
   Vec<Real> axis;
   Real stiffness, damping;  // N/m, N s/m
+  Real rest;                // m, the travel at which its spring is slack.
 };
 
 template <class Real>

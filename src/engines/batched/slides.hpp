@@ -2,7 +2,8 @@
 
 #include "joints.hpp"
 
-// Prismatic and wheel joints, as rows of one degree of freedom each.
+// Prismatic joints, wheels, welds and springs, as rows of one degree of freedom each. A weld is a
+// slide without travel, and a spring is one whose axis follows its anchors.
 namespace yoke::engines::batched {
 
 template <class Real>
@@ -33,15 +34,23 @@ YOKE_INLINE Real yield_of(Ends<Real> const& ends, Jacobian<Real> const& jacobian
   return along(jacobian, parent, child);
 }
 
-// Where the child of a prismatic or a wheel joint is, and the directions in which it can move.
+// Returns the direction of a vector, or `otherwise` if it is too short to have one.
+template <class Real>
+YOKE_INLINE Vec<Real> direction_of(Vec<Real> vec, Vec<Real> otherwise) {
+  Real const length = root(dot(vec, vec));
+  return select(length > 1e-6F, (1 / length) * vec, otherwise);
+}
+
+// Where the child of a slide is, and the directions in which it can move.
 template <class Real>
 struct SlideGeometry {
-  YOKE_INLINE SlideGeometry(Link<Real> const& link, Slide<Real> const& slide,
+  YOKE_INLINE SlideGeometry(Link<Real> const& link, Slide<Real> const& slide, bool is_spring,
                             Frame<Real> const& parent, Frame<Real> const& child) {
-    Vec<Real> const axis = rotated(slide.axis, parent.heading);
+    Vec<Real> axis = rotated(slide.axis, parent.heading);
     Vec<Real> const b = rotated(link.child_anchor, child.heading);
     Vec<Real> const a = (child.centre - parent.centre) + b;
     Vec<Real> const apart = a - rotated(link.parent_anchor, parent.heading);
+    if (is_spring) axis = direction_of(apart, axis);
     travel = dot(axis, apart);
     stray = cross(axis, apart);
     axial = {axis, cross(a, axis), cross(b, axis)};
@@ -68,7 +77,8 @@ YOKE_INLINE void write_slide_rows(View const& view, int number) {
   Link<Real> const link = view.load(engine.links, engine.hinges + number);
   Slide<Real> const slide = view.load(engine.slides, number);
   Motor<Real> const motor = view.load(engine.motors, engine.hinges + number);
-  SlideGeometry<Real> const now(link, slide, frame_of(view, common(link.ends.parent)),
+  SlideGeometry<Real> const now(link, slide, engine.is_spring(number),
+                                frame_of(view, common(link.ends.parent)),
                                 frame_of(view, common(link.ends.child)));
   int row = number * Engine::rows_per_slide;
   auto const write = [&](Jacobian<Real> const& jacobian, Motor<Real> wanted, Real to_low,
@@ -90,17 +100,21 @@ YOKE_INLINE void write_slide_rows(View const& view, int number) {
   Real const resistance = mad(seconds, slide.stiffness, slide.damping);
   Mask<Real> const is_sprung = slide.stiffness > 0;
   Real const give = is_sprung ? 1 / resistance : zero;
-  write(now.axial, {-now.travel * slide.stiffness * give, is_sprung ? far : zero}, -far, far,
-        give * engine.steps_per_second);
+  write(now.axial, {(slide.rest - now.travel) * slide.stiffness * give, is_sprung ? far : zero},
+        -far, far, give * engine.steps_per_second);
   Real const to_low = link.low - now.travel;
   Real const to_high = link.high - now.travel;
   if (is_wheel) {
     write(turning<Real>(), motor, -far, far, zero);
     write(now.axial, off, to_low, to_high, zero);
     write(now.across, rigid, -far, far, zero);
+  } else if (engine.is_spring(number)) {
+    write(now.axial, off, to_low, to_high, zero);
+    while (row % Engine::rows_per_slide != 0) write(now.axial, off, -far, far, zero);
   } else {
-    write(engine.sweeps.converge ? without_turning(link, now.axial) : now.axial, motor, to_low,
-          to_high, zero);
+    bool const is_weld = engine.is_weld(number);
+    write(is_weld || engine.sweeps.converge ? without_turning(link, now.axial) : now.axial,
+          is_weld ? rigid : motor, to_low, to_high, zero);
     write(turning<Real>(), rigid, -far, far, zero);
     write(without_turning(link, now.across), rigid, -far, far, zero);
   }
@@ -129,7 +143,8 @@ YOKE_INLINE auto close_slide(View const& view, int number, Mask<typename View::R
   using Real = typename View::Real;
   Engine const& engine = view.engine;
   Link<Real> const link = view.load(engine.links, engine.hinges + number);
-  bool const is_wheel = engine.is_wheel(number);
+  bool const is_spring = engine.is_spring(number);
+  bool const turns = is_spring || engine.is_wheel(number);
   Mask<Real> was_open = {};
   with_ends(view, engine.poses, link.ends, [&](Motion<Real>& parent, Motion<Real>& child) {
     auto const correct = [&](Jacobian<Real> jacobian, Real error, float allowed) {
@@ -137,14 +152,15 @@ YOKE_INLINE auto close_slide(View const& view, int number, Mask<typename View::R
            parent, child);
       was_open = was_open || magnitude(error) > allowed;
     };
-    if (!is_wheel) {
+    if (!turns) {
       correct(turning<Real>(), child.angular - parent.angular - link.rest_angle, angular_slop);
     }
-    SlideGeometry<Real> const now(link, view.load(engine.slides, number), frame_of(parent),
-                                  frame_of(child));
-    correct(is_wheel ? now.axial : without_turning(link, now.axial),
+    SlideGeometry<Real> const now(link, view.load(engine.slides, number), is_spring,
+                                  frame_of(parent), frame_of(child));
+    correct(turns ? now.axial : without_turning(link, now.axial),
             beyond_limits(link, now.travel, 0), slop);
-    correct(is_wheel ? now.across : without_turning(link, now.across), now.stray, slop);
+    if (!is_spring)
+      correct(turns ? now.across : without_turning(link, now.across), now.stray, slop);
   });
   return was_open;
 }

@@ -17,7 +17,7 @@ constexpr int linear_iterations = 4;
 // Calls work(lane, rows) with the contacts between each lane's bodies.
 template <class View, class Work>
 YOKE_INLINE void with_pair_rows(View const& view, Work const& work) {
-  if (!view.engine.has_pairs) return;
+  if (!has_pairs(view)) return;
   view.each([&](auto const& lane) {
     auto rows = rows_of<0>(lane, lane.engine.pairs.rows, lane.episode.pair_rows);
     work(lane, rows);
@@ -28,7 +28,7 @@ template <Solving solving, class View>
 YOKE_INLINE int write_contact_rows(View const& view) {
   Engine const& engine = view.engine;
   int const bodies = engine.model.bodies.size;
-  if (engine.has_pairs) {
+  if (has_pairs(view)) {
     view.each([&](auto const& lane) {
       lane.episode.pair_rows = write_rows<solving>(lane, engine.pairs, 0, bodies);
     });
@@ -36,15 +36,30 @@ YOKE_INLINE int write_contact_rows(View const& view) {
   return write_rows<solving>(view, engine.ground, 0, bodies);
 }
 
+// Adds gravity, and then damps implicitly, as Box2D does.
+template <class View>
+YOKE_INLINE void accelerate(View const& view) {
+  Engine const& engine = view.engine;
+  float const seconds = engine.model.step_seconds;
+  for (int body = 0; body < engine.model.bodies.size; ++body) {
+    if (!moves(view, body)) continue;
+    auto velocity = view.load(engine.velocities, body);
+    velocity.linear.y -= engine.model.gravity * seconds;
+    if constexpr (!View::is_plain) {
+      model::Body const& plan = engine.model.bodies[body];
+      velocity = {
+          splat<typename View::Real>(1 / (1 + seconds * plan.linear_damping)) * velocity.linear,
+          1 / (1 + seconds * plan.angular_damping) * velocity.angular};
+    }
+    view.store(engine.velocities, body, velocity);
+  }
+}
+
 template <class View>
 YOKE_INLINE void solve_velocities(View const& view) {
   Engine const& engine = view.engine;
-  int const slides = engine.model.joints.size - engine.hinges;
-  for (int body = 0; body < engine.model.bodies.size; ++body) {
-    auto velocity = view.load(engine.velocities, body);
-    velocity.linear.y -= engine.model.gravity * engine.model.step_seconds;
-    view.store(engine.velocities, body, velocity);
-  }
+  int const slides = slides_in(view);
+  accelerate(view);
   int const points = write_contact_rows<Solving::velocities>(view);
   for (int i = 0; i < slides; ++i) write_slide_rows(view, i);
 
@@ -115,7 +130,7 @@ YOKE_INLINE Lanes correct_poses(View const& view, Contacts const& ground, Hinges
     deepest = at_most(push_apart(view, row, unsolved ? splat<Real>(+share) : Real()), deepest);
   });
   Lanes open = deepest < -impact_depth;
-  if (engine.has_pairs) {
+  if (has_pairs(view)) {
     open |= view.where(unsolved, [&](auto const& lane) {
       float gap = 0;
       rows_of<0>(lane, engine.pairs.rows, lane.episode.pair_rows).read([&](auto const& row) {
@@ -125,8 +140,7 @@ YOKE_INLINE Lanes correct_poses(View const& view, Contacts const& ground, Hinges
     });
   }
   hinges.read([&](auto const& link) { open |= close_hinge(view, link, unsolved); });
-  for (int slide = 0; slide < engine.model.joints.size - engine.hinges; ++slide)
-    open |= close_slide(view, slide, unsolved);
+  for (int slide = 0; slide < slides_in(view); ++slide) open |= close_slide(view, slide, unsolved);
   return unsolved && open;
 }
 
@@ -173,7 +187,7 @@ YOKE_INLINE void step_physics(View const& view, int patience, int& unfinished, R
     view.each([&](auto const& lane) YOKE_INLINED {
       for (auto left = lane.episode.near | lane.episode.touching; left != 0;)
         collide_with_ground(lane, take_highest(left));
-      if (engine.has_pairs) collide_bodies(lane);
+      if (has_pairs(lane)) collide_bodies(lane);
     });
   });
   run(begins, [&]() YOKE_INLINED {

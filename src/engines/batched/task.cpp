@@ -27,9 +27,7 @@ class SingleEpisode final : public physics::Episode {
   }
 
   [[nodiscard]] physics::Scenery scenery() const override {
-    auto bodies = engine_.model.bodies;
-    if (engine_.body_genes > 0) bodies.data = lane_.array(engine_.grown_bodies);
-    return scenery_of(bodies, lane_.terrain(), engine_.model.step_seconds);
+    return scenery_of(engine_.model, lane_.parts(), lane_.terrain());
   }
 
   [[nodiscard]] std::vector<physics::Pose> poses() const override {

@@ -9,13 +9,16 @@ Box2dEpisode::Box2dEpisode(std::shared_ptr<model::ModelArrays const> arrays, Ran
                            physics::Mode mode)
     : arrays_(std::move(arrays)),
       model_(arrays_->model),
-      contacts_(model_.bodies.size),
+      body_plans_(arrays_->creature.bodies),
+      joint_plans_(arrays_->creature.joints),
+      contacts_(model_.bodies.size + model_.watched.size),
       efforts_(model_.motors),
       observation_(model_.rays.size),
+      streaks_(model_.ends.size),
       terms_(mode == physics::Mode::training ? 0 : model_.terms + model_.rewards.size),
       state_{mode == physics::Mode::training},
       random_(id),
-      terrain_(model_.terrain, random_),
+      terrain_(model_.terrain, random_, model_.relief),
       edges_(model_.terrain.points - 1),
       world_({0, -model_.gravity}) {
   world_.SetContinuousPhysics(model_.world.continuous);
@@ -31,12 +34,14 @@ Box2dEpisode::Box2dEpisode(std::shared_ptr<model::ModelArrays const> arrays, Ran
 void Box2dEpisode::build(RandomId const& id) {
   model::BodyFactors const factors(model_, id);
   ground_friction_ = model_.terrain.friction * factors.friction;
-  for (Body const& body : model_.bodies) {
+  scatter(model_.scatters, id, terrain_.view, model::span_of(body_plans_),
+          model::span_of(joint_plans_));
+  for (Body const& body : body_plans_) {
     b2Body* const made = add_body(world_, body, static_cast<int>(bodies_.size()), factors);
     if (body.push > 0) made->ApplyForceToCenter({random_.uniform(-body.push, body.push), 0}, true);
     bodies_.push_back(made);
   }
-  for (Joint const& joint : model_.joints) {
+  for (Joint const& joint : joint_plans_) {
     b2BodyDef const post;
     b2Body* const parent =
         joint.parent == Joint::world ? world_.CreateBody(&post) : bodies_[joint.parent];
@@ -83,6 +88,15 @@ void Box2dEpisode::act(float const* action) {
       set_strength(motor, command.strength);
     });
   }
+  for (model::Thruster const& thruster : model_.thrusters) {
+    model::ThrusterCommand const command(thruster, *action++);
+    *effort++ = command.effort;
+    if (!(command.effort > 0)) continue;
+    b2Body& body = *bodies_[thruster.body];
+    body.SetAwake(true);  // Or a body that a weak thruster pushes would fall asleep and stop.
+    body.ApplyForce(command.force * body.GetWorldVector(vector_of(thruster.direction)),
+                    body.GetWorldPoint(vector_of(anchor_of(thruster, shape(thruster.body)))), true);
+  }
 }
 
 void Box2dEpisode::step_world() {
@@ -103,20 +117,29 @@ void Box2dEpisode::step(float const* action) {
 }
 
 float Box2dEpisode::joint_position(int joint) const {
+  if (model_.joints[joint].kind == Joint::Kind::weld) return 0;
+  if (model_.joints[joint].kind == Joint::Kind::spring)
+    return position_of(*static_cast<b2DistanceJoint*>(joints_[joint]));
   return as_its_kind(model_.joints[joint].kind, joints_[joint],
                      [](auto const& one) { return position_of(one); });
 }
 
 float Box2dEpisode::joint_speed(int joint) const {
+  if (model_.joints[joint].kind == Joint::Kind::weld) return 0;
+  if (model_.joints[joint].kind == Joint::Kind::spring)
+    return speed_of(*static_cast<b2DistanceJoint*>(joints_[joint]));
   return as_its_kind(model_.joints[joint].kind, joints_[joint],
                      [](auto const& one) { return speed_of(one); });
 }
 
 void Box2dEpisode::note_contact(b2Contact& contact, bool begins) {
-  for (b2Fixture* const fixture : {contact.GetFixtureA(), contact.GetFixtureB()}) {
-    std::uintptr_t const number = fixture->GetBody()->GetUserData().pointer;
-    if (number > 0) contacts_[number - 1].note(begins);
-  }
+  auto const number_of = [](b2Fixture* fixture) {
+    return static_cast<int>(fixture->GetBody()->GetUserData().pointer) - 1;
+  };
+  int const one = number_of(contact.GetFixtureA());
+  int const other = number_of(contact.GetFixtureB());
+  for_contact_sensors(model_, std::max(one, other), std::min(one, other),
+                      [&](int sensor) { contacts_[sensor].note(begins); });
 }
 
 void Box2dEpisode::observe(float* observation) const {
@@ -124,7 +147,8 @@ void Box2dEpisode::observe(float* observation) const {
 }
 
 physics::Scenery Box2dEpisode::scenery() const {
-  return scenery_of(model_.bodies, terrain_.view, model_.step_seconds);
+  return scenery_of(model_, {model::span_of(body_plans_), model::span_of(joint_plans_)},
+                    terrain_.view);
 }
 
 std::vector<physics::Pose> Box2dEpisode::poses() const {

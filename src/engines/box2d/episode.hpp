@@ -18,6 +18,8 @@ class Box2dEpisode final : public physics::Episode, private b2ContactListener {
   [[nodiscard]] std::vector<physics::Pose> poses() const override;
 
   // model::Rules reads the world through these.
+  static constexpr bool is_plain = false;
+  [[nodiscard]] Body const& shape(int body) const { return body_plans_[body]; }
   [[nodiscard]] Point position(int body) const { return point_of(bodies_[body]->GetPosition()); }
   [[nodiscard]] float angle(int body) const { return bodies_[body]->GetAngle(); }
   [[nodiscard]] Point heading(int body) const {
@@ -27,7 +29,7 @@ class Box2dEpisode final : public physics::Episode, private b2ContactListener {
     return point_of(bodies_[body]->GetLinearVelocity());
   }
   [[nodiscard]] float spin(int body) const { return bodies_[body]->GetAngularVelocity(); }
-  [[nodiscard]] model::Contacts contacts(int body) const { return contacts_[body]; }
+  [[nodiscard]] model::Contacts contacts(int sensor) const { return contacts_[sensor]; }
   [[nodiscard]] float joint_position(int joint) const;
   [[nodiscard]] float joint_speed(int joint) const;
 
@@ -37,7 +39,7 @@ class Box2dEpisode final : public physics::Episode, private b2ContactListener {
     return {model_,
             terrain_.view,
             *this,
-            {efforts_.data(), observation_.data(), terms_.data()},
+            {efforts_.data(), observation_.data(), terms_.data(), streaks_.data()},
             state_};
   }
   void build(RandomId const& id);
@@ -51,10 +53,12 @@ class Box2dEpisode final : public physics::Episode, private b2ContactListener {
 
   std::shared_ptr<model::ModelArrays const> arrays_;
   model::Model const& model_;
+  std::vector<Body> body_plans_;  // These two are as this episode has scattered them.
+  std::vector<Joint> joint_plans_;
   std::vector<b2Body*> bodies_;
   std::vector<model::Contacts> contacts_;
   std::vector<b2Joint*> joints_;
-  std::vector<float> efforts_, observation_;
+  std::vector<float> efforts_, observation_, streaks_;
   std::vector<double> terms_;
   model::EpisodeState state_;
 

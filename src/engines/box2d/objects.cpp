@@ -10,8 +10,6 @@ namespace {
 
 static_assert(Body::max_corners == b2_maxPolygonVertices && model::linear_slop == b2_linearSlop);
 
-b2Vec2 vector_of(Point point) { return {point.x, point.y}; }
-
 void add_ground_fixture(b2Body& ground, b2Shape const& shape, float friction) {
   b2FixtureDef fixture;
   fixture.shape = &shape;
@@ -45,6 +43,18 @@ Definition sliding(Joint const& joint, b2Body* parent, b2Body* child) {
   return definition;
 }
 
+b2DistanceJointDef spring_of(Joint const& joint, b2Body* parent, b2Body* child) {
+  b2DistanceJointDef spring;
+  spring.Initialize(parent, child, parent->GetWorldPoint(vector_of(joint.parent_anchor)),
+                    child->GetWorldPoint(vector_of(joint.child_anchor)));
+  spring.minLength = joint.limited ? spring.length + joint.limits.low : 0;
+  spring.maxLength = joint.limited ? spring.length + joint.limits.high : FLT_MAX;
+  if (joint.length > 0) spring.length = joint.length;
+  b2LinearStiffness(spring.stiffness, spring.damping, joint.frequency, joint.damping, parent,
+                    child);
+  return spring;
+}
+
 }  // namespace
 
 b2Body* add_body(b2World& world, Body const& body, int number, model::BodyFactors factors) {
@@ -59,7 +69,9 @@ b2Body* add_body(b2World& world, Body const& body, int number, model::BodyFactor
     polygon.Set(corners.data(), body.corner_count);
   }
   b2BodyDef definition;
-  definition.type = b2_dynamicBody;
+  definition.type = body.is_static ? b2_staticBody : b2_dynamicBody;
+  definition.linearDamping = body.linear_damping;
+  definition.angularDamping = body.angular_damping;
   definition.position = vector_of(body.pose.position);
   definition.angle = body.pose.angle;
   definition.userData.pointer = number + 1;
@@ -70,7 +82,7 @@ b2Body* add_body(b2World& world, Body const& body, int number, model::BodyFactor
   fixture.restitution = body.restitution;
   fixture.filter.groupIndex = body.collides ? 0 : -1;
   b2Body* const made = world.CreateBody(&definition);
-  made->CreateFixture(&fixture);
+  if (body.collides || !body.is_static) made->CreateFixture(&fixture);
   return made;
 }
 
@@ -89,9 +101,27 @@ b2Joint* add_joint(Joint const& joint, b2Body* parent, b2Body* child) {
     slide.referenceAngle = starting_angle;
     return world.CreateJoint(&slide);
   }
+  if (joint.kind == Joint::Kind::weld) {
+    b2WeldJointDef weld;
+    weld.Initialize(parent, child, child->GetWorldPoint(vector_of(joint.child_anchor)));
+    return world.CreateJoint(&weld);
+  }
+  if (joint.kind == Joint::Kind::spring) {
+    b2DistanceJointDef const spring = spring_of(joint, parent, child);
+    return world.CreateJoint(&spring);
+  }
   auto wheel = sliding<b2WheelJointDef>(joint, parent, child);
   b2LinearStiffness(wheel.stiffness, wheel.damping, joint.frequency, joint.damping, parent, child);
   return world.CreateJoint(&wheel);
+}
+
+float position_of(b2DistanceJoint const& spring) { return spring.GetCurrentLength(); }
+
+float speed_of(b2DistanceJoint& spring) {
+  b2Vec2 axis = spring.GetAnchorB() - spring.GetAnchorA();
+  axis.Normalize();
+  return b2Dot(axis, spring.GetBodyB()->GetLinearVelocityFromWorldPoint(spring.GetAnchorB()) -
+                         spring.GetBodyA()->GetLinearVelocityFromWorldPoint(spring.GetAnchorA()));
 }
 
 b2Body* add_edge(b2World& world, Point from, Point to, float friction) {

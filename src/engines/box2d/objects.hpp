@@ -13,6 +13,8 @@ using model::Body;
 using model::Joint;
 using model::Point;
 
+inline b2Vec2 vector_of(Point point) { return {point.x, point.y}; }
+
 // The body's user data is its number plus one. The ground's is 0.
 b2Body* add_body(b2World& world, Body const& body, int number, model::BodyFactors factors);
 
@@ -21,7 +23,7 @@ b2Joint* add_joint(Joint const& joint, b2Body* parent, b2Body* child);
 b2Body* add_edge(b2World& world, Point from, Point to, float friction);
 void add_block(b2Body& ground, Block const& block, float friction);
 
-// Calls `use` with the joint downcast to its concrete Box2D class.
+// Calls `use` with a joint that may have a motor, downcast to its concrete Box2D class.
 template <class Use>
 auto as_its_kind(Joint::Kind kind, b2Joint* joint, Use const& use) {
   if (kind == Joint::Kind::revolute) return use(*static_cast<b2RevoluteJoint*>(joint));
@@ -37,6 +39,10 @@ inline float position_of(b2WheelJoint const& joint) { return joint.GetJointTrans
 inline float speed_of(b2RevoluteJoint const& joint) { return joint.GetJointSpeed(); }
 inline float speed_of(b2PrismaticJoint const& joint) { return joint.GetJointSpeed(); }
 inline float speed_of(b2WheelJoint const& joint) { return joint.GetJointAngularSpeed(); }
+
+// These give a spring's length, and its rate.
+float position_of(b2DistanceJoint const& spring);
+float speed_of(b2DistanceJoint& spring);
 
 inline void set_strength(b2RevoluteJoint& joint, float most) { joint.SetMaxMotorTorque(most); }
 inline void set_strength(b2PrismaticJoint& joint, float most) { joint.SetMaxMotorForce(most); }

@@ -21,7 +21,7 @@ struct Ranking {
 };
 
 // What a screen shows of each frame. It stands still if it can keep all bodies in sight at a fair
-// size, and otherwise follows the first body.
+// size, and otherwise follows the first body that moves.
 struct Camera {
   static constexpr int columns = 736, rows = 240;  // Of a GIF. A page's screen has this shape too.
 
@@ -34,6 +34,19 @@ struct Camera {
 
 // Returns the corners of a body's outline in the world.
 std::vector<physics::Point> corners_of(Film const& film, std::size_t frame, std::size_t body);
+
+// These return a frame's springs as zigzags that go there and back, and its thrusters' flames.
+std::vector<std::vector<physics::Point>> springs_of(Film const& film, std::size_t frame);
+std::vector<std::vector<physics::Point>> flames_of(Film const& film, std::size_t frame);
+
+// In the order of painting: static bodies, and then the limbs, so that the lead covers its joints.
+struct Painted {
+  enum Colour { lead, limb, other_limb, wall, marker };
+
+  std::size_t body;
+  Colour colour;
+};
+std::vector<Painted> painting_order(physics::Scenery const& scenery);
 
 // Rounds to millimetres or milliradians, which are finer than a pixel, and keep a page small.
 double rounded(double value);

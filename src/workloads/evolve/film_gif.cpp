@@ -12,7 +12,7 @@ namespace {
 
 using io::Canvas;
 
-enum Colour { sky, soil, stone, ink, first_body, limb, other_limb, label };
+enum Colour { sky, soil, stone, ink, first_body, limb, other_limb, fire };
 
 // They are those of screen.js.
 constexpr std::array<io::Rgb, Canvas::colours> colours = {{{0xea, 0xf3, 0xfa},
@@ -22,7 +22,7 @@ constexpr std::array<io::Rgb, Canvas::colours> colours = {{{0xea, 0xf3, 0xfa},
                                                            {0x00, 0x72, 0xb2},
                                                            {0xe6, 0x9f, 0x00},
                                                            {0xcc, 0x79, 0xa7},
-                                                           {0x3d, 0x5a, 0x33}}};
+                                                           {0xd5, 0x5e, 0x00}}};
 
 void draw(Canvas& canvas, Film const& film, Camera const& camera, std::size_t index) {
   double const pixels_per_metre = Camera::columns / camera.width;
@@ -45,13 +45,15 @@ void draw(Canvas& canvas, Film const& film, Camera const& camera, std::size_t in
     shape(ground, soil);
   }
   for (auto const& obstacle : film.scenery.obstacles) shape(obstacle, stone);
-  // Limbs first, in pairs of one colour, so that the first body covers its joints.
-  for (std::size_t i = film.scenery.bodies.size(); i-- > 0;)
-    shape(corners_of(film, index, i), i == 0 ? first_body : (i - 1) % 4 < 2 ? limb : other_limb);
+  for (auto const& [body, colour] : painting_order(film.scenery))
+    shape(corners_of(film, index, body),
+          std::array{first_body, limb, other_limb, stone, fire}.at(colour));
+  for (auto const& spring : springs_of(film, index)) shape(spring, fire);
+  for (auto const& flame : flames_of(film, index)) shape(flame, fire);
   for (int i = -1; i * camera.mark < camera.width; ++i) {
     double const x = (std::ceil(left / camera.mark) + i) * camera.mark + 0.0;  // Not minus zero.
     canvas.print({(x - left) * pixels_per_metre, Camera::rows - 17.0}, fmt::format("| {:g} m", x),
-                 label);
+                 ink);
   }
   Film::Frame const& frame = film.frames[index];
   canvas.print(
