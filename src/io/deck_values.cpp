@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "key_names.hpp"
+#include "pairs_text.hpp"
 #include "text.hpp"
 #include "yoke/io/deck.hpp"
 
@@ -163,18 +164,15 @@ std::vector<std::array<double, 2>> Deck::pairs(std::string const& key, Limits<do
                                                std::string const& help) {
   std::string const allowed = "a list of [x, y], each " + describe("a number", limits);
   std::vector<std::array<double, 2>> values;
-  std::vector<std::string> texts;
   if (Given const* const entry = given(key)) {
     if (!entry->list) refuse(key, allowed);
     for (Given const& item : *entry->list) {
       auto const pair = numbers_of(item, limits);
       if (!pair || pair->size() != 2) refuse(key, allowed);
       values.push_back({pair->front(), pair->back()});
-      texts.push_back(fmt::format("[{}]", fmt::join(*pair, ", ")));
     }
   }
-  declared_.push_back(
-      {key, fmt::format("[{}]", fmt::join(texts, ", ")), "[]", help, allowed, OnResume::fixed});
+  declared_.push_back({key, pairs_text(values), "[]", help, allowed, OnResume::fixed});
   return values;
 }
 

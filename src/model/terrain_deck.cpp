@@ -1,13 +1,13 @@
 // Reads [terrain], and the file of a height profile.
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 
 #include "io/csv.hpp"
+#include "io/pairs_text.hpp"
 #include "io/text.hpp"
 #include "model.hpp"
 
@@ -89,8 +89,8 @@ Profile read_profile(io::Deck& deck) {
   return profile;
 }
 
-// Changes the defaults so that the ground spans the profile too, with a point at each of its corners if
-// they lie on a grid.
+// Changes the defaults so that the ground spans the profile too, with a point at each of its
+// corners if they lie on a grid.
 void fit_to(Profile const& profile, TerrainSettings& terrain) {
   if (std::isnan(profile[0][0])) return;
   double const length = profile.back()[0] - profile[0][0];
@@ -107,7 +107,8 @@ void fit_to(Profile const& profile, TerrainSettings& terrain) {
   // Bumps and obstacles are measured in spacings, and so those stay near their usual size.
   bool const is_smooth = !terrain.rough && !terrain.steps && !terrain.pits && !terrain.stumps;
   double const usual = terrain.spacing;
-  spacing /= is_smooth ? std::ceil(spacing / spacings.high) : std::max(std::round(spacing / usual), 1.0);
+  spacing /=
+      is_smooth ? std::ceil(spacing / spacings.high) : std::max(std::round(spacing / usual), 1.0);
   double const lead_in = std::max(profile[0][0] - terrain.start, 0.0);
   spacing = std::max(spacing, (lead_in + length) / (most_points - 2));
   terrain.start = static_cast<float>(profile[0][0] - spacing * std::ceil(lead_in / spacing));
@@ -174,14 +175,12 @@ void read_terrain(io::Deck& deck, Creature& creature) {
   deck.bind("terrain.spacing", terrain.spacing, spacings, "Metres between points.");
   deck.bind("terrain.start", terrain.start, anywhere, "The x of the first point.");
   if (!profile.empty()) {
-    std::vector<std::string> points;
-    for (auto& [x, y] : profile) {
-      double const next = terrain.start + static_cast<double>(points.size()) * terrain.spacing;
-      if (std::isnan(x)) x = std::round(1e5 * next) / 1e5;
-      points.push_back(fmt::format("[{}, {}]", x, y));
+    for (std::size_t i = 0; i < profile.size(); ++i) {
+      double const even = terrain.start + static_cast<double>(i) * terrain.spacing;
+      if (std::isnan(profile[i][0])) profile[i][0] = std::round(1e5 * even) / 1e5;
     }
     // The resolved deck spells it out, so that it needs no second file.
-    deck.restate(profile_key, fmt::format("[{}]", fmt::join(points, ", ")));
+    deck.restate(profile_key, io::pairs_text(profile));
     double const edges = std::ceil((profile.back()[0] - terrain.start) / terrain.spacing - 0.01);
     terrain.points = static_cast<int>(std::max(edges, 1.0)) + 1;
   }

@@ -132,9 +132,11 @@ class Pictures(PageTest):
         self.run_deck("run", *settings("evolve.generations=1"), deck=lander)
         policy = json.loads((self.folder / "run/policy.json").read_text())
         self.assertEqual(policy["output_names"], ["main", "port", "starboard"])
+        policy["readout_bias"] = [1, 0, 0]
+        (self.folder / "burn.json").write_text(json.dumps(policy))
 
         def orange_in_last_frames(*assignments):
-            words = ["replay", "run/policy.json", lander, *settings("task.steps=9", *assignments)]
+            words = ["replay", "burn.json", lander, *settings("task.steps=9", *assignments)]
             for name in ("a.gif", "a.html"):
                 self.yoke(*words, "--out", name)
             self.assertEqual(self.browse((self.folder / "a.html").read_text())["errors"], [])
@@ -142,7 +144,7 @@ class Pictures(PageTest):
                 pictures = list(ImageSequence.all_frames(gif, lambda one: one.convert("RGB")))
             return [list(one.getdata()).count((0xD5, 0x5E, 0x00)) for one in pictures[-2:]]
 
-        firing, ended = orange_in_last_frames("thruster.main.reverses=true")
+        firing, ended = orange_in_last_frames()
         self.assertGreater(firing, 0)
         self.assertEqual(ended, 0)
         flag = ["radius=0.5", "position=[0, 9]", "static=true", "collides=false"]
