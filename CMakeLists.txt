@@ -6,6 +6,7 @@ set(YOKE_ARCH native CACHE STRING "Host target for -march; name one for a binary
 option(YOKE_CHECKED "Bounds checks and sanitizers" OFF)
 option(YOKE_WERROR "Treat warnings as errors" OFF)
 option(YOKE_MPI "Use MPI, if it is installed" ON)
+option(YOKE_BINDINGS "Build the module for Python, as pip does" OFF)
 option(YOKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(YOKE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 

@@ -13,6 +13,12 @@ if(NOT (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERS
     "bits need GCC 12 or Clang 14, or later. Set CXX, or use environment.yml.")
 endif()
 
+# pip builds in a fresh copy of the sources, where nobody could have run quickstart.
+if(SKBUILD AND NOT EXISTS ${built} AND EXISTS /etc/debian_version AND NOT box2d_ROOT
+    AND NOT EXISTS "$ENV{CONDA_PREFIX}/include/box2d")
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/build-dependencies COMMAND_ERROR_IS_FATAL ANY)
+endif()
+
 if(YOKE_BACKEND STREQUAL "openmp")
   find_package(Kokkos REQUIRED HINTS ${built}/kokkos)
   set(oldest_kokkos 3.4)

@@ -11,6 +11,8 @@ function(yoke_install_notice name package inside)
   if(YOKE_LICENCE_${name})
     install(FILES ${YOKE_LICENCE_${name}} DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party
       RENAME ${name}.txt)
+    install(FILES ${YOKE_LICENCE_${name}} DESTINATION yoke/share/third-party RENAME ${name}.txt
+      COMPONENT python EXCLUDE_FROM_ALL)
   else()
     install(CODE "message(WARNING \"The licence of ${name} was not found. Before you pass this \
 installation on, configure with -DYOKE_LICENCE_${name}=FILE.\")")
@@ -26,3 +28,8 @@ yoke_install_notice(nlohmann-json nlohmann-json3-dev ${nlohmann_json_DIR})
 yoke_install_notice(random123 librandom123-dev ${RANDOM123_INCLUDE_DIR})
 yoke_install_notice(stb libstb-dev ${STB_INCLUDE_DIR})
 yoke_install_notice(tomlplusplus libtomlplusplus-dev ${tomlplusplus_DIR})
+if(YOKE_BINDINGS)
+  file(GLOB licence ${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE)
+  install(FILES ${licence} DESTINATION yoke/share/third-party RENAME nanobind.txt
+    COMPONENT python EXCLUDE_FROM_ALL)
+endif()

@@ -107,7 +107,19 @@ class Server:
 
     def greeting(self) -> Message:
         observations = int(spaces.flatdim(self.seen))
-        return {"protocol": 1, "observations": observations, "actions": action_count(self.done)}
+        hello: Message = {
+            "protocol": 1,
+            "observations": observations,
+            "actions": action_count(self.done),
+        }
+        # With these, a policy can play the environment without this adapter.
+        if isinstance(self.done, spaces.Discrete):
+            hello["actions"] = [f"choice={self.done.start + i}" for i in range(self.done.n)]
+        elif isinstance(self.done, spaces.Box):
+            low, high = (side.ravel() for side in bounds(self.done))
+            if (low < high).all():
+                hello |= {"action_low": low.tolist(), "action_high": high.tolist()}
+        return hello
 
     def flat(self, observation: Any) -> list[float]:
         values: list[float] = np.asarray(spaces.flatten(self.seen, observation), float).tolist()

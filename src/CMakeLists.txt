@@ -92,12 +92,20 @@ add_subdirectory(workloads/tasep)
 add_library(yoke_library INTERFACE)
 add_library(yoke::yoke ALIAS yoke_library)
 target_link_libraries(yoke_library INTERFACE yoke_brains yoke_collision yoke_evolve yoke_hough
-  yoke_kokkos yoke_life yoke_network yoke_neural yoke_probe yoke_search yoke_solve yoke_tasep)
+  yoke_kokkos yoke_life yoke_network yoke_neural yoke_probe yoke_search yoke_solve yoke_tasep
+  yoke_vector_env)
 
 # The tests and benchmarks set their process up as the program does.
 add_library(yoke_process STATIC app/process.cpp)
 target_link_libraries(yoke_process PUBLIC yoke_transfer)
 
+add_library(yoke_workloads STATIC app/workloads.cpp)
+target_link_libraries(yoke_workloads PUBLIC yoke_evolve yoke_hough yoke_life yoke_network yoke_probe
+  yoke_solve yoke_tasep)
+
 add_executable(yoke app/commands.cpp app/main.cpp app/policy_commands.cpp)
-target_link_libraries(yoke PRIVATE yoke_evolve yoke_hough yoke_life yoke_network yoke_probe
-  yoke_process yoke_solve yoke_tasep CLI11::CLI11)
+target_link_libraries(yoke PRIVATE yoke_process yoke_workloads CLI11::CLI11)
+
+if(YOKE_BINDINGS)
+  add_subdirectory(python)
+endif()

@@ -7,7 +7,8 @@ target_link_libraries(yoke_test_interface INTERFACE GTest::gmock)
 
 # Apart, because under CUDA these files go through nvcc.
 add_library(yoke_kernel_tests OBJECT collision/grid_test.cpp core/same_bits_test.cpp
-  evolution/evaluator_test.cpp evolution/fused_test.cpp model/rules_test.cpp neural/brains_test.cpp
+  evolution/evaluator_test.cpp evolution/fused_test.cpp evolution/vector_env_test.cpp
+  model/rules_test.cpp neural/brains_test.cpp
   neural/slots_test.cpp neural/sparse/spmv_test.cpp search/archive_test.cpp search/cma_test.cpp
   search/es_test.cpp search/ga_test.cpp search/pgpe_test.cpp search/rank_test.cpp transfer/ring_test.cpp
   workloads/hough/lines_test.cpp workloads/hough/shapes_test.cpp)
@@ -29,7 +30,7 @@ add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   workloads/solve/solver_test.cpp workloads/tasep/physics_test.cpp
   workloads/tasep/rates_file_test.cpp workloads/tasep/sweep_test.cpp)
 target_link_libraries(yoke_tests PRIVATE yoke_test_interface yoke_evolve yoke_hough yoke_life
-  yoke_network yoke_process yoke_solve yoke_tasep box2d::box2d rapidcheck)
+  yoke_network yoke_process yoke_solve yoke_tasep yoke_vector_env box2d::box2d rapidcheck)
 
 add_test(NAME library COMMAND yoke_tests)
 set_tests_properties(library PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)

@@ -10,28 +10,11 @@
 #include "run/compare.hpp"
 #include "run/job.hpp"
 #include "run/sweep.hpp"
+#include "workloads.hpp"
 #include "workloads/evolve/commands.hpp"
 #include "yoke/engines/box2d.hpp"
-#include "yoke/workloads/evolve.hpp"
-#include "yoke/workloads/hough.hpp"
-#include "yoke/workloads/life.hpp"
-#include "yoke/workloads/network.hpp"
-#include "yoke/workloads/probe.hpp"
-#include "yoke/workloads/solve.hpp"
-#include "yoke/workloads/tasep.hpp"
 
 namespace yoke::app {
-namespace {
-
-run::WorkloadTypes workloads() {
-  return {
-      {"evolve", evolve::plan},   {"hough", hough::plan}, {"life", life::plan},
-      {"network", network::plan}, {"probe", probe::plan}, {"solve", solve::plan},
-      {"tasep", tasep::plan},
-  };
-}
-
-}  // namespace
 
 io::Deck read_deck(DeckOptions const& options) {
   auto deck = io::Deck::from_file(options.path);

@@ -64,6 +64,7 @@ class Worker {
       Greeting greeting;
       greeting.observations = count_or_names(reply, "observations", greeting.labels.observations);
       greeting.actions = count_or_names(reply, "actions", greeting.labels.actions);
+      take_bounds(reply, greeting);
       if (known.actions == 0) known = greeting;
       require(greeting.observations == known.observations && greeting.actions == known.actions,
               "the greeting of its first copy");
@@ -168,6 +169,21 @@ class Worker {
     require(count >= 1 && count <= most_values,
             fmt::format(R"(a count from 1 to {}, or a list of names, as "{}")", most_values, key));
     return count;
+  }
+
+  void take_bounds(Json& reply, Greeting& greeting) {
+    if (!reply.contains("action_low") && !reply.contains("action_high")) return;
+    Json const& low = list(reply, "action_low", greeting.actions);
+    Json const& high = list(reply, "action_high", greeting.actions);
+    constexpr double largest = std::numeric_limits<float>::max();
+    for (std::size_t i = 0; i < greeting.actions; ++i) {
+      require(low[i].is_number() && high[i].is_number() && low[i] >= -largest &&
+                  high[i] <= largest && low[i] < high[i],
+              R"(each "action_low" under its "action_high")");
+      double const half = (high[i].get<double>() - low[i].get<double>()) / 2;
+      greeting.labels.action_centre.push_back(static_cast<float>(low[i].get<double>() + half));
+      greeting.labels.action_range.push_back(static_cast<float>(half));
+    }
   }
 
   void take_observation(Json const& values, RemoteEpisode& episode) {

@@ -8,10 +8,10 @@
 #include "core/runtime.hpp"
 #include "history.hpp"
 #include "matching.hpp"
+#include "search_for.hpp"
 #include "training.hpp"
 #include "transfer/device.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
-#include "yoke/search/search.hpp"
 #include "yoke/transfer/stream.hpp"
 
 namespace yoke::evolution {
@@ -29,22 +29,7 @@ std::unique_ptr<search::Search> make_search(Exec const& exec, Config const& conf
       attempt == 0 ? config.initial_population : std::vector<std::vector<float>>()};
   problem.initial_spread.resize(genes, 0);
   problem.step_spread.resize(genes, 1);
-  switch (config.algorithm) {
-    case Algorithm::es:
-      return search::make_es(exec, problem, config.es);
-    case Algorithm::pgpe:
-      return search::make_pgpe(exec, problem, config.pgpe, shards);
-    case Algorithm::ga:
-      return search::make_ga(exec, problem, config.ga);
-    case Algorithm::cma:
-      return search::make_cma(exec, problem, config.cma);
-    case Algorithm::full_cma:
-      return search::make_full_cma(exec, problem, config.cma);
-    case Algorithm::map_elites:
-      return search::make_archive(exec, problem, config.archive);
-    default:
-      return search::make_cma_mae(exec, problem, config.archive, config.cma_mae);
-  }
+  return search_for(exec, config, problem, shards);
 }
 
 struct Champion {

@@ -116,7 +116,7 @@ void run_in_folder(RunContext const& context, WorkloadTypes const& types, Existi
     loop.run(replaces);
   }
   if (!leads) return;
-  fmt::print("Report: {}\n", (context.folder / file::report).string());
+  print(fmt::format("Report: {}\n", (context.folder / file::report).string()));
   if (std::string const failure = loop.failure(); !failure.empty())
     throw std::runtime_error(failure);
 }
@@ -126,6 +126,7 @@ void run_in_folder(RunContext const& context, WorkloadTypes const& types, Existi
 void execute(io::Deck const& deck, WorkloadTypes const& types, io::Path const& folder,
              Existing existing, Allocation const& allocation, Monitor const& monitor) {
   StopScope const stop_scope(monitor.stop);
+  MessageScope const message_scope(monitor.on_message);
   within_walltime(allocation, [&](Deadline& deadline) {
     execute(deck, types, folder, existing, allocation.ranks, deadline, monitor);
   });

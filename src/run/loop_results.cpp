@@ -52,7 +52,7 @@ void Loop::publish() {
   io::write_text(writer_->drafts() / file::summary,
                  summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
   commit_results();
-  fmt::print("{}", findings.listing);
+  print(findings.listing);
   say(findings.headline);
   for (auto const& warning : findings.warnings) say("Warning: " + warning);
   raise_refusal(summary);

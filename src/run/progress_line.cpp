@@ -13,6 +13,8 @@
 namespace yoke::run {
 namespace {
 
+thread_local MessageScope::Listener const* current_listener = nullptr;
+
 std::size_t terminal_width() {
   winsize size{};
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -26,7 +28,20 @@ std::string format_rate(double rate) {
 
 }  // namespace
 
-void say(std::string const& line) { std::fputs((line + '\n').c_str(), stderr); }
+MessageScope::MessageScope(Listener const& listener)
+    : outer_(std::exchange(current_listener, listener ? &listener : nullptr)) {}
+
+MessageScope::~MessageScope() { current_listener = outer_; }
+
+void say(std::string const& line) {
+  if (current_listener != nullptr) return (*current_listener)(line + '\n');
+  std::fputs((line + '\n').c_str(), stderr);
+}
+
+void print(std::string const& lines) {
+  if (current_listener == nullptr) return fmt::print("{}", lines);
+  if (!lines.empty()) (*current_listener)(lines);
+}
 
 ProgressLine::ProgressLine(Progress start, std::function<void(Progress const&)> callback)
     : start_(std::move(start)),

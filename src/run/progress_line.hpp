@@ -8,6 +8,23 @@ namespace yoke::run {
 // Writes a line to standard error. A failure to do so does not end a run.
 void say(std::string const& line);
 
+// Writes whole lines to standard output.
+void print(std::string const& lines);
+
+// While it lives, those two hand this thread's text to the listener instead, if there is one.
+class MessageScope {
+ public:
+  using Listener = std::function<void(std::string const&)>;
+
+  explicit MessageScope(Listener const& listener);
+  ~MessageScope();
+  MessageScope(MessageScope const&) = delete;
+  MessageScope& operator=(MessageScope const&) = delete;
+
+ private:
+  Listener const* outer_;
+};
+
 // Shows progress: on a terminal as one line that is redrawn, and elsewhere as periodic log lines.
 class ProgressLine {
  public:

@@ -190,10 +190,17 @@ std::string device_identity() {
   return {uuid.bytes, sizeof uuid.bytes};
 }
 
-int multiprocessors() { return Exec().cuda_device_prop().multiProcessorCount; }
+// `yoke check` plans a run's memory without Kokkos, and perhaps on a node without a GPU. It then
+// plans for an H100.
+int multiprocessors() {
+  if (Kokkos::is_initialized()) return Exec().cuda_device_prop().multiProcessorCount;
+  return missing_device() ? 132 : current_properties().multiProcessorCount;
+}
 
 MultiprocessorLimits multiprocessor_limits() {
-  cudaDeviceProp const& card = Exec().cuda_device_prop();
+  if (!Kokkos::is_initialized() && missing_device()) return {2048, 32, 228 * 1024};
+  cudaDeviceProp const card =
+      Kokkos::is_initialized() ? Exec().cuda_device_prop() : current_properties();
   return {card.maxThreadsPerMultiProcessor, card.maxBlocksPerMultiProcessor,
           static_cast<int>(card.sharedMemPerMultiprocessor)};
 }

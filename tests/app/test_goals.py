@@ -116,7 +116,8 @@ class Scenes(ProgramTest):
         for text in [
             "x,height\n0,0\n2.5,0.25\n10,-1\n",
             "0 0\n2.5 0.25\n10 -1",
-            "\ufeffSurvey\r\n\r\nElevation (m);Note;Distance (m)\r\n0;a;0\r\n\r\n0,25;b;2,5\r\n-1;;10\r\n",
+            "\ufeffSurvey\r\n\r\nElevation (m);Note;Distance (m)\r\n"
+            "0;a;0\r\n\r\n0,25;b;2,5\r\n-1;;10\r\n",
         ]:
             (self.folder / "hill.csv").write_bytes(text.encode())
             terrain = self.terrain_of(INPUTS / "car.toml", "terrain.profile=hill.csv")
@@ -143,7 +144,9 @@ class Scenes(ProgramTest):
         self.assertEqual(self.run_deck("run", *longer, deck="run/deck.toml")["digest"], whole)
 
     def test_a_deck_adds_props_to_a_shipped_creature_and_resumes(self):
-        wall = settings("body.wall.box=[2, 1]", "body.wall.position=[4.6, 3]", "body.wall.static=true")
+        wall = settings(
+            "body.wall.box=[2, 1]", "body.wall.position=[4.6, 3]", "body.wall.static=true"
+        )
         whole = self.digest(*SHORT, *wall, *settings("evolve.generations=4"))
         self.assertNotEqual(whole, self.digest(*SHORT, *settings("evolve.generations=4")))
         self.run_deck("run", *SHORT, *wall)

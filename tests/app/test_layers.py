@@ -13,6 +13,7 @@ LAYERS = [
     {"run"},
     {"workloads"},
     {"app"},
+    {"python"},
 ]
 # A library, and the only sources that may include it.
 OWNERS = {
@@ -25,6 +26,7 @@ OWNERS = {
     "libexif/": "src/io/raster.cpp",
     "malloc.h": "src/app/process.cpp",
     "mpi.h": "src/run/mpi.cpp",
+    "nanobind/": "src/python/",
     "png.h": "src/io/image_png.cpp",
     "stb_": "src/io/",
     "tiffio.h": "src/io/image_tiff.cpp",

@@ -23,6 +23,9 @@ struct Monitor {
   StopToken stop = {};
   // Rank 0 calls it after each step. Without it, progress goes to standard error.
   std::function<void(Progress const&)> on_progress = {};
+  // Gets the notes, warnings and results that would go to standard error and output, as whole
+  // lines.
+  std::function<void(std::string const&)> on_message = {};
 };
 
 // Runs a deck to its end and fills the folder. It starts Kokkos only if the program has not, and it

@@ -62,6 +62,15 @@ struct Readings {
 };
 
 template <class Lane>
+std::vector<physics::Pose> poses_of(Lane const& lane) {
+  Readings<Lane> const readings = {lane};
+  std::vector<physics::Pose> poses(lane.engine.model.bodies.size);
+  for (int i = 0; i < lane.engine.model.bodies.size; ++i)
+    poses[i] = {readings.position(i), readings.angle(i)};
+  return poses;
+}
+
+template <class Lane>
 YOKE_INLINE void start_body(Lane const& lane, int number, model::Body const& body,
                             float mass_factor, RandomSequence& random) {
   Engine const& engine = lane.engine;

@@ -30,13 +30,7 @@ class SingleEpisode final : public physics::Episode {
     return scenery_of(engine_.model, lane_.parts(), lane_.terrain());
   }
 
-  [[nodiscard]] std::vector<physics::Pose> poses() const override {
-    Readings<Lane<1>> const readings = {lane_};
-    std::vector<physics::Pose> poses(engine_.model.bodies.size);
-    for (int i = 0; i < engine_.model.bodies.size; ++i)
-      poses[i] = {readings.position(i), readings.angle(i)};
-    return poses;
-  }
+  [[nodiscard]] std::vector<physics::Pose> poses() const override { return poses_of(lane_); }
 
  private:
   void advance() {

@@ -5,3 +5,5 @@ yoke_module(evolve
   PUBLIC yoke_distributed)
 yoke_embed(evolve scene.js)
 yoke_embed(evolve screen.js)
+
+yoke_module(scorer SOURCES scorer.cpp PUBLIC yoke_evolve yoke_host_arrays)

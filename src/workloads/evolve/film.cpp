@@ -24,6 +24,16 @@ physics::Pose pose_of(Film::Frame const& frame, int body) {
   return body < 0 ? physics::Pose() : frame.poses.at(body);
 }
 
+// A static body may be a goal, which is worth a smaller picture.
+constexpr float goal_zoom = 6;
+
+bool has_goal(physics::Scenery const& scenery) {
+  return std::any_of(scenery.roles.begin(), scenery.roles.end(),
+                     [](Role role) { return role != Role::moving; });
+}
+
+double mark_for(float width) { return 5 * std::pow(10, std::round(std::log10(width / 17))); }
+
 // The box around all bodies but the walls, in the first so many frames.
 struct Bounds {
   Bounds(Film const& film, std::size_t frames) {
@@ -150,15 +160,11 @@ Camera::Camera(Film const& film) {
   Bounds const whole(film, film.frames.size());
   float const near = start.height_for(0.3F, 0.45F);
   float const far = whole.height_for(0.9F, 0.8F);
-  // A static body may be a goal, which is worth a smaller picture.
-  auto const& roles = film.scenery.roles;
-  bool const has_goal =
-      std::any_of(roles.begin(), roles.end(), [](Role role) { return role != Role::moving; });
-  bool const follows = far > (has_goal ? 6 : 1.5F) * near;
-  height = follows ? near : has_goal ? far : std::max(near, far);
+  bool const follows = far > (has_goal(film.scenery) ? goal_zoom : 1.5F) * near;
+  height = follows ? near : has_goal(film.scenery) ? far : std::max(near, far);
   std::size_t const lead = lead_of(film.scenery);
   width = height * columns / rows;
-  mark = 5 * std::pow(10, std::round(std::log10(width / 17)));
+  mark = mark_for(width);
   centres.assign(film.frames.size(), whole.centre);
   for (std::size_t i = 0; follows && i < centres.size(); ++i) {
     Point const first = film.frames[i].poses[lead].position;
@@ -167,6 +173,25 @@ Camera::Camera(Film const& film) {
     float const lag = std::clamp(rise / 2, -0.15F * height, 0.15F * height);
     centres[i] = {first.x + 0.15F * width, start.centre.y + rise - lag};
   }
+}
+
+Camera::Camera(Film const& snapshot, float least_height) {
+  Bounds const bodies(snapshot, 1);
+  Point low = {bodies.centre.x - bodies.size.x / 2, bodies.centre.y - bodies.size.y / 2};
+  Point high = {low.x + bodies.size.x, low.y + bodies.size.y};
+  for (physics::Pose const& pose : snapshot.frames[0].poses) {
+    low = {std::min(low.x, pose.position.x), std::min(low.y, pose.position.y)};
+    high = {std::max(high.x, pose.position.x), std::max(high.y, pose.position.y)};
+  }
+  float const near = bodies.height_for(0.3F, 0.45F);
+  float const far = std::max((high.x - low.x) / 0.9F * rows / columns, (high.y - low.y) / 0.8F);
+  bool const follows = !has_goal(snapshot.scenery) || far > goal_zoom * near;
+  height = std::max(least_height, follows ? near : far);
+  width = height * columns / rows;
+  mark = mark_for(width);
+  Point const lead = snapshot.frames[0].poses[lead_of(snapshot.scenery)].position;
+  centres = {follows ? Point{lead.x + 0.15F * width, lead.y - 0.15F * height}
+                     : Point{(low.x + high.x) / 2, (low.y + high.y) / 2}};
 }
 
 double rounded(double value) { return std::round(1000 * value) / 1000; }

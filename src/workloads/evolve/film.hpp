@@ -27,6 +27,10 @@ struct Camera {
 
   explicit Camera(Film const& film);
 
+  // For the one frame of an episode that is under way. The height never shrinks, so that the
+  // picture stays steady: pass the last camera's.
+  Camera(Film const& snapshot, float least_height);
+
   float width, height;                  // m
   std::vector<physics::Point> centres;  // (frame)
   double mark;                          // m between the labels along the bottom.
@@ -56,6 +60,9 @@ run::Json film_json(Film const& film);
 char const* screen_script();
 
 std::string film_gif(Film const& film);
+
+// Returns the first frame as (row, column, red | green | blue).
+std::vector<std::uint8_t> frame_picture(Film const& film, Camera const& camera);
 
 // Returns a row for each frame of an outcome that has every step and its signals.
 std::string film_csv(Outcome const& outcome, physics::Labels const& labels,

@@ -55,14 +55,19 @@ void draw(Canvas& canvas, Film const& film, Camera const& camera, std::size_t in
     canvas.print({(x - left) * pixels_per_metre, Camera::rows - 17.0}, fmt::format("| {:g} m", x),
                  ink);
   }
-  Film::Frame const& frame = film.frames[index];
-  canvas.print(
-      {10, 8},
-      fmt::format("{:.1f} s   reward {:.1f}", frame.step * film.scenery.step_seconds, frame.reward),
-      ink);
 }
 
 }  // namespace
+
+std::vector<std::uint8_t> frame_picture(Film const& film, Camera const& camera) {
+  Canvas canvas(Camera::columns, Camera::rows);
+  draw(canvas, film, camera, 0);
+  auto const palette = Canvas::palette(colours);
+  std::vector<std::uint8_t> picture;
+  for (std::uint8_t const pixel : canvas.pixels())
+    picture.insert(picture.end(), palette[pixel].begin(), palette[pixel].end());
+  return picture;
+}
 
 std::string film_gif(Film const& film) {
   Camera const camera(film);
@@ -73,6 +78,11 @@ std::string film_gif(Film const& film) {
   auto const frame = [&](std::size_t i) {
     throw_if_stopped();
     draw(canvas, film, camera, i);
+    Film::Frame const& now = film.frames[i];
+    canvas.print(
+        {10, 8},
+        fmt::format("{:.1f} s   reward {:.1f}", now.step * film.scenery.step_seconds, now.reward),
+        ink);
     // Browsers slow down a frame of under 2 cs. The last one rests, to show how it ended.
     double const length = i + 1 < film.frames.size() ? start_of(i + 1) - start_of(i) : 100;
     return io::GifFrame{canvas.pixels(), static_cast<int>(std::clamp(length, 2.0, 65535.0))};

@@ -1,6 +1,8 @@
 #include "settings.hpp"
 
+#include "evolution/evaluators.hpp"
 #include "yoke/engines/box2d.hpp"
+#include "yoke/evolution/batched.hpp"
 
 namespace yoke::evolve {
 
@@ -90,6 +92,15 @@ OpenTask open_task(TaskSettings const& settings, physics::Labels const& earlier)
   }
   open.task = engines::randomized(open.task, settings.randomization);
   return open;
+}
+
+std::shared_ptr<evolution::Evaluator> evaluator_for(Setup const& setup) {
+  if (auto const& task = setup.batched)
+    return evolution::make_batched_evaluator(task->creature, task->world, task->randomization,
+                                             setup.schedule);
+  if (setup.task == setup.recording)
+    return make_recorded_evaluator(setup.recording, setup.schedule);
+  return make_evaluator(setup.task, setup.schedule);
 }
 
 }  // namespace yoke::evolve

@@ -57,4 +57,7 @@ struct Setup : Settings, OpenTask {
   evolution::TaskSpec spec;
 };
 
+// Returns what the run trains with.
+std::shared_ptr<evolution::Evaluator> evaluator_for(Setup const& setup);
+
 }  // namespace yoke::evolve

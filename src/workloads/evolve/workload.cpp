@@ -5,10 +5,8 @@
 #include <numeric>
 
 #include "checkpoint.hpp"
-#include "evolution/evaluators.hpp"
 #include "evolution/score.hpp"
 #include "results.hpp"
-#include "yoke/evolution/batched.hpp"
 #include "yoke/run/distributed.hpp"
 #include "yoke/run/findings.hpp"
 
@@ -16,14 +14,6 @@ namespace yoke::evolve {
 namespace {
 
 using namespace evolution;
-
-std::shared_ptr<Evaluator> evaluator_for(Setup const& setup) {
-  if (auto const& task = setup.batched)
-    return make_batched_evaluator(task->creature, task->world, task->randomization, setup.schedule);
-  if (setup.task == setup.recording)
-    return make_recorded_evaluator(setup.recording, setup.schedule);
-  return make_evaluator(setup.task, setup.schedule);
-}
 
 class EvolveWorkload final : public run::Workload {
  public:

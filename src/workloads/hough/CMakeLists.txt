@@ -7,7 +7,7 @@ yoke_module(hough_kernels
   PUBLIC yoke_hough_space yoke_kokkos)
 yoke_core_kernels(hough_kernels vote_cores.cpp)
 
-yoke_module(hough SOURCES catalogue.cpp ink.cpp results.cpp workload.cpp
+yoke_module(hough SOURCES catalogue.cpp ink.cpp picture.cpp results.cpp workload.cpp
   PUBLIC yoke_hough_space)
 target_link_libraries(yoke_hough INTERFACE $<LINK_ONLY:yoke_hough_kernels>)
 yoke_embed(hough scene.js)

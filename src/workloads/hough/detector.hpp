@@ -12,6 +12,9 @@ struct Picture {
   std::vector<std::uint8_t> strokes;  // The thinned ink, if the given edges are a drawing.
 };
 
+// Prepares an image, which `read` gives in the tone that the config needs.
+Picture picture_of(Config const& config, std::function<io::Image(io::Tone)> const& read);
+
 struct Detection {
   std::int64_t edge_pixels = 0;
   std::vector<Line> lines;

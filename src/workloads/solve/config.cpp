@@ -130,4 +130,17 @@ Config read_config(io::Deck& deck) {
   return config;
 }
 
+Config read_config(io::Deck& deck, System given) {
+  Config config;
+  Chosen const chosen = read_method(deck, config);
+  declare(deck, config.settings);
+  deck.refuse_unknown_keys();
+  choose_method(given, chosen, config.settings);
+  check_matrix(given, chosen, config.settings, "the matrix");
+  check_scale(deck, given);
+  config.singularity = find_singularity(given, config.settings.tolerance);
+  config.system = std::make_shared<System>(std::move(given));
+  return config;
+}
+
 }  // namespace yoke::solve

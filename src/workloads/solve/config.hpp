@@ -22,6 +22,9 @@ void declare(io::Deck& deck, Settings& settings);
 // Reads the deck and its files. Throws InputError if the method cannot take the system.
 Config read_config(io::Deck& deck);
 
+// Does the same for a matrix and a right-hand side that the caller has.
+Config read_config(io::Deck& deck, System given);
+
 // Parses b from a Matrix Market vector, a list of values, or the columns `row` and `value`.
 std::vector<double> read_rhs(std::string text, std::string const& origin, int rows);
 

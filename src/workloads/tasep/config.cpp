@@ -82,9 +82,17 @@ void check_start_and_times(Model const& model, double attempts) {
           model.time, fmt::format("from {:g} to {:g}", least * unit, most * unit));
 }
 
-void add_rates(io::Path const& path, Config& config) {
+void check_rates(Model const& model) {
+  auto const is_rate = [](double rate) { return rate >= 0 && rate <= Model::max_rate; };
+  if (model.rates && (static_cast<int>(model.rates->size()) != model.sites - 1 ||
+                      !std::all_of(model.rates->begin(), model.rates->end(), is_rate))) {
+    throw SettingError("tasep.rates",
+                       fmt::format("from 0 to {:g}, for each site but the last", Model::max_rate));
+  }
+}
+
+void add_rates(std::vector<float> rates, Config& config) {
   Model& model = config.model;
-  std::vector<float> rates = read_rates(path, model.sites);
   if (static_cast<int>(rates.size()) == model.sites) {
     if (rates.back() != 1 && rates.back() != static_cast<float>(model.betas[0])) {
       config.warnings.push_back(
@@ -95,6 +103,7 @@ void add_rates(io::Path const& path, Config& config) {
     rates.pop_back();
   }
   model.rates = std::make_shared<std::vector<float> const>(std::move(rates));
+  check_rates(model);
 }
 
 }  // namespace
@@ -118,28 +127,24 @@ void declare(io::Deck& deck, Model& model) {
 
 void check(Model const& model) {
   check_start_and_times(io::Deck::check(model), 0);
-  auto const is_rate = [](double rate) { return rate >= 0 && rate <= Model::max_rate; };
-  if (model.rates && (static_cast<int>(model.rates->size()) != model.sites - 1 ||
-                      !std::all_of(model.rates->begin(), model.rates->end(), is_rate))) {
-    throw SettingError("tasep.rates",
-                       fmt::format("from 0 to {:g}, for each site but the last", Model::max_rate));
-  }
+  check_rates(model);
 }
 
-Config read_config(io::Deck& deck, std::uint64_t seed) {
+Config read_config(io::Deck& deck, std::uint64_t seed, std::vector<float> rates) {
   Config config;
   Model& model = config.model;
   model.seed = seed;
   declare(deck, model);
   Times const times = read_times(deck);
   read_start(deck, model);
-  auto const rates =
+  auto const file =
       deck.paths("tasep.rates", 1, "A CSV file of each site's hop rate; empty: all 1.");
   deck.bind("tasep.tile", config.tiling.sites, {0, Model::max_sites},
             "Sites in a tile, as far as they fit; 0: by the device.", io::OnResume::free);
   deck.refuse_unknown_keys();
 
-  if (!rates.empty()) add_rates(rates[0], config);
+  if (!file.empty()) rates = read_rates(file[0], model.sites);
+  if (!rates.empty()) add_rates(std::move(rates), config);
   set_times(deck, model, times);
   check_start_and_times(model, times.attempts);
   return config;

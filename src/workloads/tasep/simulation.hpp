@@ -2,6 +2,7 @@
 
 #include "record.hpp"
 #include "start.hpp"
+#include "yoke/core/stop.hpp"
 
 namespace yoke::tasep {
 
@@ -36,7 +37,7 @@ class Simulation {
   [[nodiscard]] virtual Record record() const = 0;
 
   Record run_out() {
-    while (!done()) advance();
+    for (; !done(); advance()) throw_if_stopped();
     return record();
   }
 };

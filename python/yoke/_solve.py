@@ -1,0 +1,67 @@
+"""Sparse linear systems."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _worker
+from ._arrays import Doubles, numbers, square_matrix
+from ._decks import table_of
+from ._native import core
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`x`, and its true `residual` |b - A x| / |b| after so many `iterations` of the `method`."""
+
+    x: Doubles
+    residual: float
+    iterations: int
+    method: str
+
+
+class NotConverged(RuntimeError):
+    """The message has the cause and a remedy, and `solution` has what was reached."""
+
+    solution: Solution
+
+
+def solve(
+    matrix: Any,
+    b: ArrayLike,
+    *,
+    method: str = "auto",
+    preconditioner: str = "auto",
+    tolerance: float = 1e-8,
+    max_iterations: int = 100_000,
+    restart: int = 0,
+    scaling: bool = True,
+) -> Solution:
+    """Solves matrix @ x = b, or raises NotConverged.
+
+    Args:
+        matrix: square and real: SciPy's in any format, or a dense array.
+        b: a value for each row.
+        method: "cg", "bicgstab", "gmres" or "jacobi"; "auto" follows the matrix.
+        preconditioner: "none", "jacobi" or "auto".
+        tolerance: of the true relative residual.
+        max_iterations: the most to make.
+        restart: the steps in a cycle of "gmres"; 0: by the size.
+        scaling: the tolerance must also hold with each row scaled to 1.
+    """
+    rows, entries = square_matrix(matrix, "matrix")
+    rhs = numbers(b, "b", np.float64, (rows,), (rows, 1))
+    keys = {"method": method, "preconditioner": preconditioner, "tolerance": tolerance}
+    keys |= {"max_iterations": max_iterations, "restart": restart, "scaling": scaling}
+    deck = table_of("solve", keys, "solve")
+    x, iterations, residual, used, failure = _worker.call(
+        lambda job: core.solve(job.stop, deck, entries, rhs)
+    )
+    solution = Solution(x.reshape(rhs.shape), residual, iterations, used)
+    if failure:
+        error = NotConverged(failure)
+        error.solution = solution
+        raise error
+    return solution
