@@ -15,12 +15,18 @@ namespace {
 // As in the fused kernel, a thread takes all registers, and a team's warps keep to one phase.
 constexpr int most_warps = 8;
 
-template <bool plain>
+// The solver reads what it has just written, which is far quicker in scratch memory, if that
+// `fits`.
+template <bool fits, bool plain>
 struct StepEnvs {
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int pack, int number, char* /*scratch*/) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int pack, int number, char* scratch) const {
     int const env = pack * warp_size + number;
     bool const exists = env < all.envs;
-    auto const lane = all.lane<warp_size, plain>(exists ? env : 0);
+    auto lane = all.lane<warp_size, plain>(exists ? env : 0);
+    float* const kept = lane.hot_words;
+    int const moved = fits && exists ? all.footprint.hot_words * warp_size : 0;
+    if (fits) lane.hot_words = reinterpret_cast<float*>(scratch) + number;
+    for (int i = 0; i < moved; i += warp_size) lane.hot_words[i] = kept[i];
     bool const steps = exists && all.begin(lane, env, call);
     auto const run = [&](bool /*wanted*/, auto const& phase) YOKE_INLINED {
       any_in_team(true);
@@ -29,6 +35,7 @@ struct StepEnvs {
     int unfinished = 0;
     step_physics(lane, all.engine.model.world.position_iterations, unfinished, run);
     if (exists) all.end(lane, env, call, steps);
+    for (int i = 0; i < moved; i += warp_size) kept[i] = lane.hot_words[i];
   }
 
   EnvLanes all;
@@ -96,13 +103,23 @@ class GpuEnv final : public VectorEnv {
   [[nodiscard]] std::size_t own_bytes() const { return all_.footprint.own_bytes; }
 
   void play(EnvCall const& call) const {
-    int const warps = std::min(math::divide_up(packs_, transfer::multiprocessors()), most_warps);
+    int const bytes = static_cast<int>(all_.footprint.hot_words * warp_size * sizeof(float));
+    int const fitting = transfer::multiprocessor_limits().scratch_bytes * 5 / 6 / bytes;
+    int const wanted = std::min(math::divide_up(packs_, transfer::multiprocessors()), most_warps);
+    bool const fits = 2 * fitting >= wanted;
+    int const warps = fits ? std::min(wanted, fitting) : wanted;
     auto const launch = [&](auto const& functor) {
       for_warps<most_warps>("yoke::evolution::step_envs", exec_, math::divide_up(packs_, warps),
-                            warps, 0, functor);
+                            warps, fits ? bytes : 0, functor);
     };
     Kokkos::fence();  // The caller may have used its arrays on any stream.
-    all_.engine.is_plain ? launch(StepEnvs<true>{all_, call}) : launch(StepEnvs<false>{all_, call});
+    if (!fits) {
+      launch(StepEnvs<false, false>{all_, call});
+    } else if (all_.engine.is_plain) {
+      launch(StepEnvs<true, true>{all_, call});
+    } else {
+      launch(StepEnvs<true, false>{all_, call});
+    }
     transfer::check_launches();
     exec_.fence();  // And so it may next.
   }

@@ -24,7 +24,8 @@ struct Rows {
 };
 
 template <class Space>
-void expect_serial_bits(std::string const& text, Physics engine, int envs, bool restarts) {
+void expect_serial_bits(std::string const& text, Physics engine, int envs, bool restarts,
+                        int steps = 130) {
   SCOPED_TRACE(text);
   io::Deck deck(text, "deck");
   model::Creature const creature = model::read_creature(deck);
@@ -53,7 +54,7 @@ void expect_serial_bits(std::string const& text, Physics engine, int envs, bool 
   env->reset(nullptr, observations.view.data());
   std::mt19937 random(1);
   int ends = 0;
-  for (int step = 0; step < 130; ++step) {
+  for (int step = 0; step < steps; ++step) {
     std::vector<float> given(actions.view.size());
     for (float& action : given) action = std::uniform_real_distribution<float>(-1.2F, 1.2F)(random);
     Kokkos::deep_copy(actions.view, Vector<float, HostSpace>(given.data(), given.size()));
@@ -111,6 +112,10 @@ TEST(VectorEnv, CoresGetTheSerialBits) {
 TEST(VectorEnv, AGpuGetsTheSerialBits) {
   if (device_is_host) GTEST_SKIP() << "this is the OpenMP build";
   expect_serial_bits_of_all<DeviceSpace>(Physics::batched, 37);
+  // With so many observations, a full team does not fit the scratch memory.
+  std::string const rays = "{reads = 'hull.rays', rays = 244, spacing = 0.01}";
+  expect_serial_bits<DeviceSpace>("task.steps = 2\nsensor.a = " + rays + "\nsensor.b = " + rays,
+                                  Physics::batched, 33'000, true, 4);
 }
 
 }  // namespace
