@@ -1,5 +1,6 @@
 """Creatures as Gymnasium environments."""
 
+import contextlib
 import importlib
 import os
 import secrets
@@ -126,7 +127,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             self._call(self._native.seed, seeds)
             self._is_seeded = True
         observations = self._empty("float32", self._observations)
-        self._call(self._native.reset, mask, observations)
+        self._play(self._native.reset, mask, observations)
         self._has_started = True
         return observations, {}
 
@@ -140,7 +141,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         endings = self._empty("int32")
         restarts = self.autoreset_mode == AutoresetMode.NEXT_STEP
         results = observations, rewards, terminated, truncated
-        self._call(self._native.step, given, restarts, *results, endings)
+        self._play(self._native.step, given, restarts, *results, endings)
         ended = terminated | truncated
         if not self._on_gpu and not ended.any():
             return *results, {}
@@ -153,7 +154,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             for env in np.flatnonzero(ended):
                 final[env] = observations[env]
         observations = self._empty("float32", self._observations)
-        self._call(self._native.reset, ended, observations)
+        self._play(self._native.reset, ended, observations)
         info = {"final_obs": final, "_final_obs": ended, "final_info": info, "_final_info": ended}
         return observations, rewards, terminated, truncated, info
 
@@ -193,13 +194,28 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     def _call(self, function: Callable[..., T], *arguments: Any) -> T:
         if self._on_gpu:
             return _worker.call(lambda _: function(*arguments))
-        if self._pid != os.getpid() and self._threads != 1 and self.num_envs > 1:
-            raise RuntimeError("these environments did not survive a fork: make them in the child")
         return function(*arguments)
+
+    def _play(self, function: Callable[..., None], *arguments: Any) -> None:
+        """A step stays on this thread, since waking another takes longer than a GPU's step."""
+        is_shared = self._on_gpu or (self._threads != 1 and self.num_envs > 1)
+        if is_shared and self._pid != os.getpid():
+            raise RuntimeError("these environments did not survive a fork: make them in the child")
+        with self._device():
+            function(*arguments)
+
+    def _device(self) -> Any:
+        """Makes the environments' GPU the current one for a while."""
+        if not self._on_gpu:
+            return contextlib.nullcontext()
+        return (self._xp.cuda.device if self._place else self._xp.cuda.Device)(self._native.gpu)
 
     def _empty(self, dtype: str, *columns: int) -> Any:
         shape = (self.num_envs, *columns)
-        return self._xp.empty(shape, dtype=self._dtype(dtype), **self._place)
+        if self._xp.__name__ != "cupy":
+            return self._xp.empty(shape, dtype=self._dtype(dtype), **self._place)
+        with self._device():
+            return self._xp.empty(shape, dtype)
 
     def _dtype(self, name: str) -> Any:
         return getattr(self._xp, name) if self._place else np.dtype(name)

@@ -37,6 +37,7 @@ class Environments {
   }
 
   void seed(std::vector<std::optional<std::uint64_t>> const& seeds) {
+    if (env->gpu >= 0) require_kokkos_thread();
     alone([&] { env->seed(seeds); });
   }
 
@@ -67,6 +68,7 @@ class Environments {
 
   // Returns nothing for an episode that has broken, since its poses may be anywhere.
   std::optional<NumpyArray<std::uint8_t>> picture(int index) {
+    if (env->gpu >= 0) require_kokkos_thread();
     std::vector<std::uint8_t> pixels;
     alone([&] {
       require(has_started_ && index >= 0 && index < envs_, "call reset() before render()");
@@ -90,7 +92,6 @@ class Environments {
   template <class Work>
   void alone(Work const& work) {
     nb::gil_scoped_release const released;
-    if (env->gpu >= 0) require_kokkos_thread();
     std::lock_guard const guard(lock_);
     work();
   }

@@ -15,8 +15,10 @@ struct VectorEnvSettings {
 
   int envs = 1;
   Engine engine = Engine::batched;
-  bool on_gpu = false;  // Needs the CUDA build, the batched engine, and Kokkos's thread.
-  int threads = 0;      // The most of the host's threads to use; 0: all. Changes no result.
+  // Needs the CUDA build and the batched engine. All but reset() and step() then need Kokkos's
+  // thread.
+  bool on_gpu = false;
+  int threads = 0;  // The most of the host's threads to use; 0: all. Changes no result.
   std::vector<float> body_genes = {};  // Empty, or one for each of the creature's.
 };
 
