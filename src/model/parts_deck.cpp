@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model.hpp"
+#include "randomization.hpp"
 
 namespace yoke::model {
 namespace {
@@ -214,7 +215,7 @@ Thruster read_thruster(io::Deck& deck, std::string const& name, Creature const& 
 void find_groups(io::Deck& deck, Creature& creature) {
   for (Scatter& scatter : creature.scatters) {
     scatter.group = group_of(creature, scatter.body);
-    scatter.ground = smooth_height_at(creature, creature.bodies[scatter.body].pose.position.x);
+    scatter.ground = smooth_height_at(creature, scatter_pivot(parts_of(creature), scatter.body).x);
     for (Scatter const* earlier = creature.scatters.data(); earlier != &scatter; ++earlier) {
       if (earlier->group != scatter.group) continue;
       deck.refuse_table("body." + creature.names.bodies[scatter.body],

@@ -18,16 +18,21 @@ struct BodyFactors {
   float mass, friction;
 };
 
+// Returns the point about which a scattered body turns, and whose height over the ground it keeps.
+YOKE_INLINE Point scatter_pivot(Parts const& parts, int body) {
+  int const first = parts.first_joint_of(body);
+  bool const hangs = first >= 0 && parts.joints[first].parent == Joint::world &&
+                     parts.joints[first].kind == Joint::Kind::revolute;
+  return hangs ? parts.joints[first].parent_anchor : parts.bodies[body].pose.position;
+}
+
 // Moves each group to its place in this episode. Its joints with the world go along.
 YOKE_INLINE void scatter(Span<Scatter const> scatters, RandomId const& id, Terrain const& terrain,
                          Span<Body> bodies, Span<Joint> joints) {
   RandomSequence rng_stream(id, 1U << 27U);
   Parts const parts = {{bodies.data, bodies.size}, {joints.data, joints.size}};
   for (Scatter const& ranges : scatters) {
-    int const first = parts.first_joint_of(ranges.body);
-    bool const hangs = first >= 0 && joints[first].parent == Joint::world &&
-                       joints[first].kind == Joint::Kind::revolute;
-    Point const pivot = hangs ? joints[first].parent_anchor : bodies[ranges.body].pose.position;
+    Point const pivot = scatter_pivot(parts, ranges.body);
     Point goal = pivot;
     goal.x += rng_stream.uniform(ranges.x.low, ranges.x.high);
     goal.y += rng_stream.uniform(ranges.y.low, ranges.y.high);

@@ -81,12 +81,13 @@ body.it = {radius = 0.1, position = [10, 7], static = true, scatter_x = [-5, 50]
 
 TEST_P(Goals, APendulumTurnsAboutItsHingeAndARailGoesAlong) {
   auto const pendulum = task_of(watching(R"(
+terrain = {slope = 0.1, level_points = 1}
 body.it = {box = [2, 0.1], scatter_angle = [1, 1], scatter_x = [3, 3]}
 joint.pin = {parent = "world", child = "it", parent_anchor = [0, 5], child_anchor = [-1, 0]}
 )"));
   EXPECT_NEAR(Trial(pendulum).after(0, 0)[angle], 1, 0.01);
   auto const swung = Trial(pendulum).after(40, 0);
-  EXPECT_NEAR(std::hypot(swung[x] - 3, swung[y] - 5), 1, 5e-3);
+  EXPECT_NEAR(std::hypot(swung[x] - 3, swung[y] - 5.3), 1, 5e-3);
   auto const slid = Trial(task_of(watching(R"(
 body.it = {radius = 0.1, scatter_angle = [-0.5, -0.5]}
 joint.rail = {kind = "prismatic", parent = "world", child = "it", parent_anchor = [0, 9]}
