@@ -32,6 +32,7 @@ yoke_module(neural
   PUBLIC yoke_policy yoke_transfer yoke_kokkos)
 
 add_subdirectory(neural/sparse)
+yoke_module(spiking SOURCES neural/spiking.cpp PUBLIC yoke_transfer PRIVATE yoke_kokkos)
 yoke_module(brains SOURCES neural/brains.cpp PUBLIC yoke_runtime yoke_kokkos)
 
 yoke_module(collision SOURCES collision/cells.cpp collision/grid.cpp

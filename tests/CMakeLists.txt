@@ -59,7 +59,7 @@ endif()
 set(suites abuse batched cards cluster commands creatures digests external failures figures
   folder folder_sequences goals headline hough hough_pictures layers learning life limits live live_report
   logs names network probe ranks recorded regions released replay report same_bits searches solve
-  solve_answers sweep tables tasep toolchains)
+  solve_answers spiking sweep tables tasep toolchains)
 if(NOT YOKE_CHECKED)
   list(APPEND suites package)
 endif()

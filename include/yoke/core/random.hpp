@@ -36,6 +36,7 @@ enum class Purpose : std::uint32_t {
   birth_order = 20,
   mating_line = 21,
   island = 22,
+  poisson_input = 23,
 };
 
 // Identifies a stream of 2^32 blocks of four random words, which depend on no state or thread.

@@ -39,14 +39,16 @@ Patterns headings_of_end(std::string const& words, std::string const& number) {
   return {std::regex(thing + "?(" + words + ")" + thing + "{0,2}"), std::regex(thing + number)};
 }
 
+constexpr char const* synapse_counts =
+    "(n|num|numberof)?(syn|synapses?|connections)(count)?|count|nbr|excitatoryxconnectivity";
+
 Patterns const& usual_headings(std::string const& role) {
   static std::map<std::string, Patterns> const headings = {
       {"source", headings_of_end("source|src|from|pre|presynaptic|origin|sender", "1")},
       {"target", headings_of_end("target|dst|dest|destination|to|post|postsynaptic|receiver", "2")},
       {"weight",
        {std::regex("(syn|synaptic|synapse|edge|connection)?weights?|w"),
-        std::regex(
-            "(n|num|numberof)?(syn|synapses?|connections)(count)?|count|nbr|strength|value")}},
+        std::regex(synapse_counts + std::string("|strength|value"))}},
       {"sign", {std::regex("(syn|synapse|edge)?(sign|polarity)")}},
       {"transmitter",
        {std::regex("(pre|top|predicted|consensus)?(nt|(neuro)?transmitter)(type)?")}},
@@ -146,7 +148,7 @@ EdgeColumns::EdgeColumns(io::CsvReader& table, std::string origin, WiringOptions
     }
     assign(Cells(width), table);
     if (width == 3 && options.columns.count("weight") == 0 && source < 2 && target < 2 && !sign_ &&
-        !transmitter_ && !type_)
+        !transmitter_ && !type_ && !delay_)
       weight_ = 2;
   } else {
     width = table.header().size();
@@ -187,6 +189,8 @@ void EdgeColumns::assign(Cells const& header, io::CsvReader const& table) {
   source = found[0].value_or(found[1] == 0U ? 1 : 0);
   target = found[1].value_or(source == 1 ? 0 : 1);
   std::tie(weight_, sign_, transmitter_, type_) = std::tie(found[2], found[3], found[4], found[5]);
+  if (found[6] != weight_) delay_ = found[6];
+  counts_synapses = weight_ && column_of({header[*weight_]}, {std::regex(synapse_counts)});
   if (!options_.signs.empty() && !transmitter_) {
     table.refuse(
         "network.signs needs a column of transmitters. Head it \"transmitter\", or name it "
@@ -200,8 +204,13 @@ void EdgeColumns::check_unused_columns(io::CsvReader& table) {
     warnings.push_back(fmt::format("{}: the column {} is not used: {}.", origin_,
                                    io::excerpt(header[column]), consequence));
   };
-  auto delay = column_of(header, usual_headings("delay"));
-  if (delay && delay != weight_) unused(*delay, "every connection takes one step");
+  if (delay_ && !has_delays()) unused(*delay_, "every connection takes one step");
+  static std::regex const other_unit(".*(delays?|latency)(in)?(s|secs?|seconds|us|steps|ticks)");
+  if (std::string const heading =
+          has_delays() ? letters_and_digits(io::lower_case(header[*delay_].substr(0, 60))) : "";
+      std::regex_match(heading, other_unit) &&
+      io::lower_case(header[*delay_]).find("delays") == std::string::npos)
+    table.refuse(fmt::format("the column {} must be in ms", io::excerpt(header[*delay_])));
   if (transmitter_ && options_.signs.empty() && !sign_) {
     unused(*transmitter_,
            "no connection inhibits unless its weight is negative. Set network.signs, as in "
@@ -215,7 +224,7 @@ void EdgeColumns::check_unused_columns(io::CsvReader& table) {
   (options_.signs.empty() ? transmitter_ : sign_).reset();
   if (weight_ || options_.columns.count("weight") > 0 || !table.next()) return;
   for (std::size_t column = 0; column < std::min(width, table.cells().size()); ++column) {
-    bool const has_role = column == source || column == target || column == delay ||
+    bool const has_role = column == source || column == target || column == delay_ ||
                           column == column_for("sign", header, options_) || column == type_ ||
                           column == transmitter_;
     if (has_role || header[column].empty() || !io::looks_numeric(table.cells()[column])) continue;
@@ -247,6 +256,16 @@ double EdgeColumns::weight(io::CsvReader const& table, double largest) const {
   if (transmitter_) return is_electrical(type) ? size : size * transmitter_sign(table);
   auto const named = type.size() > 1 ? sign_named(type) : std::nullopt;
   return named ? *named * std::abs(size) : size;
+}
+
+int EdgeColumns::delay(io::CsvReader const& table) const {
+  double const milliseconds = table.finite_number(*delay_, 1e30);
+  double const steps = milliseconds / options_.step;
+  if (steps < 1 - 1e-6 || steps > longest_delay) {
+    table.refuse(fmt::format("the delay is {} ms; it must be from one step, {} ms, to {} steps",
+                             milliseconds, options_.step, longest_delay));
+  }
+  return static_cast<int>(std::lround(steps));
 }
 
 // S, Sp, R, Rp, EJ and NMJ are WormAtlas's codes. R is an S synapse listed from the receiving side.

@@ -9,8 +9,8 @@
 namespace yoke::network {
 
 // The keys of network.columns.
-constexpr std::array<char const*, 6> edge_roles = {"source", "target",      "weight",
-                                                   "sign",   "transmitter", "type"};
+constexpr std::array<char const*, 7> edge_roles = {"source",      "target", "weight", "sign",
+                                                   "transmitter", "type",   "delay"};
 
 // What each column of an edge list means.
 class EdgeColumns {
@@ -24,6 +24,11 @@ class EdgeColumns {
   [[nodiscard]] double weight(io::CsvReader const& table, double largest) const;
   [[nodiscard]] Direction direction(io::CsvReader const& table);
 
+  // Whether delays are wanted and there, and the current row's in steps.
+  [[nodiscard]] bool has_delays() const { return delay_ && options_.step > 0; }
+  [[nodiscard]] int delay(io::CsvReader const& table) const;
+
+  bool counts_synapses = false;
   std::size_t source = 0, target = 1, width = 0;
   std::vector<std::string> warnings;
 
@@ -34,7 +39,7 @@ class EdgeColumns {
 
   std::string origin_;
   WiringOptions const& options_;
-  std::optional<std::size_t> weight_, sign_, transmitter_, type_;
+  std::optional<std::size_t> weight_, sign_, transmitter_, type_, delay_;
   bool warned_of_type_ = false;
 };
 

@@ -25,6 +25,7 @@ class EdgeReader {
       : origin_(origin),
         table_(table_of_names(std::move(text), origin)),
         neurons_(options.neurons),
+        is_undirected_(options.undirected),
         limits_(limits),
         columns_(table_, origin, options),
         start_(table_.place()) {}
@@ -38,7 +39,15 @@ class EdgeReader {
     follow_directions();
     require_memory(names.count(), static_cast<double>(entries_.size()));
     warnings_.insert(warnings_.begin(), columns_.warnings.begin(), columns_.warnings.end());
-    return {io::compress(names.count(), entries_), std::move(names), warnings_};
+    if (columns_.has_delays())
+      return {{},
+              std::move(names),
+              warnings_,
+              columns_.counts_synapses,
+              std::move(entries_),
+              std::move(delays_)};
+    return {io::compress(names.count(), entries_), std::move(names), warnings_,
+            columns_.counts_synapses};
   }
 
  private:
@@ -98,6 +107,7 @@ class EdgeReader {
   bool read_entries(NeuronOf const& neuron_of) {
     entries_.clear();
     directions_.clear();
+    delays_.clear();
     hash_rows_.clear();
     for (table_.return_to(start_); table_.next();) {
       Cells const& cells = table_.cells();
@@ -114,6 +124,11 @@ class EdgeReader {
       if (table_.is_hash_row()) hash_rows_.push_back({entries_.size(), table_.line(), cells[0]});
       entries_.push_back({*target, *source, columns_.weight(table_, limits_.largest_value)});
       directions_.push_back(columns_.direction(table_));
+      if (columns_.has_delays()) delays_.push_back(columns_.delay(table_));
+      if (columns_.has_delays() && (is_undirected_ || directions_.back() != Direction::forward))
+        table_.refuse(
+            "beside a column of delays, each connection needs a row of its own, from its source to "
+            "its target");
       if (entries_.size() % (1U << 20U) == 0)
         require_memory(0, 2.0 * static_cast<double>(entries_.size()));
     }
@@ -184,11 +199,13 @@ class EdgeReader {
   std::string origin_;
   io::CsvReader table_;
   int neurons_;
+  bool is_undirected_;
   io::MatrixLimits limits_;
   EdgeColumns columns_;
   io::CsvReader::Place start_;
   std::vector<io::MatrixEntry> entries_;
   std::vector<Direction> directions_;  // One for each entry.
+  std::vector<int> delays_;            // Likewise, if they are used.
   std::vector<HashRow> hash_rows_;
   std::vector<std::string> warnings_;
 };

@@ -154,10 +154,11 @@ WiringFile read_wiring(std::string text, std::string const& origin, WiringOption
                                  origin, file.names.count(), neurons));
   }
   if (options.undirected) make_undirected(file.matrix);
-  auto& values = file.matrix.values;
-  for (double& value : values) value *= options.weight_factor;
-  if (std::any_of(values.begin(), values.end(),
-                  [&](double x) { return std::abs(x) > limits.largest_value; })) {
+  double const factor = options.weight_factor * (file.counts_synapses ? options.synapse_factor : 1);
+  double largest = 0;
+  for (double& value : file.matrix.values) largest = std::max(largest, std::abs(value *= factor));
+  for (auto& entry : file.delayed) largest = std::max(largest, std::abs(entry.value *= factor));
+  if (largest > limits.largest_value) {
     throw InputError(fmt::format(
         "{}: repeated entries, with any network.weight_factor, add up to more than {:.2g}", origin,
         limits.largest_value));

@@ -11,10 +11,17 @@ namespace yoke::network {
 
 enum class Format { automatic, matrix_market, edges, lists };
 
+constexpr int longest_delay = 100'000;  // Steps.
+
 struct WiringFile {
   io::SparseMatrix matrix;
   Names names;
   std::vector<std::string> warnings = {};
+  bool counts_synapses = false;  // By the heading of its weights.
+
+  // Where a column of delays is used, these take the matrix's place, and repeats stay apart.
+  std::vector<io::MatrixEntry> delayed = {};
+  std::vector<int> delays = {};  // In steps.
 };
 
 // `yoke init network` explains the fields.
@@ -25,6 +32,8 @@ struct WiringOptions {
   std::map<std::string, double> signs = {};         // By transmitter, in lower case.
   bool undirected = false;
   double weight_factor = 1;
+  double synapse_factor = 1;  // Multiplies weights that count synapses.
+  double step = 0;            // ms. Unless it is 0, a column of delays is used.
 };
 
 WiringFile read_wiring(std::string text, std::string const& origin, WiringOptions const& options,

@@ -4,6 +4,7 @@
 
 #include "core/runtime.hpp"
 #include "results.hpp"
+#include "spiking.hpp"
 #include "transfer/device.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"
@@ -192,6 +193,11 @@ class Run final : public run::Workload {
 }  // namespace
 
 run::Plan plan(io::Deck& deck, std::uint64_t seed) {
+  if (deck.choice(
+          "network.model", 0, {"rate", "lif"},
+          "Neurons with a value each, or ones that spike. lif has its own keys: see init --set.") ==
+      1)
+    return plan_spiking(deck, seed);
   auto const config = read_config(deck, seed);
   neural::SparseSettings const& settings = config->settings;
   double const neurons = config->names.count();
