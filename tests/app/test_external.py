@@ -179,5 +179,6 @@ class Gymnasium(ProgramTest):
         fast, slow = (replies("Pendulum-v1", [end])[2]["observations"][0][2] for end in (1, -1))
         self.assertAlmostEqual(fast - slow, 0.6, 5)
         greeting, start, _ = replies("Blackjack-v1", [0, 1])
-        self.assertEqual((greeting["observations"], greeting["actions"]), (45, 2))
+        self.assertEqual(greeting["observations"], 45)
+        self.assertEqual(greeting["actions"], ["choice=0", "choice=1"])
         self.assertEqual(sum(start["observations"][0]), 3)
