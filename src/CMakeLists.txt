@@ -55,9 +55,12 @@ yoke_module(run
     run/provenance.cpp run/ranks.cpp run/report.cpp run/sweep.cpp run/sweep_results.cpp
   PUBLIC yoke_io yoke_transfer nlohmann_json::nlohmann_json)
 if(MPI_C_FOUND)
-  target_sources(yoke_run PRIVATE run/mpi.cpp)
-  target_link_libraries(yoke_run PRIVATE MPI::MPI_C)
-  set_property(SOURCE run/mpi.cpp PROPERTY COMPILE_DEFINITIONS OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  # Only this file gets MPI's flags, so that a wheel without MPI reuses all the others.
+  add_library(yoke_mpi OBJECT run/mpi.cpp)
+  target_link_libraries(yoke_mpi PRIVATE yoke_io yoke_transfer nlohmann_json::nlohmann_json MPI::MPI_C)
+  target_compile_definitions(yoke_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_sources(yoke_run PRIVATE $<TARGET_OBJECTS:yoke_mpi>)
+  target_link_libraries(yoke_run INTERFACE $<LINK_ONLY:MPI::MPI_C>)
 else()
   target_sources(yoke_run PRIVATE run/no_mpi.cpp)
 endif()
