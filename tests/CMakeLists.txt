@@ -56,6 +56,11 @@ endforeach()
 if(MPI_C_FOUND)
   list(APPEND environment YOKE_MPIRUN=${MPIEXEC_EXECUTABLE})
 endif()
+# Never built. It gives clang-tidy the examples' flags, which it would guess from another file.
+file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/library/*.cpp)
+add_library(yoke_examples OBJECT EXCLUDE_FROM_ALL ${examples})
+target_link_libraries(yoke_examples PRIVATE yoke::yoke)
+
 set(suites abuse batched cards cluster commands creatures digests external failures figures
   folder folder_sequences goals headline hough hough_pictures layers learning life limits live live_report
   logs names network probe ranks recorded regions released replay report same_bits searches solve
