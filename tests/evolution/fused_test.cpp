@@ -94,8 +94,7 @@ TEST(Fused, EachAdditionToTheWalkerGetsTheSerialBits) {
         "reward.stride = {reads = 'shank1.x', from = 'shank2'}",
         "sensor.eye = {reads = 'hull.rays', sees = 'shank1'}",
         "end.late = {reads = 'time', above = 0.1, steps = 5}",
-        "end = {a = {reads = 'time', above = 0.1, also = 'b'}, b = {reads = 'time', above = "
-        "0.3}}"}) {
+        "end.a = {reads='time', above=0.1, also='b'}\nend.b = {reads='time', above=0.3}"}) {
     SCOPED_TRACE(addition);
     std::string const walker = "task = {creature = 'walker', steps = 40}\n";
     expect_serial_bits(*evaluator_of(walker + addition), small, 6);
