@@ -260,12 +260,12 @@ double EdgeColumns::weight(io::CsvReader const& table, double largest) const {
 
 int EdgeColumns::delay(io::CsvReader const& table) const {
   double const milliseconds = table.finite_number(*delay_, 1e30);
-  double const steps = milliseconds / options_.step;
-  if (steps < 1 - 1e-6 || steps > longest_delay) {
+  auto const steps = delay_in_steps(milliseconds, options_.step);
+  if (!steps) {
     table.refuse(fmt::format("the delay is {} ms; it must be from one step, {} ms, to {} steps",
                              milliseconds, options_.step, longest_delay));
   }
-  return static_cast<int>(std::lround(steps));
+  return *steps;
 }
 
 // S, Sp, R, Rp, EJ and NMJ are WormAtlas's codes. R is an S synapse listed from the receiving side.

@@ -154,10 +154,10 @@ std::shared_ptr<SpikingConfig const> read_spiking_config(io::Deck& deck, std::ui
       neurons * (48 + 20.0 * wiring.generated.most_inputs) > transfer::free_host_bytes())
     deck.refuse("network.neurons",
                 "fewer, or network.fan_in lower: the wiring does not fit the memory");
-  double const delay_steps = delay / model.step;
+  auto const delay_steps = delay_in_steps(delay, model.step);
   if (!file.delays.empty()) {
     deck.mark_unused("lif.delay", "network.file has a column of delays");
-  } else if (delay_steps < 1 - 1e-6 || delay_steps > longest_delay) {
+  } else if (!delay_steps) {
     deck.refuse("lif.delay",
                 fmt::format("from one step, {} ms, to {} steps", model.step, longest_delay));
   }
@@ -182,7 +182,7 @@ std::shared_ptr<SpikingConfig const> read_spiking_config(io::Deck& deck, std::ui
     config.warnings.emplace_back("all trials are the same, since lif.stimulated is empty.");
   model.axons =
       axons_of(wiring, file, find_neurons(deck, "lif.silenced", stimuli.silenced, file.names),
-               file.delays.empty() ? static_cast<int>(std::lround(delay_steps)) : 1);
+               file.delays.empty() ? *delay_steps : 1);
   config.reading_seconds = clock.seconds();
   return made;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <map>
+#include <optional>
 
 #include "names.hpp"
 #include "yoke/io/matrix.hpp"
@@ -12,6 +14,13 @@ namespace yoke::network {
 enum class Format { automatic, matrix_market, edges, lists };
 
 constexpr int longest_delay = 100'000;  // Steps.
+
+// Returns the delay in whole steps, or nothing if it is under one or over the longest.
+inline std::optional<int> delay_in_steps(double milliseconds, double step) {
+  double const steps = milliseconds / step;
+  if (steps < 1 - 1e-6 || steps > longest_delay) return std::nullopt;
+  return static_cast<int>(std::lround(steps));
+}
 
 struct WiringFile {
   io::SparseMatrix matrix;
