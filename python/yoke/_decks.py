@@ -82,6 +82,12 @@ def deck_of(deck: DeckLike, keys: Keys | None = None) -> core.Deck:
     return changed(core.Deck.from_file(path_of(deck, "the deck")), keys)
 
 
+def evolve_deck(deck: DeckLike, keys: Keys | None) -> core.Deck:
+    """A creature's file differs from a deck in having no workload."""
+    read = deck_of(deck, keys)
+    return read if read.has("workload") else changed(read, {"workload": "evolve"})
+
+
 def table_of(table: str, keywords: Keys, caller: str) -> core.Deck:
     """A deck of one table. A keyword that is None keeps its default."""
     given = {key: value for key, value in keywords.items() if value is not None}

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _worker
 from ._arrays import Floats, numbers, whole
-from ._decks import SHARE, DeckLike, Keys, changed, deck_of
+from ._decks import SHARE, DeckLike, Keys, evolve_deck
 from ._native import core
 
 T = TypeVar("T")
@@ -26,12 +26,10 @@ LAST_SEED = 2**64 - 1
 
 
 def deck_for(creature: DeckLike, keys: Keys | None) -> core.Deck:
-    """A creature's file differs from a deck in having no workload."""
     is_shipped = isinstance(creature, str) and creature.strip().lower() in CREATURES
     if isinstance(creature, str) and not is_shipped and not os.path.isfile(creature):
         raise ValueError(f"creature is {creature!r}; it must be a file, or one of {CREATURES}")
-    deck = deck_of({"task.creature": creature} if is_shipped else creature, keys)
-    return deck if deck.has("workload") else changed(deck, {"workload": "evolve"})
+    return evolve_deck({"task.creature": creature} if is_shipped else creature, keys)
 
 
 def choice(value: Any, name: str, options: Sequence[Any]) -> None:

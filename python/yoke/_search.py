@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from . import _worker
 from ._arrays import Doubles, Floats, numbers, whole
-from ._decks import DeckLike, Keys, changed, deck_of, table_of
+from ._decks import DeckLike, Keys, changed, evolve_deck, table_of
 from ._native import core
 from ._policy import Policy
 
@@ -129,9 +129,7 @@ class Evaluator:
     """
 
     def __init__(self, deck: DeckLike, set: Keys | None = None) -> None:
-        keys = deck_of(deck, set)
-        if not keys.has("workload"):
-            changed(keys, {"workload": "evolve"})
+        keys = evolve_deck(deck, set)
         self._native = _worker.call(lambda job: core.Scorer.make(job.stop, keys))
         self._initial_spread, self.spread = self._native.spreads()
         self.genes = len(self.spread)
