@@ -44,17 +44,12 @@ joint.coil = {{kind = "spring", parent = "world", child = "it", parent_anchor = 
 }
 
 TEST_P(Parts, OnAStaticRampABlockSticksOrSlidesAndADiscRolls) {
-  constexpr double slope = 0.4;
-  auto const speed_of = [&](double friction, char const* shape) {
+  expect_sticking_sliding_and_rolling([](double slope, double friction, char const* shape) {
     Trial const trial(task_of(on_a_static_ramp(slope, friction, shape)));
     auto const seen = trial.after(49, 0);
     EXPECT_EQ(trial.episode->poses()[1].position.y, 20);
     return std::hypot(seen[vx], seen[vy]);
-  };
-  double const pull = gravity * std::sin(slope);
-  EXPECT_NEAR(speed_of(1.1 * std::tan(slope), "box = [1, 0.4]"), 0, 1e-3);
-  EXPECT_NEAR(speed_of(0.8 * std::tan(slope), "box = [1, 0.4]"), 0.2 * pull, 0.01);
-  EXPECT_NEAR(speed_of(1, "radius = 0.21"), 2 * pull / 3, 0.03);
+  });
 }
 
 // It falls some 50 times the shelf's thickness in a step.

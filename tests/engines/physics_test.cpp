@@ -76,15 +76,10 @@ TEST_P(Scene, ABlockSlidesOnlyOnGroundSteeperThanItsFrictionAngle) {
 }
 
 TEST_P(Scene, OnAnotherBodyABlockSticksOrSlidesAndADiscRolls) {
-  constexpr double slope = 0.4;
-  auto const speed_of = [&](double friction, char const* shape) {
+  expect_sticking_sliding_and_rolling([](double slope, double friction, char const* shape) {
     auto const seen = Trial(task_of(on_a_ramp(slope, friction, shape))).after(49, 0);
     return std::hypot(seen[vx], seen[vy]);
-  };
-  double const pull = gravity * std::sin(slope);
-  EXPECT_NEAR(speed_of(1.1 * std::tan(slope), "box = [1, 0.4]"), 0, 1e-3);
-  EXPECT_NEAR(speed_of(0.8 * std::tan(slope), "box = [1, 0.4]"), 0.2 * pull, 0.01);
-  EXPECT_NEAR(speed_of(1, "radius = 0.21"), 2 * pull / 3, 0.03);
+  });
 }
 
 TEST_P(Scene, ABallReboundsAtItsRestitution) {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "engines/randomized_task.hpp"
 #include "yoke/engines/batched.hpp"
 #include "yoke/engines/box2d.hpp"
@@ -73,6 +75,16 @@ reward.none.reads = "one"
   for (char const* const name : {"x", "y", "angle", "vx", "vy", "spin", "contact"})
     text += fmt::format("sensor.{0}.reads = 'it.{0}'\n", name);
   return text;
+}
+
+// `speed_of` takes a slope, a friction and a shape, and returns the body's speed after a second.
+template <class SpeedOf>
+void expect_sticking_sliding_and_rolling(SpeedOf const& speed_of) {
+  constexpr double slope = 0.4;
+  double const pull = gravity * std::sin(slope);
+  EXPECT_NEAR(speed_of(slope, 1.1 * std::tan(slope), "box = [1, 0.4]"), 0, 1e-3);
+  EXPECT_NEAR(speed_of(slope, 0.8 * std::tan(slope), "box = [1, 0.4]"), 0.2 * pull, 0.01);
+  EXPECT_NEAR(speed_of(slope, 1, "radius = 0.21"), 2 * pull / 3, 0.03);
 }
 
 inline void expect_the_same_way(std::string const& text, float action, double tolerance = 5e-3) {
