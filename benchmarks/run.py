@@ -38,8 +38,8 @@ ON_ONE_THREAD = {
     "hough": "hough_lines/speckled",
     "life": "life_pairs<double>",
     "search": "search_cma",
-    "solve": "solve_cg/(stencil|fused|rows)",
-    "tasep": "tasep_sweep/long",
+    "solve": "solve_cg/(stencil|fused|rows)|solve_poisson/.*multigrid",
+    "tasep": "tasep_sweep/long|tasep_ring",
 }
 DEFAULTS = [
     "--benchmark_repetitions=3",

@@ -27,7 +27,7 @@ add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   workloads/hough/ink_test.cpp
   workloads/life/scenes_test.cpp workloads/life/world_test.cpp
   workloads/network/readers_test.cpp workloads/solve/frames_test.cpp
-  workloads/solve/solver_test.cpp workloads/tasep/physics_test.cpp
+  workloads/solve/multigrid_test.cpp workloads/solve/solver_test.cpp workloads/tasep/physics_test.cpp
   workloads/tasep/rates_file_test.cpp workloads/tasep/sweep_test.cpp)
 target_link_libraries(yoke_tests PRIVATE yoke_test_interface yoke_evolve yoke_hough yoke_life
   yoke_network yoke_process yoke_solve yoke_tasep yoke_vector_env box2d::box2d rapidcheck)
@@ -64,7 +64,7 @@ target_link_libraries(yoke_examples PRIVATE yoke::yoke)
 set(suites abuse batched cards cluster commands creatures digests external failures figures
   folder folder_sequences goals headline hough hough_pictures layers learning life limits live live_report
   logs names network probe ranks recorded regions released replay report same_bits searches solve
-  solve_answers spiking sweep tables tasep toolchains)
+  solve_answers spiking sweep tables tasep tasep_models toolchains)
 if(NOT YOKE_CHECKED)
   list(APPEND suites package)
 endif()

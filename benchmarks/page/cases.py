@@ -82,8 +82,8 @@ def pairs(discs: int, cover: int) -> Case:
     )
 
 
-def hops(title: str, name: str) -> Case:
-    name = f"tasep_sweep/{name}"
+def hops(title: str, name: str, family: str = "sweep") -> Case:
+    name = f"tasep_{family}/{name}"
     return Case(
         f"1e9 hops {title}",
         name,
@@ -118,6 +118,12 @@ PRODUCTS = {
     "fused": "stored",
     "rows": "kept as rows",
     "library": "by Kokkos Kernels",
+}
+POISSON = {
+    "stencil": "`solve.grid`, plain CG",
+    "stencil_multigrid": "`solve.grid`, multigrid",
+    "stored": "stored, plain CG",
+    "stored_multigrid": "stored, multigrid",
 }
 CASES = {
     "evolve": [
@@ -155,6 +161,8 @@ CASES = {
         hops("on 7,500 lattices of 100", "small"),
         hops("on 8,000 lattices of 300, with rates and a footprint of 10", "ribosomes"),
         hops("on 1e7 sites for a time of 100", "brief"),
+        hops("on a ring of 750,000 sites", "plain", "ring"),
+        hops("on that ring with attachment and detachment", "langmuir", "ring"),
     ],
     "hough": [
         LINES,
@@ -164,6 +172,11 @@ CASES = {
         votes("those by a `ScatterView`", "hough_votes/scatter_view"),
     ],
     "solve": [cg(title, name, side) for side in (128, 1732) for name, title in PRODUCTS.items()],
+    "poisson": [
+        Case(f"{side:,}² to 1e-8, {title}", f"solve_poisson/{name}/grid:{side}")
+        for side in (128, 1732)
+        for name, title in POISSON.items()
+    ],
     "rows": [
         Case(f"8e6 entries in rows of {length}, {title}", f"solve_rows/{name}/entries:{length}")
         for length in (9, 17, 33, 129)

@@ -105,6 +105,20 @@ def one_core(at: Results) -> str:
         title = f"a CG iteration at {grid:,}², {title}"
         return title, named("SciPy", peer), theirs, alone(f"solve_cg/{name}/grid:{grid}")
 
+    def multigrid(title: str, name: str, way: str) -> tuple[str, str, float, float]:
+        peer = "poisson_cg.with_pyamg"
+        ours = alone(f"solve_poisson/{name}_multigrid/grid:1732")
+        return (
+            f"1,732² to 1e-8, {title}",
+            f"{named('PyAMG', peer)}, {way}",
+            at.peer(peer)[way]["seconds"],
+            ours,
+        )
+
+    def ring(title: str, peer: str, name: str) -> tuple[str, str, float, float]:
+        ours = at.all["on_one_thread"][f"tasep_ring/{name}"]["hops_per_second"]
+        return title, "the plain serial loop", 1e9 / at.row(peer)["hops_per_second"], 1e9 / ours
+
     def hops(peer: str, name: str) -> tuple[str, str, float, float]:
         theirs = at.row(f"tasep_serial/{name}")["time_per_second"]
         ours = at.all["on_one_thread"]["tasep_sweep/long"]["time_per_second"]
@@ -115,8 +129,14 @@ def one_core(at: Results) -> str:
         lines,
         *(partial(pairs, cover) for cover in (10, 50)),
         *(partial(cg, *way, grid) for grid in (128, 1732) for way in ways),
+        partial(multigrid, "`solve.grid`", "stencil", "classical"),
+        *(partial(multigrid, "stored", "stored", way) for way in ("classical", "aggregation")),
         partial(hops, "the plain serial loop", "plain"),
         partial(hops, "the same without branches", "branch_free"),
+        partial(ring, "1e9 hops on a ring", "tasep_serial/plain", "plain"),
+        partial(
+            ring, "those with attachment and detachment", "tasep_serial_langmuir/ring", "langmuir"
+        ),
     ]
     return table(
         ["time for", "peer", "its time", "yoke's", "ratio"],

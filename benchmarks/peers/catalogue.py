@@ -69,6 +69,7 @@ PEERS = [
     Peer("cusparse", "network", "cuda", "torch", "cusparse.measure"),
     Peer("torch", "probe", "cuda", "torch", "torch_copies.measure"),
     Peer("scipy", "solve", "openmp", "scipy", "poisson_cg.with_scipy", residuals),
+    Peer("pyamg", "solve", "openmp", "pyamg", "poisson_cg.with_pyamg"),
     Peer("cupy", "solve", "cuda", "cupy", "poisson_cg.with_cupy", residuals),
 ]
 

@@ -1,4 +1,4 @@
-"""SciPy's or CuPy's float64 CG on the Poisson matrices of the solve benchmarks."""
+"""SciPy's or CuPy's float64 CG, and PyAMG, on the Poisson matrices of the solve benchmarks."""
 
 import os
 import statistics
@@ -42,6 +42,23 @@ def with_scipy() -> dict[str, object]:
         str(side): time_cg(cg, poisson(side), np.ones(side**2), 5 if side < 1000 else 1)
         for side in GRIDS
     }
+
+
+def with_pyamg() -> dict[str, object]:
+    """Seconds to a residual of 1e-8 with the set-up, by CG around each of its two usual solvers."""
+    import pyamg
+
+    matrix = poisson(GRIDS[-1])
+    rhs = np.ones(matrix.shape[0])
+    found: dict[str, object] = {"version": pyamg.__version__}
+    ways = {"classical": pyamg.ruge_stuben_solver, "aggregation": pyamg.smoothed_aggregation_solver}
+    for way, make in ways.items():
+        start = time.perf_counter()
+        x = make(matrix).solve(rhs, tol=1e-8, accel="cg")
+        found[way] = {"seconds": time.perf_counter() - start}
+        if np.linalg.norm(rhs - matrix @ x) > 1e-8 * np.linalg.norm(rhs):
+            raise RuntimeError(f"PyAMG's {way} solver has not converged")
+    return found
 
 
 def with_cupy() -> dict[str, object]:

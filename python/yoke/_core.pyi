@@ -130,8 +130,20 @@ def hough(
     stop: StopToken, deck: Deck, image: NDArray[np.uint8], sample_bytes: int, /
 ) -> tuple[_Doubles, _Doubles, list[str]]: ...
 def solve(
-    stop: StopToken, deck: Deck, entries: Entries, rhs: _Doubles, /
+    stop: StopToken, deck: Deck, entries: Entries, rhs: _Doubles, start: _Doubles, /
 ) -> tuple[_Doubles, int, float, str, str]: ...
 def tasep(
-    stop: StopToken, deck: Deck, rates: _Floats, /
-) -> tuple[_Doubles, _Floats, _Floats, float, float, list[str]]: ...
+    stop: StopToken, deck: Deck, rates: _Floats, start: NDArray[np.uint8], /
+) -> tuple[
+    _Doubles,
+    _Floats,
+    _Floats,
+    _Floats,
+    _Floats,
+    _Doubles,
+    list[int],
+    NDArray[np.int64],
+    float,
+    float,
+    list[str],
+]: ...

@@ -14,7 +14,10 @@ from ._native import core
 
 @dataclass(frozen=True)
 class Solution:
-    """`x`, and its true `residual` |b - A x| / |b| after so many `iterations` of the `method`."""
+    """`x`, and its true `residual` |b - A x| / |b| after so many `iterations` of the `method`.
+
+    For several right-hand sides they are the largest residual, and the sum of the iterations.
+    """
 
     x: Doubles
     residual: float
@@ -32,6 +35,7 @@ def solve(
     matrix: Any,
     b: ArrayLike,
     *,
+    start: ArrayLike | None = None,
     method: str = "auto",
     preconditioner: str = "auto",
     tolerance: float = 1e-8,
@@ -43,23 +47,27 @@ def solve(
 
     Args:
         matrix: square and real: SciPy's in any format, or a dense array.
-        b: a value for each row.
+        b: a value for each row, or a column of them for each right-hand side.
+        start: the first guess at x, for all right-hand sides or for each; by default 0.
         method: "cg", "bicgstab", "gmres" or "jacobi"; "auto" follows the matrix.
-        preconditioner: "none", "jacobi" or "auto".
+        preconditioner: "none", "jacobi", "multigrid" or "auto".
         tolerance: of the true relative residual.
-        max_iterations: the most to make.
+        max_iterations: the most to make for each right-hand side.
         restart: the steps in a cycle of "gmres"; 0: by the size.
         scaling: the tolerance must also hold with each row scaled to 1.
     """
     rows, entries = square_matrix(matrix, "matrix")
-    rhs = numbers(b, "b", np.float64, (rows,), (rows, 1))
+    rhs = numbers(b, "b", np.float64, (rows,), (rows, None))
+    guess = (
+        np.zeros(0) if start is None else numbers(start, "start", np.float64, (rows,), rhs.shape)
+    )
     keys = {"method": method, "preconditioner": preconditioner, "tolerance": tolerance}
     keys |= {"max_iterations": max_iterations, "restart": restart, "scaling": scaling}
     deck = table_of("solve", keys, "solve")
     x, iterations, residual, used, failure = _worker.call(
-        lambda job: core.solve(job.stop, deck, entries, rhs)
+        lambda job: core.solve(job.stop, deck, entries, rhs.T.ravel(), guess.T.ravel())
     )
-    solution = Solution(x.reshape(rhs.shape), residual, iterations, used)
+    solution = Solution(x.reshape(rhs.T.shape).T, residual, iterations, used)
     if failure:
         error = NotConverged(failure)
         error.solution = solution

@@ -15,17 +15,23 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] void const* address) 
 #endif
 }
 
-// Allocates a zeroed vector, in transparent huge pages on the host if possible. That saves TLB
-// misses in random reads of a large array.
+// Asks for transparent huge pages on the host, before the vector is first written. That saves page
+// faults, and TLB misses in random reads of a large array.
 template <class T>
-DeviceVector<T> in_huge_pages(Exec const& exec, std::string const& label, std::size_t size) {
-  DeviceVector<T> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+void prefer_huge_pages(DeviceVector<T> const& view) {
   constexpr std::size_t huge_page = 2 << 20;
   void* start = view.data();
-  std::size_t bytes = size * sizeof(T);
+  std::size_t bytes = view.size() * sizeof(T);
   if (device_is_host && std::align(huge_page, huge_page, start, bytes) != nullptr) {
     madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
   }
+}
+
+// Allocates a zeroed vector in such pages.
+template <class T>
+DeviceVector<T> in_huge_pages(Exec const& exec, std::string const& label, std::size_t size) {
+  DeviceVector<T> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  prefer_huge_pages(view);
   Kokkos::deep_copy(exec, view, T{});
   return view;
 }

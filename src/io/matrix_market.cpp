@@ -15,7 +15,7 @@ namespace {
 
 enum class Field { real, integer, pattern, unsigned_integer };
 enum class Symmetry { general, symmetric, skew };
-enum class Shape { square, vector };
+enum class Shape { square, dense };
 
 // Returns the text from the word "MatrixMarket" on, if that opens a comment near the top.
 std::string_view banner_onwards(std::string_view text) {
@@ -93,8 +93,6 @@ class Reader {
     columns_ = static_cast<int>(words_.whole_number("count of columns", 1, SparseMatrix::max_rows));
     if (columns_ != rows_ && (shape == Shape::square || symmetry_ != Symmetry::general))
       words_.refuse(fmt::format("the matrix is {} by {}; it must be square", rows_, columns_));
-    if (shape == Shape::vector && rows_ > 1 && columns_ > 1)
-      words_.refuse(fmt::format("the matrix is {} by {}; it must be one column", rows_, columns_));
     std::int64_t const side = rows_;
     if (!array_) {
       listed_ = words_.whole_number("count of entries", 0, any);
@@ -112,8 +110,8 @@ class Reader {
           words_.bytes_left()));
     }
     std::int64_t const most = listed_ * (symmetry_ == Symmetry::general ? 1 : 2);
-    if (auto const complaint =
-            limits_.too_large(std::max(rows_, columns_), static_cast<double>(most));
+    if (auto const complaint = limits_.too_large(
+            shape == Shape::dense ? 1.0 * rows_ * columns_ : rows_, static_cast<double>(most));
         !complaint.empty()) {
       words_.refuse(complaint);
     }
@@ -187,12 +185,14 @@ SparseMatrix read_matrix_market(std::string_view text, std::string const& origin
   return compress(reader.rows(), reader.entries());
 }
 
-std::vector<double> read_market_vector(std::string_view text, std::string const& origin,
-                                       MatrixLimits const& limits) {
-  Reader reader(text, origin, limits, Shape::vector);
-  std::vector<double> values(std::max(reader.rows(), reader.columns()));
-  for (MatrixEntry const& entry : reader.entries()) values[entry.row + entry.column] += entry.value;
-  return values;
+DenseColumns read_market_columns(std::string_view text, std::string const& origin,
+                                 MatrixLimits const& limits) {
+  Reader reader(text, origin, limits, Shape::dense);
+  std::size_t const rows = reader.rows();
+  std::vector<double> values(rows * reader.columns());
+  for (MatrixEntry const& entry : reader.entries())
+    values[entry.column * rows + entry.row] += entry.value;
+  return {reader.rows(), std::move(values)};
 }
 
 }  // namespace yoke::io

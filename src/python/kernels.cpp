@@ -11,7 +11,7 @@
 #include "transfer/memory_check.hpp"
 #include "workloads/hough/detector.hpp"
 #include "workloads/hough/space.hpp"
-#include "workloads/solve/results.hpp"
+#include "workloads/solve/series.hpp"
 #include "workloads/tasep/config.hpp"
 #include "workloads/tasep/stationarity.hpp"
 
@@ -90,31 +90,25 @@ struct Entries {
 };
 
 // Returns x, the iterations, the true residual, the method, and why it failed, if it did.
-auto solve_system(StopToken const& stop, io::Deck deck, Entries const& entries,
-                  Doubles const& rhs) {
+auto solve_system(StopToken const& stop, io::Deck deck, Entries const& entries, Doubles const& rhs,
+                  Doubles const& start) {
   auto [x, iterations, residual, method, failure] = with_kokkos(stop, [&] {
-    solve::System given = {0, entries.compressed(solve::System::max_value), vector_of(rhs)};
-    require(static_cast<std::int64_t>(given.rhs.size()) == entries.size &&
+    solve::System given = {0, entries.compressed(solve::System::max_value), vector_of(rhs), 1,
+                           vector_of(start)};
+    require(!given.rhs.empty() && given.rhs.size() % entries.size == 0 &&
                 all_within(given.rhs, solve::System::max_value),
             "b needs a finite value for each row, within 1e70 of 0");
+    require(
+        given.start.size() % entries.size == 0 && all_within(given.start, solve::System::max_value),
+        "start needs a finite value for each row, within 1e70 of 0");
     solve::Config const config = read_config(deck, std::move(given));
-    solve::System const& system = *config.system;
-    bool const has_basis =
-        config.settings.method == solve::Method::gmres || config.settings.fall_back;
-    double const basis = has_basis ? config.settings.restart_for(system) : 0;
-    transfer::require_device_bytes(
-        24.0 * static_cast<double>(system.entries()) + 8 * (basis + 14) * (system.rows() + basis),
-        "this system");
-    auto const solver = make_solver(system, config.settings);
-    while (reason_of(config, *solver) == solve::Reason::limit &&
-           solver->iterations() < config.max_iterations) {
-      throw_if_stopped();
-      solver->advance(config.max_iterations);
-      solver->take_residuals();
-    }
-    solver->flush();
-    return std::tuple(solver->solution(), solver->iterations(), solver->true_residual(),
-                      std::string(name_of(solver->method())), failure_of(config, *solver));
+    transfer::require_device_bytes(device_bytes(*config.system, config.settings), "this system");
+    solve::Series series(config);
+    for (; !series.done(); series.advance()) throw_if_stopped();
+    series.solver().flush();
+    solve::Outcome const all = combined(series.outcomes());
+    return std::tuple(series.solutions(), all.iterations, all.residual,
+                      std::string(name_of(series.solver().method())), series.failure());
   });
   return std::tuple(array_of(std::move(x)), iterations, residual, method, failure);
 }
@@ -142,13 +136,17 @@ std::unique_ptr<neural::SparseNetwork> make_network(StopToken const& stop, io::D
 }
 
 // Returns rows of (current, its error, density, its error, current variance, stationary), the
-// profiles, their errors, the warm-up, the measured time, and any warnings.
-auto simulate_tasep(StopToken const& stop, io::Deck deck, Floats const& rates) {
+// profiles of density, its error, current and its error, the watch's times, bonds and hops, the
+// warm-up, the measured time, and any warnings.
+auto simulate_tasep(StopToken const& stop, io::Deck deck, Floats const& rates,
+                    HostArray<std::uint8_t const> const& start) {
   tasep::Config config;
   tasep::Measurement measured = with_kokkos(stop, [&] {
     auto const read = [&](io::Deck& keys, std::uint64_t seed) {
       io::Deck copy = keys;
-      config = tasep::read_config(copy, seed, vector_of(rates));
+      config = tasep::read_config(copy, seed, {vector_of(rates), vector_of(start)});
+      require(config.genes.empty(), "tasep() takes no sequence: give the deck to yoke.run()");
+      config.warnings.insert(config.warnings.end(), copy.warnings().begin(), copy.warnings().end());
       return tasep::plan(keys, seed);
     };
     run::Job(std::move(deck), {{"tasep", read}}).require_runnable();
@@ -162,9 +160,12 @@ auto simulate_tasep(StopToken const& stop, io::Deck deck, Floats const& rates) {
   }
   auto warnings = stationarity_warnings(config.model, measured);
   warnings.insert(warnings.end(), config.warnings.begin(), config.warnings.end());
-  return std::tuple(array_of(std::move(points)), array_of(std::move(measured.profile)),
-                    array_of(std::move(measured.profile_error)), config.model.warmup,
-                    config.model.time, warnings);
+  return std::tuple(
+      array_of(std::move(points)), array_of(std::move(measured.profile)),
+      array_of(std::move(measured.profile_error)), array_of(std::move(measured.currents)),
+      array_of(std::move(measured.current_errors)), array_of(std::move(measured.watch_times)),
+      config.model.watch, array_of(std::move(measured.watch_hops)), config.model.warmup,
+      config.model.time, warnings);
 }
 
 }  // namespace

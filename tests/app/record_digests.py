@@ -14,9 +14,9 @@ SHORTENED = {"life-large.toml": "life.steps=100", "tasep-long.toml": "tasep.time
 
 
 def cases():
-    """`evolve` depends on the host's maths library, and `solve` may on Kokkos Kernels."""
+    """`evolve` depends on the host's maths library, and solve-stream.toml writes a gigabyte."""
     for deck in sorted(INPUTS.glob("*.toml")):
-        if tomllib.loads(deck.read_text())["workload"] not in ("evolve", "solve"):
+        if tomllib.loads(deck.read_text())["workload"] != "evolve" and deck.stem != "solve-stream":
             yield deck.name
             if deck.name in SHORTENED:
                 yield f"{deck.name} {SHORTENED[deck.name]}"

@@ -56,6 +56,42 @@ class Life(ProgramTest):
             self.assertEqual(arrays["best_sources"].shape, (10, 40, 8))
             self.assertTrue(((arrays["best_sources"] < 0) == (arrays["best_weights"] == 0)).all())
 
+    def test_founders_take_the_genomes_of_an_earlier_run(self):
+        sizes = ["life.fan_in=6", "life.neurons=20", "life.arena_steps=300"]
+        old = self.run_deck("old", *settings(*sizes, "life.steps=25_000"))["results"]
+        again = self.run_deck("again", *settings("life.start=old", "life.steps=1", sizes[2]))
+        self.assertEqual(again["results"]["arena_first"], old["arena_late"])
+        count = old["population"]
+        words = settings("life.start=old", f"life.creatures={count}", "life.steps=1")
+        self.run_deck("same", *words, *settings("life.birth_energy=1e6"))
+        before, after = self.arrays("old"), self.arrays("same")
+        for name in ("creature_neurons", "creature_radius"):
+            np.testing.assert_array_equal(after[name], before[name])
+        self.assertEqual(after["best_weights"].shape, (10, 25, 6))
+        np.testing.assert_array_equal(after["lineage_neurons"], before["creature_neurons"])
+
+        other = ["life.start=old", "life.boundary=walled", "life.creature_radius=3", "seed=9"]
+        other += ["life.fan_in=9", "life.islands=2", "life.arena_steps=300"]
+        new = self.run_deck("new", *settings(*other, "life.steps=200"))
+        fresh = self.run_deck("fresh", *settings(*other[1:], "life.steps=200"))["results"]
+        self.assertGreater(new["results"]["meals"], fresh["meals"])
+        firsts = [results["islands"][0]["arena_first"] for results in (new["results"], fresh)]
+        self.assertGreater(firsts[0], 1.2 * firsts[1])
+        self.assertEqual(new["results"]["energy_error"], 0)
+        self.run_deck("third", *settings("life.start=new/checkpoint.h5", "life.steps=5"))
+
+        self.run_deck("parts", *settings(*other, "life.steps=70"))
+        for assignment, cause in (
+            ("life.fan_in=5", "at least 6"),
+            ("life.most_neurons=16", "life.most_neurons"),
+            ("life.start=deck.toml", "earlier run"),
+        ):
+            done = self.yoke("run", "deck.toml", *words, *settings(assignment), status=2)
+            self.assertIn(cause, done.stderr)
+        (self.folder / "old").rename(self.folder / "gone")
+        again = self.run_deck("parts", "--resume", *settings(*other, "life.steps=200"))
+        self.assertEqual(again["digest"], new["digest"])
+
     def test_derived_settings_are_shown_and_repeat_the_run(self):
         first = self.run_deck("run", *settings("life.steps=60"))
         shown = tomllib.loads((self.folder / "run/deck.toml").read_text())["life"]

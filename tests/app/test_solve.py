@@ -174,6 +174,70 @@ class Solve(ProgramTest):
             self.digest(*settings("solve.matrix=a.mtx", "solve.rhs=b.txt"))
             np.testing.assert_allclose(self.array("any", "solution"), [0.75, 1, 1.25], err_msg=text)
 
+    def test_several_right_hand_sides_read_in_each_form_and_solve_as_they_would_alone(self):
+        self.write("a.mtx", SPRINGS)
+        self.write("one.txt", "0.5\n0\n1.5\n")
+        self.write("two.txt", "1\n0\n1\n")
+        keys = settings("solve.matrix=a.mtx", "solve.rhs=b.txt")
+        expected = self.digest(*keys, *settings('solve.rhs=["one.txt", "two.txt"]'))
+        np.testing.assert_allclose(self.array("any", "solution"), [[0.75, 1, 1.25], [1, 1, 1]])
+        self.assertEqual(list(self.rows("any/solution.csv")[0]), ["row", "value1", "value2"])
+        for text in (
+            "0.5 1\n0 0\n1.5 1\n",
+            "1,0.5,1\n2,0,0\n3,1.5,1\n",
+            "x;b_1;b_2\n7;0,5;1\n8;0;0\n9;1,5;1\n",
+            "%%MatrixMarket matrix array real general\n3 2\n0.5\n0\n1.5\n1\n0\n1\n",
+        ):
+            self.write("b.txt", text)
+            self.assertEqual(self.digest(*keys), expected, text)
+        for text, cause in (
+            ("x,y\n0.5,1\n0,0\n1.5,1\n", "which column"),
+            ("1,0.5\n2,0\n2,1.5\n", "each must come once"),
+            ("10,5\n20,0\n30,5\n", "decimal marks"),
+        ):
+            self.write("b.txt", text)
+            self.assertIn(cause, self.refusal("solve.matrix=a.mtx", "solve.rhs=b.txt"))
+
+    def test_a_series_goes_on_after_a_failure_and_resumes_after_its_limit(self):
+        self.write("a.mtx", HEADER + "2 2 4\n1 1 1\n1 2 -1\n2 1 -1\n2 2 1\n")
+        self.write("b.txt", "b1,b2\n1,1\n1,-1\n")
+        keys = settings("solve.matrix=a.mtx", "solve.rhs=b.txt")
+        done = self.yoke("run", "deck.toml", "--out", "both", *keys, status=1)
+        self.assertIn("right-hand side 1 of 2: the matrix is singular", done.stderr)
+        each = self.summary("both")["results"]["right_hand_sides"]
+        self.assertEqual([side["reason"] for side in each], ["singular", "converged"])
+
+        loads = np.random.default_rng(1).normal(size=(400, 3))
+        loads[:, 0] = 0
+        np.savetxt(self.folder / "b.txt", loads)
+        keys = settings("solve.grid=20", "solve.rhs=b.txt")
+        self.run_deck("run", *keys, *settings("solve.max_iterations=9"), status=1)
+        self.assertTrue(np.isnan(self.array("run", "solution")[2]).all())
+        again = self.run_deck("run", "--resume", *keys, *settings("solve.max_iterations=999"))
+        self.assertEqual(again["digest"], self.digest(*keys))
+
+    def test_a_start_from_an_earlier_run_saves_its_iterations(self):
+        keys = settings("solve.grid=60")
+        cold = self.run_deck("cold", *keys)["results"]["iterations"]
+        self.run_deck("rough", *keys, *settings("solve.tolerance=1e-6"))
+        warm = self.run_deck("warm", *keys, *settings("solve.start=rough"))["results"]
+        self.assertLess(warm["iterations"], cold / 2)
+        np.testing.assert_allclose(
+            self.array("warm", "solution"), self.array("cold", "solution"), 1e-6
+        )
+        exact = self.run_deck("exact", *keys, *settings("solve.start=cold/solution.csv"))
+        self.assertEqual(exact["results"]["iterations"], 0)
+        self.assertIn("first guess has the wrong length", self.refusal("solve.start=cold"))
+
+    def test_a_large_grid_takes_multigrid_unless_its_iterations_are_watched(self):
+        quick = self.run_deck("quick", *settings("solve.grid=200"))["results"]
+        self.assertEqual((quick["preconditioner"], quick["iterations"] < 10), ("multigrid", True))
+        slow = self.run_deck("slow", *settings("solve.grid=200", "solve.save_every=100"))["results"]
+        self.assertEqual(slow["preconditioner"], "none")
+        np.testing.assert_allclose(
+            self.array("quick", "solution"), self.array("slow", "solution"), 1e-6
+        )
+
     def test_a_system_that_cannot_be_taken_is_refused_with_its_cause(self):
         matrix = "solve.matrix=a.mtx"
         self.write("a.mtx", SPRINGS.replace("2 1 -1", "2 1 -3"))

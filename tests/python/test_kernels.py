@@ -87,6 +87,15 @@ class Solve(InFolder):
                 self.assertEqual(solution.method, method)
                 self.assertLess(solution.residual, 1e-12)
 
+    def test_columns_of_b_share_a_multigrid_and_a_start_is_used(self):
+        line = scipy.sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], (150, 150))
+        matrix = scipy.sparse.kronsum(line, line, format="csc")
+        b = np.random.default_rng(1).standard_normal((150**2, 3))
+        solution = yoke.solve(matrix, b, tolerance=1e-11)
+        assert_allclose(solution.x, scipy.sparse.linalg.spsolve(matrix, b), atol=1e-7)
+        self.assertLess(solution.iterations, 3 * 30)
+        self.assertEqual(yoke.solve(matrix, b, start=solution.x).iterations, 0)
+
     def test_a_failure_is_raised_with_what_was_reached(self):
         matrix = scipy.sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], (99, 99))
         with self.assertRaisesRegex(yoke.NotConverged, "after 5 iterations") as caught:
@@ -186,6 +195,18 @@ class Tasep(InFolder):
         assert_array_equal(grid.profile, run.arrays["profile"])
         self.assertEqual(grid.current.shape, (2, 3))
 
+    def test_rings_starts_watched_bonds_and_currents_come_as_arrays(self):
+        with warnings.catch_warnings(action="ignore"):
+            ring = yoke.tasep(4, boundary="ring", start=[1, 1, 0, 0], watch=[1, 4], replicas=5)
+            grid = yoke.tasep(6, [0.2, 0.5, 1], detachment=0.1, watch=0, replicas=2, time=100)
+        self.assertAlmostEqual(ring.current, 1 / 3, delta=4 * ring.current_error)
+        self.assertEqual((ring.watch_bonds, ring.current_profile), ([1, 4], None))
+        self.assertEqual(ring.watch_hops.shape, (len(ring.watch_times), 5, 2))
+        self.assertEqual(set(np.diff(ring.watch_hops).flat), {-1, 0})  # Site 1 is between them.
+        self.assertEqual(grid.current_profile.shape, (3, 6))
+        self.assertEqual(grid.watch_hops.shape, (3, len(grid.watch_times), 2, 1))
+        self.assertLess(grid.watch_hops[0, -1].sum(), grid.watch_hops[2, -1].sum())
+
     def test_a_short_run_warns_and_bad_arguments_are_named(self):
         with self.assertWarns(UserWarning):
             self.assertFalse(yoke.tasep(500, start="empty", time=20).stationary)
@@ -257,7 +278,15 @@ class WildValues(InFolder):
             (yoke.hough_circles, {"image": square, "max_radius": 20}),
             (
                 yoke.tasep,
-                {"sites": 3, "alpha": 1, "rates": [1, 1], "seed": 1, "time": 9, "replicas": 1},
+                {
+                    "sites": 3,
+                    "alpha": 1,
+                    "rates": [1, 1],
+                    "start": [0, 1, 0],
+                    "seed": 1,
+                    "time": 9,
+                    "replicas": 1,
+                },
             ),
             (
                 yoke.Search,

@@ -46,6 +46,24 @@ void solve_rows(benchmark::State& state, Product product) {
                   32);
 }
 
+// From a system on the host to a residual of 1e-8 on the device, with all of the set-up.
+void solve_poisson(benchmark::State& state, bool stored, bool multigrid) {
+  System const grid = test::poisson(static_cast<int>(state.range(0)));
+  System const system = stored ? assembled(grid) : grid;
+  Settings settings;
+  settings.multigrid = multigrid;
+  for ([[maybe_unused]] auto const _ : state) {
+    Stopwatch const clock;
+    auto const solver = make_solver(system, settings);
+    state.counters["setup_seconds"] = clock.seconds();
+    solver->run(100'000);
+    state.SetIterationTime(clock.seconds());
+    state.counters["steps"] = solver->iterations();
+    if (!(test::relative_residual(system, solver->solution()) <= 1e-8))
+      return state.SkipWithError("the residual is above the tolerance");
+  }
+}
+
 void once(benchmark::internal::Benchmark* family) {
   family->Iterations(1)->UseManualTime()->Unit(benchmark::kMicrosecond);
 }
@@ -62,6 +80,10 @@ BENCHMARK_CAPTURE(solve_cg, stencil, false, Product::fused)->Apply(grids);
 BENCHMARK_CAPTURE(solve_cg, fused, true, Product::fused)->Apply(grids);
 BENCHMARK(solve_cg_by_rows)->Name("solve_cg/rows")->Apply(grids);
 BENCHMARK_CAPTURE(solve_cg, library, true, Product::library)->Apply(grids);
+BENCHMARK_CAPTURE(solve_poisson, stencil, false, false)->Apply(grids)->Repetitions(1);
+BENCHMARK_CAPTURE(solve_poisson, stored, true, false)->Apply(grids)->Repetitions(1);
+BENCHMARK_CAPTURE(solve_poisson, stencil_multigrid, false, true)->Apply(grids);
+BENCHMARK_CAPTURE(solve_poisson, stored_multigrid, true, true)->Apply(grids);
 BENCHMARK_CAPTURE(solve_rows, fused, Product::fused)->Apply(lengths);
 BENCHMARK_CAPTURE(solve_rows, library, Product::library)->Apply(lengths);
 

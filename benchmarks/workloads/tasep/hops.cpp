@@ -44,11 +44,8 @@ bool agrees_with_serial_loop(Model model) {
   return std::abs(static_cast<double>(measure(model, record_of(model)).hops) / hops - 1) < 0.03;
 }
 
-// The sweep, without the set-up and the statistics.
-void tasep_sweep(benchmark::State& state, Model const& model) {
-  static std::map<int, bool> checked;  // By the sites, once for all repetitions.
-  if (checked.count(model.sites) == 0) checked[model.sites] = agrees_with_serial_loop(model);
-  if (!checked[model.sites]) return state.SkipWithError("the hops differ from the serial loop's");
+// Leaves out the set-up and the statistics.
+void time_simulation(benchmark::State& state, Model const& model) {
   for ([[maybe_unused]] auto const _ : state) {
     auto const simulation = make_simulation(model, {});
     Stopwatch const clock;
@@ -56,6 +53,13 @@ void tasep_sweep(benchmark::State& state, Model const& model) {
     double const seconds = clock.seconds();
     report(state, model, static_cast<double>(measure(model, simulation->record()).hops), seconds);
   }
+}
+
+void tasep_sweep(benchmark::State& state, Model const& model) {
+  static std::map<int, bool> checked;  // By the sites, once for all repetitions.
+  if (checked.count(model.sites) == 0) checked[model.sites] = agrees_with_serial_loop(model);
+  if (!checked[model.sites]) return state.SkipWithError("the hops differ from the serial loop's");
+  time_simulation(state, model);
 }
 
 // Inner bonds go through arithmetic, since a branch on a random site is often mispredicted.
@@ -106,6 +110,47 @@ Model ribosomes() {
   return model;
 }
 
+// The peer for attachment and detachment, as attempts: each picks a site, and then a move.
+void tasep_serial_langmuir(benchmark::State& state, Model const& model) {
+  for ([[maybe_unused]] auto const _ : state) {
+    std::vector<std::uint8_t> occupied(model.sites + 2);
+    draw_start(model, 0, occupied.data());
+    SplitMix random{1};
+    double const total = 1 + model.detachment;
+    double hops = 0;
+    Stopwatch const clock;
+    for (auto left = static_cast<std::int64_t>(total * model.time * model.sites); left > 0;
+         --left) {
+      std::uint64_t const word = random();
+      auto const site = static_cast<int>((word >> 32U) * model.sites >> 32U) + 1;
+      int const next = site < model.sites ? site + 1 : 1;
+      double const share = static_cast<std::uint32_t>(word) * 0x1p-32 * total;
+      if (occupied[site] == 0) {
+        occupied[site] = share < model.attachment ? 1 : 0;
+      } else if (share >= 1) {
+        occupied[site] = 0;
+      } else if (occupied[next] == 0) {
+        std::swap(occupied[site], occupied[next]);
+        ++hops;
+      }
+    }
+    report(state, model, hops, clock.seconds());
+  }
+}
+
+Model langmuir_ring(double time) {
+  Model model = ring(long_lattice, long_lattice / 2, time);
+  model.attachment = model.detachment = 1e-3;
+  return model;
+}
+
+// A ring at half filling has a current of 1/4, also where attachment and detachment are equal.
+void tasep_ring(benchmark::State& state, Model const& model) {
+  time_simulation(state, model);
+  if (std::abs(state.counters["current"] / 0.25 - 1) > 0.01)
+    state.SkipWithError("the current is not a ring's");
+}
+
 void once(benchmark::internal::Benchmark* family) {
   family->Iterations(1)->UseManualTime()->Unit(benchmark::kMillisecond);
 }
@@ -115,9 +160,11 @@ BENCHMARK_CAPTURE(tasep_serial, branch_free, false)->Apply(once);
 BENCHMARK_CAPTURE(tasep_sweep, long, lattice(long_lattice, 0.33, 0.3, scaled(50'000)))->Apply(once);
 BENCHMARK_CAPTURE(tasep_sweep, small, lattice(100, 0.33, 0.3, scaled(20'000), 7500))->Apply(once);
 BENCHMARK_CAPTURE(tasep_sweep, ribosomes, ribosomes())->Apply(once);
-BENCHMARK_CAPTURE(tasep_sweep, brief, lattice(10'000'000, 0.33, 0.3, 100))
-    ->Apply(once)
-    ->Repetitions(1);
+BENCHMARK_CAPTURE(tasep_sweep, brief, lattice(10'000'000, 0.33, 0.3, 100))->Apply(once);
+BENCHMARK_CAPTURE(tasep_ring, plain, ring(long_lattice, long_lattice / 2, scaled(1000)))
+    ->Apply(once);
+BENCHMARK_CAPTURE(tasep_ring, langmuir, langmuir_ring(scaled(200)))->Apply(once);
+BENCHMARK_CAPTURE(tasep_serial_langmuir, ring, langmuir_ring(200))->Apply(once);
 
 }  // namespace
 }  // namespace yoke::tasep

@@ -37,6 +37,7 @@ enum class Purpose : std::uint32_t {
   mating_line = 21,
   island = 22,
   poisson_input = 23,
+  site_clock = 24,
 };
 
 // Identifies a stream of 2^32 blocks of four random words, which depend on no state or thread.

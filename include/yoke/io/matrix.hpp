@@ -44,8 +44,13 @@ bool is_matrix_market(std::string_view text);
 SparseMatrix read_matrix_market(std::string_view text, std::string const& origin,
                                 MatrixLimits const& limits);
 
-// Does the same for a matrix of one column or one row, and returns it as a dense vector.
-std::vector<double> read_market_vector(std::string_view text, std::string const& origin,
-                                       MatrixLimits const& limits);
+struct DenseColumns {
+  int rows;
+  std::vector<double> values;  // (column, row)
+};
+
+// Does the same for a matrix of any shape, and returns all its values.
+DenseColumns read_market_columns(std::string_view text, std::string const& origin,
+                                 MatrixLimits const& limits);
 
 }  // namespace yoke::io

@@ -12,7 +12,7 @@
 // Iterative solvers that decide on the device when to stop, and stream their iterates to the host.
 namespace yoke::solve {
 
-// The linear system A x = b.
+// The linear system A x = b, for one b or several.
 struct System {
   static constexpr int max_grid = 31'000;
   static constexpr std::int64_t max_entries = 2'000'000'000;
@@ -20,8 +20,10 @@ struct System {
 
   int grid = 0;  // If positive, A is the five-point stencil (4, -1) on a square of this side.
   io::SparseMatrix matrix;
-  std::vector<double> rhs;
-  double constant = 1;  // Every value of b, if `rhs` is empty.
+  std::vector<double> rhs;  // (right-hand side, row)
+  double constant = 1;      // Every value of b, if `rhs` is empty.
+  // The first guess at x: one for all right-hand sides, or one for each. If empty, it is 0.
+  std::vector<double> start = {};
 
   // Return A's row count, its entry count, and one value of `matrix` (0 if it is not stored).
   [[nodiscard]] int rows() const { return grid > 0 ? grid * grid : matrix.rows(); }
@@ -29,6 +31,14 @@ struct System {
     return grid > 0 ? std::int64_t{5} * rows() - 4 * std::int64_t{grid} : matrix.starts.back();
   }
   [[nodiscard]] double at(int row, int column) const;
+
+  // Return the number of right-hand sides, and a value of one.
+  [[nodiscard]] int sides() const {
+    return rhs.empty() ? 1 : static_cast<int>(rhs.size() / rows());
+  }
+  [[nodiscard]] double b(int side, int row) const {
+    return rhs.empty() ? constant : rhs[std::size_t{1} * side * rows() + row];
+  }
 };
 
 // The iterative methods. name_of() returns the name that a deck uses for one.
@@ -58,6 +68,7 @@ struct Saving {
 struct Settings {
   Method method = Method::cg;
   bool precondition = false;  // Uses the diagonal (Jacobi) preconditioner.
+  bool multigrid = false;     // Uses a multigrid cycle instead. The method `jacobi` takes neither.
   double tolerance = 1e-8;    // Bounds |b - A x| / |b|, both plain and with the rows scaled.
   Product product = Product::automatic;
   Saving saving;
@@ -68,13 +79,14 @@ struct Settings {
   // solve that scaled system. Without it, a few huge rows can hide that the others are unsolved.
   bool scaling = true;
   int restart = 0;         // Steps in a cycle of `gmres`; 0 chooses by the system's size.
-  bool fall_back = false;  // If the method fails, `gmres` starts again from x = 0.
+  bool fall_back = false;  // If the method fails, `gmres` starts again from the first guess.
 
   // Returns the length of a `gmres` cycle on this system, which is at most its rows.
   [[nodiscard]] int restart_for(System const& system) const;
 };
 
-// Returns `settings` with `method`, `precondition` and `fall_back` chosen as a deck's "auto" would.
+// Returns `settings` with the method, the preconditioner and `fall_back` as a deck's "auto" has
+// them.
 Settings suited_to(System const& system, Settings settings = {});
 
 // Why a solver stopped. One that could still go on reports `limit`.
@@ -90,8 +102,8 @@ struct FrameSink {
   std::function<void(void const* bytes, std::size_t frames)> take;
 };
 
-// An asynchronous solver that starts from x = 0. Its queries reflect only the iterations whose
-// results have reached the host, which is all of them only after flush().
+// An asynchronous solver, which begins with the first right-hand side. Its queries reflect only the
+// iterations whose results have reached the host, which is all of them only after flush().
 class Solver {
  public:
   virtual ~Solver() = default;
@@ -102,7 +114,12 @@ class Solver {
   virtual void advance(int limit) = 0;
   virtual void flush() = 0;
 
+  // Flushes, and begins another right-hand side at iteration 0. The matrix must be the one that the
+  // solver was made for, since its preconditioner is kept. Throws std::out_of_range for a bad side.
+  virtual void select(System const& system, int side) = 0;
+
   // These report the progress so far, and do not wait.
+  [[nodiscard]] virtual int side() const = 0;
   [[nodiscard]] virtual int iterations() const = 0;
   [[nodiscard]] virtual Reason reason() const = 0;
   [[nodiscard]] virtual Product product() const = 0;   // Never `automatic`.
@@ -128,7 +145,7 @@ class Solver {
   }
 };
 
-// Makes a solver. `cg` needs a symmetric matrix; `jacobi` and the preconditioner need a diagonal
+// Makes a solver. `cg` needs a symmetric matrix; `jacobi` and the preconditioners need a diagonal
 // without a zero. Throws if the system is empty or too large, or a setting is out of range.
 std::unique_ptr<Solver> make_solver(System const& system, Settings const& settings,
                                     FrameSink sink = {});

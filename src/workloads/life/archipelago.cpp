@@ -13,11 +13,10 @@
 namespace yoke::life {
 namespace {
 
-std::string group_of(std::int64_t island) { return fmt::format("island{}", island + 1); }
-
 // The first island keeps the deck's seed, as a one-island run does, and alone records frames.
 Config config_of(Config config, std::int64_t island) {
   config.islands = 1;
+  config.first_founder = island * config.model.creatures;
   if (island == 0) return config;
   auto const words =
       random_words({config.model.seed, Purpose::island, 0, static_cast<std::uint32_t>(island)}, 0);

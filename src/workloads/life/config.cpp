@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "start.hpp"
+#include "transfer/device.hpp"
+
 namespace yoke::life {
 namespace {
 
@@ -114,6 +119,37 @@ void show_derived(io::Deck& deck, Model const& model) {
   show("life.most_neurons", &Model::most_neurons);
 }
 
+// Brains take their sizes from the earlier run, unless the deck has others that hold them.
+void take_founders(io::Deck& deck, EarlierRun const& earlier, Config& config) {
+  Model& model = config.model;
+  Model const& old = earlier.model;
+  auto const is_set = [&](char const* key) { return deck.has(key) || deck.stored() != nullptr; };
+  if (!is_set("life.fan_in")) model.fan_in = old.fan_in;
+  if (deck.is_default("life.most_neurons")) {
+    model.most_neurons =
+        std::max(old.most_neurons, is_set("life.neurons") ? model.most_neurons : 0);
+  }
+  if (!is_set("life.neurons")) model.neurons = std::min(old.neurons, model.most_neurons);
+  deck.restate("life.fan_in", fmt::to_string(model.fan_in));
+  deck.restate("life.neurons", fmt::to_string(model.neurons));
+  if (model.fan_in < old.fan_in)
+    deck.refuse("life.fan_in", fmt::format("at least {}, as in life.start", old.fan_in));
+  std::int64_t const count = std::int64_t{config.islands} * model.creatures;
+  double const links = static_cast<double>(count) * model.fan_in + 2.0 * old.pool * link_room(old);
+  if (sizeof(neural::Link) * links * old.most_neurons > transfer::free_host_bytes())
+    deck.refuse("life.creatures", "fewer, for the genomes of life.start to fit in memory");
+  config.founders =
+      std::make_shared<std::vector<Heritage> const>(earlier.sample(count, model.fan_in));
+  std::size_t neurons = 0;
+  for (Heritage const& founder : *config.founders)
+    neurons = std::max(neurons, founder.genome.size() / model.fan_in);
+  if (static_cast<int>(neurons) > model.most_neurons) {
+    deck.refuse("life.most_neurons",
+                fmt::format("0, or at least {}, which a brain of life.start has", neurons));
+  }
+  deck.mark_unused("life.first_weights", "the founders come from life.start");
+}
+
 }  // namespace
 
 void declare(io::Deck& deck, Model& model) {
@@ -139,7 +175,11 @@ Config read_config(io::Deck& deck, std::uint64_t seed) {
             "In the report's clip of the start, and in that of the end.", io::OnResume::free);
   deck.bind("life.arena_steps", config.arena_steps, {0, 1'000'000},
             "The length of the final test of first against late brains; 0: no test.");
+  auto const start = deck.paths(
+      "life.start", 1, "An earlier run's folder, whose creatures give the founders their genomes.",
+      io::OnResume::unread);
   deck.refuse_unknown_keys();
+  if (!start.empty()) take_founders(deck, EarlierRun(start[0]), config);
   show_derived(deck, model);
   return config;
 }

@@ -93,6 +93,10 @@ void History::save(io::Hdf5Writer& checkpoint) const {
   std::vector<double> measures;
   for (double const* measure : measures_of(*this)) measures.push_back(*measure);
   checkpoint.write_values("measures", measures);
+  if (first_genomes.empty()) return;
+  checkpoint.note("first_genomes", static_cast<int>(first_genomes.size()));
+  for (std::size_t i = 0; i < first_genomes.size(); ++i)
+    checkpoint.write_values("first_genome" + std::to_string(i), recast<int>(first_genomes[i]));
 }
 
 void History::load(io::Hdf5Reader const& checkpoint) {
@@ -107,6 +111,11 @@ void History::load(io::Hdf5Reader const& checkpoint) {
     frames[steps[i]].assign(next, next + sizes[i]);
   auto const measures = checkpoint.read<double>("measures");
   for (std::size_t i = 0; i < measures.size(); ++i) *measures_of(*this).at(i) = measures[i];
+  if (!checkpoint.has_note("first_genomes")) return;
+  first_genomes.resize(static_cast<std::size_t>(checkpoint.number("first_genomes")));
+  for (std::size_t i = 0; i < first_genomes.size(); ++i)
+    first_genomes[i] =
+        recast<neural::Link>(checkpoint.read<int>("first_genome" + std::to_string(i)));
 }
 
 }  // namespace yoke::life

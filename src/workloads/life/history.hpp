@@ -32,6 +32,7 @@ struct History {
   Census census;
   io::Table table;
   Lineage lineage;
+  std::vector<Genome> first_genomes = {};  // For the arena, if the founders were not random.
   std::map<int, std::vector<Sprite>> frames = {};  // By step.
 
   double stepping_seconds = 0;

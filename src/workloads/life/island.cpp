@@ -22,6 +22,19 @@ bool has_frame(Config const& config, int step) {
 
 }  // namespace
 
+Island::Island(Config const& config)
+    : config_(config), world_(found_world(config)), history_(config.model, world_->census()) {
+  if (!config.founders) return;
+  Model const& model = config.model;
+  Heritage const* const founders = config.founders->data() + config.first_founder;
+  for (int slot = 0; slot < model.creatures; ++slot)
+    history_.lineage.set_founder_neurons(
+        slot, static_cast<int>(founders[slot].genome.size()) / model.fan_in);
+  std::int64_t const tested = std::min(arena_for(model).creatures, model.creatures);
+  for (int i = 0; i < tested; ++i)
+    history_.first_genomes.push_back(founders[i * std::int64_t{model.creatures} / tested].genome);
+}
+
 run::Progress Island::progress() const {
   double const steps = world_->step();
   return {steps / config_.steps, steps, "steps",

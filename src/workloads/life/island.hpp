@@ -6,13 +6,13 @@ namespace yoke::life {
 
 constexpr double advance_seconds = 0.2;  // Target length of an advance(); signals wait that long.
 
+// Makes the world at step 0, with the founders of life.start if there are any.
+std::unique_ptr<World> found_world(Config const& config);
+
 // One world and its History: either a whole run, or one island of a ring.
 class Island final : public run::Workload {
  public:
-  explicit Island(Config const& config)
-      : config_(config),
-        world_(make_world(config.model)),
-        history_(config.model, world_->census()) {}
+  explicit Island(Config const& config);
 
   [[nodiscard]] io::Table const& history() const override { return history_.table; }
   [[nodiscard]] std::size_t step() const override { return world_->step(); }

@@ -14,6 +14,7 @@ class Lineage {
 
   explicit Lineage(Model const& model);
 
+  void set_founder_neurons(int slot, int neurons) { members_[slot].neurons = neurons; }
   void add(std::vector<Birth> const& births);
 
   [[nodiscard]] std::int64_t occupant(int slot) const { return occupants_[slot]; }

@@ -9,8 +9,7 @@ namespace {
 // Estimates one world's device memory, including its snapshot.
 double device_bytes(Model const& model) {
   constexpr double body = 84;
-  int const link_room = (model.fan_in + 3) / 4 * 4;
-  double const brain = 2.0 * model.most_neurons * (4 * link_room + 2);
+  double const brain = 2.0 * model.most_neurons * (4 * link_room(model) + 2);
   return body * model.particles + (body + 320 + brain) * model.pool;
 }
 

@@ -9,7 +9,8 @@ namespace yoke::life {
 template <class To, class From>
 std::vector<To> recast(From const* values, std::size_t count) {
   std::vector<To> result(count * sizeof(From) / sizeof(To));
-  if (!result.empty()) std::memcpy(result.data(), values, result.size() * sizeof(To));
+  if (!result.empty())
+    std::memcpy(static_cast<void*>(result.data()), values, result.size() * sizeof(To));
   return result;
 }
 

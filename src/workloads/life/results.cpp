@@ -48,14 +48,14 @@ void add_gain(run::Findings& findings, double gain) {
 }
 
 // Compares the founders' brains with an evenly spaced sample of the living creatures' brains.
-void run_arena(Config const& config, World& world, std::vector<int> const& living,
-               run::Findings& findings, Digest& digest) {
+void run_arena(Config const& config, History const& history, World& world,
+               std::vector<int> const& living, run::Findings& findings, Digest& digest) {
   Region const region("yoke::life::arena");
   Model const arena = arena_for(config.model);
   std::vector<Genome> late(std::min<std::size_t>(arena.creatures, living.size()));
   for (std::size_t i = 0; i < late.size(); ++i)
     late[i] = world.genome(living[i * living.size() / late.size()]);
-  std::vector const meals = {forage(arena, {}, config.arena_steps),
+  std::vector const meals = {forage(arena, history.first_genomes, config.arena_steps),
                              forage(arena, late, config.arena_steps)};
   digest.add(meals);
   findings.results["arena_first"] = meals[0];
@@ -145,7 +145,7 @@ run::Findings write_results(Config const& config, History const& history, World&
   write_arrays(config.model, world, slots, history.lineage, arrays, digest);
   Stopwatch const clock;
   if (config.arena_steps > 0 && history.census[Count::population] > 0)
-    run_arena(config, world, living_slots(slots), findings, digest);
+    run_arena(config, history, world, living_slots(slots), findings, digest);
   findings.digest = digest.hex();
 
   findings.phases = {{"collisions", history.seconds.collisions},

@@ -1,10 +1,11 @@
+#include "advice.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "io/text.hpp"
-#include "results.hpp"
 
 namespace yoke::solve {
 namespace {
@@ -30,7 +31,9 @@ std::string back_to_defaults(Config const& config) {
   std::string keys;
   if (used.method != usual.method || used.fall_back != usual.fall_back)
     keys += " --set solve.method=auto";
-  if (used.precondition != usual.precondition) keys += " --set solve.preconditioner=auto";
+  if (used.multigrid != usual.multigrid ||
+      (!used.multigrid && used.precondition != usual.precondition))
+    keys += " --set solve.preconditioner=auto";
   if (used.restart_for(*config.system) < Settings().restart_for(*config.system))
     keys += " --set solve.restart=0";
   if (!used.scaling && config.system->grid == 0) keys += " --set solve.scaling=true";
@@ -47,9 +50,12 @@ std::string longer_cycles(Config const& config) {
   }
   if (rows > affordable_rows) {
     return fmt::format(
-        "A solve.restart above {} may help, at {} for each step. Otherwise this system needs a "
-        "direct solver or a stronger preconditioner than yoke's diagonal ones",
-        length, io::format_bytes(8.0 * rows));
+        "A solve.restart above {} may help, at {} for each step.{} Otherwise this system needs a "
+        "direct solver or a preconditioner that is made for it",
+        length, io::format_bytes(8.0 * rows),
+        config.settings.multigrid || first_zero_on_diagonal(*config.system)
+            ? ""
+            : " So may solve.preconditioner = \"multigrid\", if the matrix is one of diffusion.");
   }
   return fmt::format("gmres loses too much at each restart, and without any it needs {}. {}",
                      io::format_bytes(12.0 * rows * rows),
@@ -92,20 +98,24 @@ Reason reason_of(Config const& config, Solver const& solver) {
   Reason const reason = solver.reason();
   bool const failed =
       reason == Reason::diverged || reason == Reason::breakdown || reason == Reason::stagnated;
-  return config.unsolvable() || (config.singularity && failed) ? Reason::singular : reason;
+  bool const singular =
+      config.unsolvable(solver.side()) || (!config.singularities.empty() && failed);
+  return singular ? Reason::singular : reason;
 }
 
 std::string failure_of(Config const& config, Solver& solver) {
-  auto const& singularity = config.singularity;
-  if (singularity && config.unsolvable()) {
+  Singularity const* const singularity =
+      config.singularities.empty() ? nullptr : &config.singularities[solver.side()];
+  if (singularity != nullptr && !singularity->conflict.empty()) {
     return fmt::format("the matrix is singular, and there is no solution: {}, and {}",
                        singularity->cause, singularity->conflict);
   }
   if (solver.reason() == Reason::converged) return {};
   std::string const known =
-      singularity ? fmt::format("The matrix is singular, so there may be no solution ({}). ",
-                                singularity->cause)
-                  : "";
+      singularity != nullptr
+          ? fmt::format("The matrix is singular, so there may be no solution ({}). ",
+                        singularity->cause)
+          : "";
   return fmt::format("not converged after {} iterations: {}. {}{}", solver.iterations(),
                      reason_names.at(static_cast<int>(reason_of(config, solver))), known,
                      advice_for(config, solver));

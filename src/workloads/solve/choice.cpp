@@ -44,6 +44,27 @@ bool may_be_definite(System const& system, std::vector<double> const& diagonal) 
   return !first_asymmetry(system);
 }
 
+// Whether a symmetric matrix is one of diffusion, and so slow to converge that multigrid pays. Its
+// rows then nearly sum to zero, and its neighbours mostly have the other sign than its diagonal.
+bool is_diffusion(System const& system, std::vector<double> const& diagonal) {
+  constexpr int longest_row = 200;
+  io::SparseMatrix const& matrix = system.matrix;
+  double excess = 0;
+  for (int row = 0; row < matrix.rows(); ++row) {
+    if (matrix.starts[row + 1] - matrix.starts[row] > longest_row) return false;
+    double sum = 0;
+    double alike = 0;
+    for (auto entry = matrix.starts[row]; entry < matrix.starts[row + 1]; ++entry) {
+      double const share = matrix.values[entry] / diagonal[row];
+      sum += share;
+      if (matrix.columns[entry] != row) alike += std::max(share, 0.0);
+    }
+    if (sum < -1e-5 || alike > 1) return false;  // The margin is for files with few digits.
+    excess += sum;
+  }
+  return excess < 0.02 * matrix.rows();
+}
+
 }  // namespace
 
 int Settings::restart_for(System const& system) const {
@@ -56,10 +77,15 @@ int Settings::restart_for(System const& system) const {
 Settings suited_to(System const& system, Settings settings) {
   settings.method = Method::cg;
   settings.precondition = settings.fall_back = false;
+  // Multigrid would leave too few iterations for the frames that a user has asked for.
+  constexpr int least_multigrid_rows = 20'000;
+  settings.multigrid = system.rows() >= least_multigrid_rows && settings.saving.every == 0;
   if (system.grid > 0) return settings;
   std::vector<double> const diagonal = diagonal_of(system);
   if (!may_be_definite(system, diagonal))
     settings.method = is_strong(system, diagonal) ? Method::bicgstab : Method::gmres;
+  settings.multigrid =
+      settings.multigrid && settings.method == Method::cg && is_diffusion(system, diagonal);
   if (settings.method == Method::gmres) return settings;
   auto const [least, most] =
       std::minmax_element(diagonal.begin(), diagonal.end(),

@@ -17,7 +17,7 @@ constexpr int default_grid = 128;
 // The deck's explicit choices. An empty one is "auto", and follows from the matrix.
 struct Chosen {
   std::optional<Method> method;
-  std::optional<bool> precondition;
+  enum Preconditioner { automatic, none, jacobi, multigrid } preconditioner = automatic;
 };
 
 Chosen read_method(io::Deck& deck, Config& config) {
@@ -29,18 +29,19 @@ Chosen read_method(io::Deck& deck, Config& config) {
                                      "auto follows the matrix, and turns to gmres if need be.");
       method > 0)
     chosen.method = static_cast<Method>(method - 1);
-  if (int const preconditioner =
-          deck.choice("solve.preconditioner", 0, {"auto", "none", "jacobi"},
-                      "auto is jacobi where the diagonal is strong and uneven.");
-      preconditioner > 0)
-    chosen.precondition = preconditioner == 2;
+  deck.bind_choice("solve.preconditioner", chosen.preconditioner,
+                   {"auto", "none", "jacobi", "multigrid"},
+                   "auto is multigrid for large problems of diffusion, and else jacobi where the "
+                   "diagonal is strong and uneven.");
+  deck.require(chosen.method != Method::jacobi || chosen.preconditioner != Chosen::multigrid,
+               "solve.preconditioner", "another, since the method jacobi takes none");
   // If a resumed run's stored deck lacks the key, that run tested only the plain residual.
   io::Deck const* const stored = deck.stored();
   settings.scaling =
       deck.flag("solve.scaling", stored == nullptr || stored->has("solve.scaling"),
                 "The residual must also meet the tolerance with each row of A scaled to 1.");
   deck.bind("solve.max_iterations", config.max_iterations, {1, most_iterations},
-            "It may only grow.", OnResume::free);
+            "For each right-hand side. It may only grow.", OnResume::free);
   deck.bind("solve.history_every", config.history_every, {1, most_iterations},
             "Iterations between the history's rows.");
   return chosen;
@@ -56,7 +57,10 @@ void choose_method(System const& system, Chosen const& chosen, Settings& setting
     settings.method = *chosen.method;
     settings.fall_back = false;
   }
-  settings.precondition = chosen.precondition.value_or(settings.precondition);
+  if (settings.method == Method::jacobi) settings.multigrid = false;
+  if (chosen.preconditioner == Chosen::automatic) return;
+  settings.precondition = chosen.preconditioner == Chosen::jacobi;
+  settings.multigrid = chosen.preconditioner == Chosen::multigrid;
 }
 
 void check_matrix(System const& system, Chosen const& chosen, Settings const& settings,
@@ -68,26 +72,82 @@ void check_matrix(System const& system, Chosen const& chosen, Settings const& se
         origin, entry->row + 1, entry->column + 1, entry->value,
         system.at(entry->column, entry->row)));
   }
-  if (settings.method != Method::jacobi && !settings.precondition) return;
+  if (settings.method != Method::jacobi && !settings.precondition && !settings.multigrid) return;
   if (auto const row = first_zero_on_diagonal(system)) {
-    throw InputError(fmt::format(
-        "{}: row {} has a zero on the diagonal, by which the jacobi {} divides. Use --set "
-        "solve.method=auto --set solve.preconditioner=auto",
-        origin, *row + 1, settings.method == Method::jacobi ? "method" : "preconditioner"));
+    throw InputError(
+        fmt::format("{}: row {} has a zero on the diagonal, by which the {} divides. Use --set "
+                    "solve.method=auto --set solve.preconditioner=auto",
+                    origin, *row + 1,
+                    settings.method == Method::jacobi
+                        ? "jacobi method"
+                        : std::string(preconditioner_name(settings)) + " preconditioner"));
   }
 }
 
 void check_scale(io::Deck const& deck, System const& system) {
-  double largest = system.rhs.empty() ? std::abs(system.constant) : 0;
-  for (double const value : system.rhs) largest = std::max(largest, std::abs(value));
-  if (largest > 0 && largest < 1 / System::max_value) {
+  for (int side = 0; side < system.sides(); ++side) {
+    double largest = 0;
+    for (int row = 0; row < (system.rhs.empty() ? 1 : system.rows()); ++row)
+      largest = std::max(largest, std::abs(system.b(side, row)));
+    if (largest == 0 || largest >= 1 / System::max_value) continue;
     deck.refuse("solve.rhs",
                 fmt::format("scaled up: its largest value is below {}, where squares vanish",
                             1 / System::max_value));
   }
 }
 
+void check_sides(io::Deck const& deck, System const& system, Config& config) {
+  check_scale(deck, system);
+  int const sides = system.sides();
+  if (sides > 1 && config.settings.saving.every > 0)
+    deck.refuse("solve.save_every", "0, since there are several right-hand sides");
+  if (auto const guesses = static_cast<int>(system.start.size() / system.rows());
+      guesses > 1 && guesses != sides) {
+    throw InputError(
+        fmt::format("solve.start has {} vectors, and solve.rhs {}; it must have one, or as many",
+                    guesses, sides));
+  }
+  for (int side = 0; side < sides; ++side) {
+    auto const found = find_singularity(system, side, config.settings.tolerance);
+    if (!found) return;
+    config.singularities.push_back(*found);
+  }
+}
+
+// A list gives each file's vectors in turn.
+std::vector<double> read_files(std::vector<io::Path> const& files, int rows,
+                               std::string const& what) {
+  std::vector<double> all;
+  for (io::Path const& file : files) {
+    auto const values = read_vectors(text_of(file), file.string(), rows, what);
+    all.insert(all.end(), values.begin(), values.end());
+  }
+  return all;
+}
+
 }  // namespace
+
+char const* preconditioner_name(Settings const& settings) {
+  return settings.multigrid ? "multigrid" : settings.precondition ? "jacobi" : "none";
+}
+
+double device_bytes(System const& system, Settings const& settings) {
+  double const vector = 8.0 * system.rows();
+  bool const stabilised = settings.method == Method::bicgstab;
+  int const preconditioner_vectors =
+      settings.precondition || settings.multigrid ? (stabilised ? 3 : 1) : 0;
+  double const vectors = (stabilised ? 7 : 5) + preconditioner_vectors + (system.grid == 0 ? 1 : 0);
+  double const steps = settings.restart_for(system);
+  double const basis = has_basis(settings) ? (steps + 2) * (vector + 4 * steps) : 0;
+  double const entries = 12.0 * static_cast<double>(system.entries());
+  bool const stored = system.grid == 0 || settings.product == Product::library;
+  double const margins = system.grid > 0 ? 0 : vectors * vector / 8;  // Zero padding for DIA.
+  // The products that make a stored matrix's levels take more than the levels themselves.
+  double const levels = !settings.multigrid ? 0
+                        : system.grid > 0   ? 4.5 * vector
+                                            : 4 * entries + 12 * vector;
+  return vectors * vector + margins + (stored ? entries + vector : vector / 8) + basis + levels;
+}
 
 Config read_config(io::Deck& deck) {
   Config config;
@@ -98,8 +158,21 @@ Config read_config(io::Deck& deck) {
   system->grid = deck.integer(
       "solve.grid", 0, {0, System::max_grid},
       fmt::format("The side of a 2D Poisson problem; 0: solve.matrix, or else {}.", default_grid));
-  auto const rhs = deck.setting("solve.rhs", {"ones"}, {-System::max_value, System::max_value},
-                                "The right-hand side.");
+  constexpr io::Limits<double> values = {-System::max_value, System::max_value};
+  char const* const rhs_help =
+      "The right-hand side. A file with several columns, or a list of files, gives several.";
+  io::Deck::Setting rhs;
+  std::vector<io::Path> rhs_files;
+  if (deck.is_list("solve.rhs")) {
+    rhs_files = deck.paths("solve.rhs", 1000, rhs_help);
+    deck.require(deck.keys_only() || !rhs_files.empty(), "solve.rhs", "a list of one file or more");
+  } else {
+    rhs = deck.setting("solve.rhs", {"ones"}, values, rhs_help);
+  }
+  if (auto const* const path = std::get_if<io::Path>(&rhs)) rhs_files = {*path};
+  auto const start =
+      deck.setting("solve.start", {}, values,
+                   "The first guess at x: a number, a file, or an earlier run's folder.");
   Chosen const chosen = read_method(deck, config);
   declare(deck, config.settings);
   deck.refuse_unknown_keys();
@@ -114,8 +187,7 @@ Config read_config(io::Deck& deck) {
   }
   choose_method(*system, chosen, config.settings);
   if (!files.empty()) check_matrix(*system, chosen, config.settings, files[0].string());
-  if (config.settings.method != Method::gmres && !config.settings.fall_back)
-    deck.mark_unused("solve.restart", "only gmres has cycles");
+  if (!has_basis(config.settings)) deck.mark_unused("solve.restart", "only gmres has cycles");
   if (system->entries() > System::max_entries &&
       (!files.empty() || config.settings.product == Product::library)) {
     deck.refuse(
@@ -123,10 +195,16 @@ Config read_config(io::Deck& deck) {
         fmt::format("smaller: a stored matrix has at most {} entries", System::max_entries));
   }
   if (auto const* const constant = std::get_if<double>(&rhs)) system->constant = *constant;
-  if (auto const* const path = std::get_if<io::Path>(&rhs))
-    system->rhs = read_rhs(text_of(*path), path->string(), system->rows());
-  check_scale(deck, *system);
-  config.singularity = find_singularity(*system, config.settings.tolerance);
+  system->rhs = read_files(rhs_files, system->rows(), "right-hand side");
+  if (auto const* const path = std::get_if<io::Path>(&start)) {
+    system->start = read_files({is_directory(*path) ? *path / "solution.csv" : *path},
+                               system->rows(), "first guess");
+  } else if (std::get<double>(start) != 0) {
+    if (8.0 * system->rows() > transfer::free_host_bytes())
+      deck.refuse("solve.grid", "smaller, for solve.start to fit in memory");
+    system->start.assign(system->rows(), std::get<double>(start));
+  }
+  check_sides(deck, *system, config);
   return config;
 }
 
@@ -137,8 +215,7 @@ Config read_config(io::Deck& deck, System given) {
   deck.refuse_unknown_keys();
   choose_method(given, chosen, config.settings);
   check_matrix(given, chosen, config.settings, "the matrix");
-  check_scale(deck, given);
-  config.singularity = find_singularity(given, config.settings.tolerance);
+  check_sides(deck, given, config);
   config.system = std::make_shared<System>(std::move(given));
   return config;
 }

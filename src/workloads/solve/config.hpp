@@ -9,9 +9,11 @@ struct Config {
   Settings settings;
   int max_iterations = 100'000;
   int history_every = 1;
-  std::optional<Singularity> singularity;
+  std::vector<Singularity> singularities;  // For each right-hand side; none if A seems regular.
 
-  [[nodiscard]] bool unsolvable() const { return singularity && !singularity->conflict.empty(); }
+  [[nodiscard]] bool unsolvable(int side) const {
+    return !singularities.empty() && !singularities[side].conflict.empty();
+  }
 };
 
 constexpr int most_iterations = 2'000'000'000;
@@ -25,7 +27,18 @@ Config read_config(io::Deck& deck);
 // Does the same for a matrix and a right-hand side that the caller has.
 Config read_config(io::Deck& deck, System given);
 
-// Parses b from a Matrix Market vector, a list of values, or the columns `row` and `value`.
-std::vector<double> read_rhs(std::string text, std::string const& origin, int rows);
+inline bool has_basis(Settings const& settings) {
+  return settings.method == Method::gmres || settings.fall_back;
+}
+
+char const* preconditioner_name(Settings const& settings);
+
+// Returns the bytes that a solver needs on the device, without its frames.
+double device_bytes(System const& system, Settings const& settings);
+
+// Parses one vector or several, as (vector, row), from a Matrix Market file, a list of values, or a
+// table. `what` names them in messages.
+std::vector<double> read_vectors(std::string text, std::string const& origin, int rows,
+                                 std::string const& what);
 
 }  // namespace yoke::solve

@@ -60,12 +60,12 @@ struct BestResidual {
 // The solver's scalar state, on the device. Only the thread that finishes a pass writes it.
 struct Control {
   static constexpr int log_size = 256;
-  static constexpr double hopeless = 1e10;  // A relative residual above this has diverged.
 
   Scalars scalars;
   Norms rhs_norms;
   Norms measured;  // The latest true residual, relative to b.
   double tolerance;
+  double hopeless;  // A relative residual above this has diverged.
   double aim;     // The goal, at most `tolerance`. A run that only meets `tolerance` converges too.
   double target;  // The bound at which the method's own estimate claims convergence.
   int iteration;
@@ -142,6 +142,8 @@ struct BufferLayout {
         iterations_over(entries_a_byte * static_cast<std::int64_t>(frame_bytes));
     iterations = std::max(iterations_over(on_host ? 1 << 23 : 1 << 27),
                           std::min(over_a_write, settings.saving.every));
+    // A cycle is dozens of kernels, all of which are still launched after the end.
+    if (settings.multigrid) iterations = std::min(iterations, 2);
     constexpr std::size_t transfer_bytes = 4 << 20;  // Enough to reach the bus's full bandwidth.
     if (frame_bytes > 0)
       frames =

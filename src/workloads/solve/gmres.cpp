@@ -152,13 +152,24 @@ void solve_triangle(Exec const& exec, Passes const& passes, State const& state, 
       });
 }
 
-void add_origin(Exec const& exec, Passes const& passes, State const& state) {
-  Gmres::Borrowed const at = state.at;
+void scale_step(Exec const& exec, Passes const& passes, State const& state) {
+  double* const x = state.at.x;
   double const* const columns = state.columns;
+  sum_pass<0>(
+      exec, "yoke::solve::gmres_scale_step", passes, Gate::always,
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
+        write(x, columns[i] * x[i]);
+        return Sums<0>{};
+      },
+      NoFinish());
+}
+
+void add_origin(Exec const& exec, Passes const& passes, State const& state, double const* step) {
+  Gmres::Borrowed const at = state.at;
   sum_pass<0>(
       exec, "yoke::solve::gmres_solution", passes, Gate::always,
       KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
-        write(at.x, at.origin[i] - columns[i] * at.x[i]);
+        write(at.x, at.origin[i] - step[i]);
         return Sums<0>{};
       },
       NoFinish());
@@ -192,8 +203,9 @@ void Gmres::begin() const {
 void Gmres::queue_step(DeviceOperator const& matrix, int step) const {
   int const end = step + 1;
   double* const next = state_.vector(end);
-  store_product(exec_, passes_, Gate::while_running,
-                matrix.times(exec_, state_.at.input, state_.at.spare), state_.at.weights, next);
+  double const* const input = preconditioned(Gate::while_running, state_.at.input);
+  store_product(exec_, passes_, Gate::while_running, matrix.times(exec_, input, state_.at.spare),
+                state_.at.weights, next);
   for (bool const again : {false, true}) {
     for (int first = 0; first < end; first += block_size)
       find_coefficients(exec_, passes_, state_, Block(state_, first, end), step, again);
@@ -209,7 +221,14 @@ void Gmres::update_solution(int steps) const {
   solve_triangle(exec_, passes_, state_, steps);
   for (int first = 0; first < steps; first += block_size)
     subtract(exec_, passes_, Gate::always, state_, Block(state_, first, steps), state_.at.x);
-  add_origin(exec_, passes_, state_);
+  scale_step(exec_, passes_, state_);
+  add_origin(exec_, passes_, state_, preconditioned(Gate::always, state_.at.x));
+}
+
+double const* Gmres::preconditioned(Gate gate, double const* in) const {
+  if (state_.at.multigrid == nullptr) return in;
+  state_.at.multigrid->queue(gate, in, state_.at.cycled);
+  return state_.at.cycled;
 }
 
 }  // namespace yoke::solve

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "matrix.hpp"
-#include "pass.hpp"
+#include "multigrid.hpp"
 
 namespace yoke::solve {
 
-// Restarted GMRES (Saad and Schultz, 1986) on W A C, where W and C are diagonal scalings. The basis
-// is orthogonalised by classical Gram-Schmidt, applied twice. Its methods only queue kernels.
+// Restarted GMRES (Saad and Schultz, 1986) on W A M C, where W and C are diagonal scalings, and M
+// is a multigrid cycle or the identity. The basis is orthogonalised by classical Gram-Schmidt,
+// applied twice. Its methods only queue kernels.
 class Gmres {
  public:
   // Vectors that the caller owns. The first four have the zero padding that a product needs.
@@ -15,7 +15,9 @@ class Gmres {
     double* origin;  // x at the last restart.
     double* input;   // The residual at a restart, and then C times the newest basis vector.
     double* spare;
-    double const* weights;  // W; null if it is the identity.
+    double const* weights;       // W; null if it is the identity.
+    Multigrid const* multigrid;  // M; null if it is the identity.
+    double* cycled;              // M times `input`, padded too.
   };
 
   Gmres(Exec const& exec, Passes const& passes, Borrowed const& borrowed, int length,
@@ -49,6 +51,8 @@ class Gmres {
   };
 
  private:
+  [[nodiscard]] double const* preconditioned(Gate gate, double const* in) const;
+
   Exec exec_;
   Passes passes_;
   DeviceVector<double> basis_, columns_, small_;

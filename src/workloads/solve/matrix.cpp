@@ -1,7 +1,9 @@
 #include "matrix.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "core/huge_pages.hpp"
 #include "schedule.hpp"
 
 namespace yoke::solve {
@@ -18,13 +20,6 @@ bool suits_library(System const& system) {
          }) != starts.end();
 }
 
-CompressedRows on_device(Exec const& exec, io::SparseMatrix const& matrix) {
-  return {copied(exec, "yoke::solve::starts",
-                 std::vector<int>(matrix.starts.begin(), matrix.starts.end())),
-          copied(exec, "yoke::solve::columns", matrix.columns),
-          copied(exec, "yoke::solve::values", matrix.values)};
-}
-
 DeviceVector<std::uint8_t> neighbours_in_grid(Exec const& exec, int side) {
   DeviceVector<std::uint8_t> neighbours(labelled(exec, "yoke::solve::neighbours"), side * side);
   Kokkos::parallel_for(
@@ -38,6 +33,25 @@ DeviceVector<std::uint8_t> neighbours_in_grid(Exec const& exec, int side) {
 }
 
 }  // namespace
+
+CompressedRows on_device(Exec const& exec, io::SparseMatrix const& matrix) {
+  return {copied(exec, "yoke::solve::starts",
+                 std::vector<int>(matrix.starts.begin(), matrix.starts.end())),
+          copied(exec, "yoke::solve::columns", matrix.columns),
+          copied(exec, "yoke::solve::values", matrix.values)};
+}
+
+DeviceVector<double> allocate_padded(Exec const& exec, int rows, int reach,
+                                     std::vector<double**> const& vectors) {
+  constexpr int page = 512;
+  constexpr int stagger = 96;  // Avoids cache-set conflicts.
+  Index const halo = round_up(reach, page);
+  Index const pitch = round_up(rows, page) + halo + stagger;
+  auto memory = in_huge_pages<double>(exec, "yoke::solve::vectors", halo + pitch * vectors.size());
+  double* next = memory.data() + halo;
+  for (double** const vector : vectors) *vector = std::exchange(next, next + pitch);
+  return memory;
+}
 
 template <class Value>
 void DeviceOperator::store(Exec const& exec, io::SparseMatrix const& matrix,
@@ -77,7 +91,7 @@ DeviceOperator::DeviceOperator(Exec const& exec, System const& system, Product p
   rows_ =
       system.grid > 0 ? on_device(exec, assembled(system).matrix) : on_device(exec, system.matrix);
   if (library) library_ = through_kokkos_kernels(rows_);
-  times_ = RowProduct{nullptr, rows_.starts.data(), rows_.columns.data(), rows_.values.data()};
+  times_ = rows_.times(nullptr);
 }
 
 DeviceOperator::Times DeviceOperator::times(Exec const& exec, double const* in,

@@ -71,9 +71,20 @@ struct StoredProduct {
 };
 
 struct CompressedRows {
+  [[nodiscard]] YOKE_INLINE int rows() const { return starts.extent_int(0) - 1; }  // -1 if unset.
+  [[nodiscard]] RowProduct times(double const* in) const {
+    return {in, starts.data(), columns.data(), values.data()};
+  }
+
   DeviceVector<int> starts, columns;
   DeviceVector<double> values;
 };
+
+CompressedRows on_device(Exec const& exec, io::SparseMatrix const& matrix);
+
+// Allocates vectors in one block, with `reach` zeros around each for a product to read.
+DeviceVector<double> allocate_padded(Exec const& exec, int rows, int reach,
+                                     std::vector<double**> const& vectors);
 
 using LibraryProduct = std::function<void(Exec const& exec, double const* in, double* out)>;
 LibraryProduct through_kokkos_kernels(CompressedRows const& rows);
@@ -87,6 +98,11 @@ class DeviceOperator {
                              StoredProduct>;
 
   DeviceOperator(Exec const& exec, System const& system, Product product);
+  explicit DeviceOperator(CompressedRows rows)
+      : times_(rows.times(nullptr)), rows_(std::move(rows)) {}
+
+  // They are unset for a grid, and for a matrix that is stored by its diagonals.
+  [[nodiscard]] CompressedRows const& rows() const { return rows_; }
 
   [[nodiscard]] Product product() const { return library_ ? Product::library : Product::fused; }
 

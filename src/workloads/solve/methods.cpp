@@ -1,6 +1,5 @@
 #include "methods.hpp"
 
-#include "core/huge_pages.hpp"
 #include "product.hpp"
 #include "scaling.hpp"
 #include "steps.hpp"
@@ -38,9 +37,14 @@ double inverse_of_diagonal(System const& system, int row) {
   return 1 / (system.grid > 0 ? 4 : system.at(row, row));
 }
 
-// Returns C, the column scaling or right preconditioner in GMRES's operator W A C.
+// Returns C, the column scaling or right preconditioner in GMRES's operator W A M C.
 std::vector<double> gmres_columns(System const& system, Settings const& settings,
                                   std::vector<double> const& weights) {
+  if (settings.multigrid) {
+    std::vector<double> columns(system.rows(), 1);
+    for (std::size_t row = 0; row < weights.size(); ++row) columns[row] /= weights[row];
+    return columns;
+  }
   if (!settings.precondition) return column_weights(system, weights, settings.scaling);
   std::vector<double> columns(system.rows());
   for (int row = 0; row < system.rows(); ++row)
@@ -50,18 +54,20 @@ std::vector<double> gmres_columns(System const& system, Settings const& settings
 
 // Tightens the tolerance by the hidden contrast, unless the system is singular: b may then be
 // consistent only to the tolerance, and iterating past that diverges.
-double aim_for(System const& system, double tolerance, std::vector<double> const& weights) {
+double aim_for(System const& system, int side, double tolerance,
+               std::vector<double> const& weights) {
   constexpr double all_digits = 1e-15;
-  double const contrast = hidden_contrast(system, weights);
-  if (contrast == 1 || tolerance <= all_digits || find_singularity(system, tolerance))
+  double const contrast = hidden_contrast(system, side, weights);
+  if (contrast == 1 || tolerance <= all_digits || find_singularity(system, side, tolerance))
     return tolerance;
   return std::max(tolerance / contrast, all_digits);
 }
 
-// Under `automatic`, GMRES avoids Kokkos Kernels, whose product is not bitwise reproducible and
-// could speed up only a small part of a step.
+// Under `automatic`, GMRES and multigrid avoid Kokkos Kernels, whose product is not bitwise
+// reproducible and could speed up only a small part of a step.
 Product product_for(Settings const& settings) {
-  bool const fused = settings.product == Product::automatic && settings.method == Method::gmres;
+  bool const fused = settings.product == Product::automatic &&
+                     (settings.method == Method::gmres || settings.multigrid);
   return fused ? Product::fused : settings.product;
 }
 
@@ -113,42 +119,74 @@ Iteration::Iteration(Exec const& exec, System const& system, Settings const& set
               partials_.data(),
               finished_.data(),
               &turned_},
+      tolerance_(settings.tolerance),
+      weights_(settings.scaling ? row_weights(system) : std::vector<double>()),
       restart_length_(settings.restart_for(system)) {
-  std::vector<double> const weights =
-      settings.scaling ? row_weights(system) : std::vector<double>();
-  lay_out_vectors(system, settings, !weights.empty());
-  if (!weights.empty()) to_device(exec, view(vectors_.weights), weights);
-  if (system.rhs.empty()) {
-    Kokkos::deep_copy(exec, view(vectors_.b), system.constant);
-  } else {
-    to_device(exec, view(vectors_.b), system.rhs);
-  }
+  if (settings.multigrid && method_ != Method::jacobi)
+    multigrid_.emplace(exec, system, matrix_, passes_);
+  lay_out_vectors(system, settings, !weights_.empty());
+  if (!weights_.empty()) to_device(exec, view(vectors_.weights), weights_);
   if (vectors_.inverse != nullptr) {
     fill_from_host(exec, view(vectors_.inverse), [&](double* inverse) {
       for (int row = 0; row < system.rows(); ++row) inverse[row] = inverse_of_diagonal(system, row);
     });
   }
   if (method_ == Method::gmres || settings.fall_back)
-    column_weights_ = gmres_columns(system, settings, weights);
+    column_weights_ = gmres_columns(system, settings, weights_);
   if (method_ == Method::gmres) use_gmres();
+  select(system, 0);
+}
+
+void Iteration::select(System const& system, int side) {
+  Index const rows = passes_.rows;
+  if (system.rhs.empty()) {
+    Kokkos::deep_copy(exec_, view(vectors_.b), system.constant);
+  } else {
+    fill_from_host(exec_, view(vectors_.b),
+                   [&](double* b) { std::copy_n(&system.rhs[side * rows], rows, b); });
+  }
+  first_guess_.clear();
+  // No residual can be small beside a b of 0, but x = 0 solves it.
+  for (int row = 0; row < rows && !system.start.empty() && first_guess_.empty(); ++row) {
+    double const* const guess = &system.start[side * rows % system.start.size()];
+    if (system.b(side, row) != 0) first_guess_.assign(guess, guess + rows);
+  }
+  set_first_guess();
   Control start = {};
-  start.rhs_norms = {norm_of_rhs(system, {}), norm_of_rhs(system, weights)};
-  start.tolerance = settings.tolerance;
-  start.target = start.aim = aim_for(system, settings.tolerance, weights);
+  start.rhs_norms = {norm_of_rhs(system, side, {}), norm_of_rhs(system, side, weights_)};
+  start.tolerance = tolerance_;
+  start.hopeless = 1e10;
+  start.target = start.aim = aim_for(system, side, tolerance_, weights_);
   start.patience = column_weights_.empty() ? 0 : patience();
   forget_progress(start);
   set(start);
+  if (first_guess_.empty()) return;
+  start.hopeless *= std::max(true_residual().larger(), 1.0);
+  set(start);
+}
+
+void Iteration::set_first_guess() const {
+  first_guess_.empty() ? Kokkos::deep_copy(exec_, view(vectors_.x), 0.0)
+                       : to_device(exec_, view(vectors_.x), first_guess_);
+}
+
+void Iteration::precondition(double const* in, double* out) const {
+  if (multigrid_) multigrid_->queue(Gate::while_running, in, out);
 }
 
 // CG may make no progress for as many iterations as there are rows, and still converge.
+// With multigrid it should take some dozens in all.
 int Iteration::patience() const {
+  if (multigrid_) return 1000;
   return 1000 + 2 * std::min(passes_.rows, method_ == Method::cg ? 100'000'000 : 4500);
 }
 
 void Iteration::use_gmres() {
   Vectors const& at = vectors_;
   method_ = Method::gmres;
-  gmres_.emplace(exec_, passes_, Gmres::Borrowed{at.x, at.p, at.r, at.v, at.weights},
+  gmres_.emplace(exec_, passes_,
+                 Gmres::Borrowed{at.x, at.p, at.r, at.v, at.weights,
+                                 multigrid_ ? &*multigrid_ : nullptr, at.cycled},
                  restart_length_, std::exchange(column_weights_, {}));
 }
 
@@ -158,18 +196,14 @@ void Iteration::lay_out_vectors(System const& system, Settings const& settings, 
   std::vector<double**> needed = {&at.b, &at.x, &at.r, &at.v};
   if (method_ != Method::jacobi || settings.fall_back) needed.push_back(&at.p);
   if (weighted) needed.push_back(&at.weights);
-  if (method_ == Method::jacobi || settings.precondition) needed.push_back(&at.inverse);
+  if (method_ == Method::jacobi || (settings.precondition && !multigrid_))
+    needed.push_back(&at.inverse);
   if (stabilised) needed.insert(needed.end(), {&at.shadow, &at.t});
-  if (stabilised && settings.precondition) needed.insert(needed.end(), {&at.y, &at.z});
+  if (stabilised && (settings.precondition || multigrid_))
+    needed.insert(needed.end(), {&at.y, &at.z});
+  if (multigrid_ && (method_ == Method::gmres || settings.fall_back)) needed.push_back(&at.cycled);
 
-  // A product may read the zeros between the vectors. The stagger avoids cache-set conflicts.
-  constexpr int page = 512;
-  constexpr int stagger = 96;
-  Index const halo = round_up(matrix_.reach(), page);
-  Index const pitch = round_up(system.rows(), page) + halo + stagger;
-  memory_ = in_huge_pages<double>(exec_, "yoke::solve::vectors", halo + pitch * needed.size());
-  double* next = memory_.data() + halo;
-  for (double** const vector : needed) *vector = std::exchange(next, next + pitch);
+  memory_ = allocate_padded(exec_, system.rows(), matrix_.reach(), needed);
   if (at.y == nullptr) std::tie(at.y, at.z) = std::pair(at.p, at.r);
 }
 
@@ -187,18 +221,25 @@ void Iteration::queue_one(int step) const {
   };
   // When the vectors exceed the caches, applying the stencil twice is faster than storing A p.
   if (auto const* const stencil = std::get_if<StencilProduct>(&product);
-      stencil != nullptr && method_ == Method::cg && passes_.rounds > 1) {
+      stencil != nullptr && method_ == Method::cg && !multigrid_ && passes_.rounds > 1) {
     project<false>(exec_, passes_, *stencil, at.v, onto);
     return end_with(*stencil);
   }
   std::visit([&](auto times) { project(exec_, passes_, times, at.v, onto); }, product);
+  if (method_ == Method::cg && multigrid_) {
+    with_weights(at, [&](auto weigh) { step_cg(exec_, passes_, at, weigh); });
+    precondition(at.r, at.v);
+    return turn_cg(exec_, passes_, at, false);
+  }
   if (method_ == Method::cg) return end_with(StoredProduct{at.v});
   with_scale(at, [&](auto scale) { take_half_step(exec_, passes_, at, scale); });
+  precondition(at.r, at.z);
   with_weights(at, [&](auto weigh) {
     std::visit([&](auto times) { stabilise(exec_, passes_, times, weigh, at); },
                matrix_.times(exec_, at.z, at.t));
   });
   with_both(at, [&](auto scale, auto weigh) { end_bicgstab(exec_, passes_, at, scale, weigh); });
+  precondition(at.p, at.y);
 }
 
 void Iteration::update_solution(int steps) const {
@@ -224,9 +265,14 @@ Control Iteration::restart() const {
   set(now);
   if (gmres_) gmres_->begin();
   with_both(at, [&](auto scale, auto weigh) {
-    if (method_ == Method::cg) begin_cg(exec_, passes_, at, scale);
+    if (method_ == Method::cg && !multigrid_) begin_cg(exec_, passes_, at, scale);
     if (method_ == Method::bicgstab) begin_bicgstab(exec_, passes_, at, scale, weigh);
   });
+  if (method_ == Method::bicgstab) precondition(at.p, at.y);
+  if (method_ == Method::cg && multigrid_) {
+    precondition(at.r, at.v);
+    turn_cg(exec_, passes_, at, true);
+  }
   return control();
 }
 
@@ -253,7 +299,7 @@ Control Iteration::diagnose(Control now) const {
 
 Control Iteration::fall_back(Control now) {
   use_gmres();
-  Kokkos::deep_copy(exec_, view(vectors_.x), 0.0);
+  set_first_guess();
   now.status = Status::running;
   now.patience = 0;
   forget_progress(now);

@@ -14,13 +14,17 @@ struct Vectors {
   double* inverse;  // The reciprocals of A's diagonal.
   double* weights;  // The row scaling, if the rows differ in magnitude.
   double *shadow, *t;
-  double *y, *z;  // Preconditioned p and r, or aliases of p and r.
+  double *y, *z;   // Preconditioned p and r, or aliases of p and r.
+  double* cycled;  // What a multigrid cycle gives `gmres`.
 };
 
 // A method's device state and kernels. Only the calls that return a value wait for the device.
 class Iteration {
  public:
   Iteration(Exec const& exec, System const& system, Settings const& settings);
+
+  // Sets b and the first guess, for a run that respond() then starts.
+  void select(System const& system, int side);
 
   // Queues one iteration. `step` counts from the last restart, which is due after cycle() steps.
   void queue_one(int step) const;
@@ -47,6 +51,8 @@ class Iteration {
  private:
   void lay_out_vectors(System const& system, Settings const& settings, bool weighted);
   void use_gmres();
+  void set_first_guess() const;
+  void precondition(double const* in, double* out) const;
   [[nodiscard]] Control restart() const;
   [[nodiscard]] Control diagnose(Control now) const;
   [[nodiscard]] Control fall_back(Control now);
@@ -66,6 +72,10 @@ class Iteration {
   Passes passes_;
   DeviceVector<double> memory_;  // One allocation holds all the vectors.
   Vectors vectors_ = {};
+  std::optional<Multigrid> multigrid_;
+  double tolerance_;
+  std::vector<double> weights_;
+  std::vector<double> first_guess_;  // Empty for 0.
   int restart_length_;
   std::vector<double> column_weights_;  // Not empty only while `gmres` may yet start.
   std::optional<Gmres> gmres_;

@@ -1,11 +1,11 @@
 #include "results.hpp"
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>
 
+#include "io/row_writer.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/core/math.hpp"
 
@@ -18,15 +18,25 @@ char const* const script =
 #include "scene.js.inc"
     ;
 
-void write_solution(std::vector<double> const& solution, std::ostream& file) {
-  fmt::memory_buffer text;
-  file << "row,value\n";
-  for (std::size_t row = 1; row <= solution.size(); ++row) {
-    fmt::format_to(fmt::appender(text), FMT_COMPILE("{},{}\n"), row, solution[row - 1]);
-    if (row % 4096 != 0 && row != solution.size()) continue;
-    file.write(text.data(), static_cast<std::streamsize>(text.size()));
-    text.clear();
+void write_solution(std::vector<double> const& solutions, std::size_t rows, std::ostream& file) {
+  std::size_t const sides = solutions.size() / rows;
+  file << "row";
+  for (std::size_t side = 1; side <= sides; ++side)
+    file << (sides > 1 ? fmt::format(",value{}", side) : ",value");
+  io::RowWriter text(file);
+  for (std::size_t row = 0; row < rows; ++row) {
+    text.add(FMT_COMPILE("\n{}"), row + 1);
+    for (std::size_t side = 0; side < sides; ++side)
+      text.add(FMT_COMPILE(",{}"), solutions[side * rows + row]);
   }
+  text.add(FMT_COMPILE("{}"), '\n');
+}
+
+Json results_of(Outcome const& outcome) {
+  return {{"reason", reason_names.at(static_cast<int>(outcome.reason))},
+          {"iterations", outcome.iterations},
+          {"residual", outcome.residual},
+          {"scaled_residual", outcome.scaled_residual}};
 }
 
 io::Table statistics_of(Saving const& saving, std::vector<double> const& statistics) {
@@ -84,47 +94,54 @@ Json scene(System const& system, std::vector<double> const& solution, Record con
 
 }  // namespace
 
-run::Findings write_results(Config const& config, Record const& record, Solver& solver,
+run::Findings write_results(Config const& config, Record const& record, Series const& series,
                             io::Hdf5Writer& arrays) {
   System const& system = *config.system;
   Saving const& saving = config.settings.saving;
-  auto const solution = std::make_shared<std::vector<double> const>(solver.solution());
-  double const residual = solver.true_residual();
-  double const scaled = solver.scaled_residual();
-  int const iterations = solver.iterations();
+  auto const solution = std::make_shared<std::vector<double> const>(series.solutions());
+  Solver const& solver = series.solver();
+  std::vector<Outcome> const outcomes = series.outcomes();
+  Outcome const all = combined(outcomes);
+  auto const [reason, iterations, residual, scaled] = all;
   int const frames = saving.every > 0 ? iterations / saving.every : 0;
-  char const* const reason = reason_names.at(static_cast<int>(reason_of(config, solver)));
   auto const& seconds = record.times.seconds;
   char const* const pace =
       transfer::stage_names.at(std::max_element(seconds.begin(), seconds.end()) - seconds.begin());
 
   run::Findings findings;
-  findings.results = {{"reason", reason},
-                      {"iterations", iterations},
-                      {"residual", residual},
-                      {"scaled_residual", scaled},
-                      {"method", name_of(solver.method())},
-                      {"preconditioner", config.settings.precondition ? "jacobi" : "none"},
-                      {"rows", system.rows()},
-                      {"entries", system.entries()},
-                      {"product", solver.product() == Product::fused ? "fused" : "library"},
-                      {"frames", frames},
-                      {"frame_bytes", saving.frame_bytes(system)},
-                      {"pace", pace},
-                      {"loop_seconds", record.loop_seconds},
-                      {"seconds_per_iteration", record.loop_seconds / std::max(iterations, 1)}};
+  findings.results = results_of(all);
+  findings.results.update({{"method", name_of(solver.method())},
+                           {"preconditioner", preconditioner_name(config.settings)},
+                           {"rows", system.rows()},
+                           {"entries", system.entries()},
+                           {"product", solver.product() == Product::fused ? "fused" : "library"},
+                           {"frames", frames},
+                           {"frame_bytes", saving.frame_bytes(system)},
+                           {"pace", pace},
+                           {"loop_seconds", record.loop_seconds},
+                           {"seconds_per_iteration", record.loop_seconds / std::max(iterations, 1)},
+                           {"setup_seconds", series.setup_seconds()}});
+  std::vector<io::Axis> axes = {{"row", static_cast<std::size_t>(system.rows())}};
+  if (system.sides() > 1) {
+    axes.insert(axes.begin(), {"rhs", static_cast<std::size_t>(system.sides())});
+    for (Outcome const& each : outcomes)
+      findings.results["right_hand_sides"].push_back(results_of(each));
+  }
   for (std::size_t i = 0; i < seconds.size(); ++i)
     findings.phases.push_back({transfer::stage_names.at(i), seconds.at(i)});
   findings.headline = fmt::format(
-      "{} unknowns, {} iterations of {}, relative residual {:.3g}{}: {}. The {} stage set the "
+      "{} unknowns{}, {} iterations of {}{}, relative residual {:.3g}{}: {}. The {} stage set the "
       "pace.",
-      system.rows(), iterations, methods_used(config.settings, solver), residual,
-      scaled != residual ? fmt::format(" ({:.3g} scaled)", scaled) : "", reason, pace);
+      system.rows(),
+      system.sides() > 1 ? fmt::format(" for {} right-hand sides", system.sides()) : "", iterations,
+      methods_used(config.settings, solver), config.settings.multigrid ? " with multigrid" : "",
+      residual, scaled != residual ? fmt::format(" ({:.3g} scaled)", scaled) : "",
+      reason_names.at(static_cast<int>(reason)), pace);
 
-  arrays.write({"solution", {{"row", solution->size()}}}, *solution);
+  arrays.write({"solution", axes}, *solution);
   if (saving.every > 0) add_frames(saving, record, frames, arrays, findings);
-  findings.files["solution.csv"] = [solution](std::ostream& file) {
-    write_solution(*solution, file);
+  findings.files["solution.csv"] = [solution, rows = system.rows()](std::ostream& file) {
+    write_solution(*solution, rows, file);
   };
 
   Digest digest;

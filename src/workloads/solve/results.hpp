@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config.hpp"
+#include "series.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::solve {
@@ -13,13 +13,7 @@ struct Record {
   double loop_seconds = 0;  // From the first iteration to the last frame on the disk.
 };
 
-// Returns the solver's reason, or `singular` if a singularity found beforehand explains the end.
-Reason reason_of(Config const& config, Solver const& solver);
-
-// Returns why the run failed and what to do about it, or an empty string if it converged.
-std::string failure_of(Config const& config, Solver& solver);
-
-run::Findings write_results(Config const& config, Record const& record, Solver& solver,
+run::Findings write_results(Config const& config, Record const& record, Series const& series,
                             io::Hdf5Writer& arrays);
 
 }  // namespace yoke::solve

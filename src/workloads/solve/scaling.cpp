@@ -35,13 +35,12 @@ std::vector<double> row_weights(System const& system) {
   return inverted(std::move(largest));
 }
 
-double norm_of_rhs(System const& system, std::vector<double> const& weights) {
+double norm_of_rhs(System const& system, int side, std::vector<double> const& weights) {
   double norm = std::abs(system.constant) * std::sqrt(system.rows());
   if (!system.rhs.empty() || !weights.empty()) {
     double squares = 0;
     for (int row = 0; row < system.rows(); ++row) {
-      double const value = (system.rhs.empty() ? system.constant : system.rhs[row]) *
-                           (weights.empty() ? 1 : weights[row]);
+      double const value = system.b(side, row) * (weights.empty() ? 1 : weights[row]);
       squares += value * value;
     }
     norm = std::sqrt(squares);
@@ -49,7 +48,7 @@ double norm_of_rhs(System const& system, std::vector<double> const& weights) {
   return norm > 0 ? norm : 1;
 }
 
-double hidden_contrast(System const& system, std::vector<double> const& weights) {
+double hidden_contrast(System const& system, int side, std::vector<double> const& weights) {
   if (weights.empty()) return 1;
   io::SparseMatrix const& matrix = system.matrix;
   double coupling = 0;
@@ -59,7 +58,7 @@ double hidden_contrast(System const& system, std::vector<double> const& weights)
         coupling = std::max(coupling, std::abs(matrix.values[entry]));
     }
   }
-  double const load = norm_of_rhs(system, {}) / norm_of_rhs(system, weights);
+  double const load = norm_of_rhs(system, side, {}) / norm_of_rhs(system, side, weights);
   return std::max(1.0,
                   std::min(coupling, load) * *std::max_element(weights.begin(), weights.end()));
 }

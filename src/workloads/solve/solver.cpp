@@ -31,6 +31,7 @@ class DeviceSolver final : public Solver {
   DeviceSolver(System const& system, Settings const& settings, FrameSink sink)
       : every_(settings.saving.every),
         overlap_(settings.overlap),
+        graph_length_(settings.multigrid ? 1 : longest_graph),
         layout_(system, settings),
         sink_(std::move(sink)),
         iteration_(stream_.exec(), system, settings),
@@ -80,6 +81,16 @@ class DeviceSolver final : public Solver {
     queued_ = known_.iteration;
   }
 
+  void select(System const& system, int side) override {
+    if (side < 0 || side >= system.sides() || system.rows() != iteration_.passes().rows)
+      throw std::out_of_range("the solver's system has no such right-hand side");
+    flush();
+    iteration_.select(system, side);
+    side_ = side;
+    go_on_from(iteration_.respond());
+  }
+
+  [[nodiscard]] int side() const override { return side_; }
   [[nodiscard]] int iterations() const override { return known_.iteration; }
 
   [[nodiscard]] Reason reason() const override {
@@ -113,13 +124,15 @@ class DeviceSolver final : public Solver {
   std::vector<double> solution() override { return iteration_.solution(); }
   void save(io::Hdf5Writer& checkpoint) override { iteration_.save(checkpoint); }
 
-  void load(io::Hdf5Reader const& checkpoint) override {
-    arrived_ = known_ = iteration_.load(checkpoint);
+  void load(io::Hdf5Reader const& checkpoint) override { go_on_from(iteration_.load(checkpoint)); }
+
+ private:
+  void go_on_from(Control const& control) {
+    arrived_ = known_ = control;
     ended_ = known_.status != Status::running;
     queued_ = known_.iteration;
   }
 
- private:
   [[nodiscard]] int frames_by(int iteration) const { return every_ > 0 ? iteration / every_ : 0; }
 
   [[nodiscard]] int steps_queued() const { return queued_ - known_.restarted; }
@@ -133,7 +146,7 @@ class DeviceSolver final : public Solver {
   // vendor's library may allocate. Nor can GMRES, whose kernels differ from step to step.
   void queue_up_to(int last) {
     while (queued_ < last) {
-      int const count = std::min(last - queued_, longest_graph);
+      int const count = std::min(last - queued_, graph_length_);
       int const step = steps_queued();
       queued_ += count;
       auto const queue = [this, step, count] {
@@ -171,11 +184,13 @@ class DeviceSolver final : public Solver {
 
   int every_;
   bool overlap_;
+  int graph_length_;
   BufferLayout layout_;
   FrameSink sink_;
   transfer::Stream stream_;
   Iteration iteration_;
   Framer framer_;
+  int side_ = 0;
   int queued_ = 0;
   Control known_;
   bool ended_;
@@ -195,6 +210,11 @@ std::unique_ptr<Solver> make_solver(System const& system, Settings const& settin
                                     FrameSink sink) {
   if (system.grid < 0 || system.grid > System::max_grid || system.rows() < 1)
     throw std::invalid_argument("a system needs a matrix, or a grid of 1 to System::max_grid");
+  std::size_t const rows = system.rows();
+  std::size_t const guessed = system.start.size();
+  if (system.rhs.size() % rows != 0 ||
+      (guessed > 0 && guessed != rows && guessed != system.rhs.size()))
+    throw std::invalid_argument("each right-hand side and first guess needs a value for each row");
   io::Deck::check(settings);
   return std::make_unique<DeviceSolver>(system, settings, std::move(sink));
 }

@@ -137,6 +137,45 @@ void end_cg(Exec const& exec, Passes const& passes, Vectors const& at, Scale sca
       });
 }
 
+// With a preconditioner that is not diagonal, CG's step ends at the new residual.
+template <class Weigh>
+void step_cg(Exec const& exec, Passes const& passes, Vectors const& at, Weigh weigh) {
+  using Squares = Sums<Weigh::sums>;
+  sum_pass<Weigh::sums>(
+      exec, "yoke::solve::cg_step", passes, Gate::while_running,
+      KOKKOS_LAMBDA(Index i, Scalars const& by, DeferredWrites& write) {
+        double const x = at.x[i] + by.alpha * at.p[i];
+        double const r = at.r[i] - by.alpha * at.v[i];
+        Squares const terms = squares_of<Weigh::sums>(weigh, i, r);
+        write(at.x, x);
+        write(at.r, r);
+        return terms;
+      },
+      KOKKOS_LAMBDA(Squares const& sums, Control& control) {
+        control.end_iteration(norms_in<Weigh>(sums, control), true);
+      });
+}
+
+// Makes the next direction from the preconditioned residual, which is in v.
+inline void turn_cg(Exec const& exec, Passes const& passes, Vectors const& at, bool first) {
+  sum_pass<1>(
+      exec, "yoke::solve::cg_rho", passes, Gate::while_running,
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites&) {
+        return Sums<1>{{at.r[i] * at.v[i]}};
+      },
+      KOKKOS_LAMBDA(Sums<1> const& sums, Control& control) {
+        control.scalars.beta = first ? 0 : sums[0] / control.scalars.rho;
+        control.scalars.rho = sums[0];
+        if (!is_usable(sums[0])) control.status = Status::stalled;
+      });
+  plain_pass(
+      exec, "yoke::solve::cg_turn", passes,
+      KOKKOS_LAMBDA(Index i, Scalars const& by, DeferredWrites& write) {
+        write(at.p, first ? at.v[i] : at.v[i] + by.beta * at.p[i]);
+        return Sums<0>{};
+      });
+}
+
 // BiCGStab's inner products are weighted, which equals solving the system with its rows scaled.
 template <class Scale, class Weigh>
 void begin_bicgstab(Exec const& exec, Passes const& passes, Vectors const& at, Scale scale,

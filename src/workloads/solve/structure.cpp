@@ -13,23 +13,26 @@ namespace {
 
 using Finding = std::optional<Singularity>;
 
-double rhs_at(System const& system, int row) {
-  return system.rhs.empty() ? system.constant : system.rhs[row];
-}
-
-// The largest residual in one row that the tolerance allows, in both norms.
-class RowTolerance {
+// One right-hand side, and how closely it has to be met.
+class Rhs {
  public:
-  RowTolerance(System const& system, double tolerance)
-      : weights_(row_weights(system)),
-        plain_(tolerance * norm_of_rhs(system, {})),
-        scaled_(tolerance * norm_of_rhs(system, weights_)) {}
+  Rhs(System const& system, int side, double tolerance)
+      : system_(system),
+        side_(side),
+        weights_(row_weights(system)),
+        plain_(tolerance * norm_of_rhs(system, side, {})),
+        scaled_(tolerance * norm_of_rhs(system, side, weights_)) {}
 
-  [[nodiscard]] double in(int row) const {
+  [[nodiscard]] double at(int row) const { return system_.b(side_, row); }
+
+  // The largest residual in the row that the tolerance allows, in both norms.
+  [[nodiscard]] double allowed(int row) const {
     return weights_.empty() ? plain_ : std::min(plain_, scaled_ / weights_[row]);
   }
 
  private:
+  System const& system_;
+  int side_;
   std::vector<double> weights_;
   double plain_, scaled_;
 };
@@ -71,12 +74,12 @@ struct RowColumnSums {
   std::vector<Sum> rows, columns;
 };
 
-Finding empty_line(System const& system, RowColumnSums const& sums, RowTolerance const& allowed) {
+Finding empty_line(System const& system, RowColumnSums const& sums, Rhs const& b) {
   for (int row = 0; row < system.rows(); ++row) {
-    if (!sums.rows[row].empty() || std::abs(rhs_at(system, row)) <= allowed.in(row)) continue;
-    return Singularity{fmt::format("row {} is empty", row + 1),
-                       fmt::format("b is {} there. Give that row an equation, or make b 0 there",
-                                   rhs_at(system, row))};
+    if (!sums.rows[row].empty() || std::abs(b.at(row)) <= b.allowed(row)) continue;
+    return Singularity{
+        fmt::format("row {} is empty", row + 1),
+        fmt::format("b is {} there. Give that row an equation, or make b 0 there", b.at(row))};
   }
   for (int i = 0; i < system.rows(); ++i) {
     if (!sums.rows[i].empty() && !sums.columns[i].empty()) continue;
@@ -86,7 +89,7 @@ Finding empty_line(System const& system, RowColumnSums const& sums, RowTolerance
   return {};
 }
 
-Finding equal_rows(System const& system, RowTolerance const& allowed) {
+Finding equal_rows(System const& system, Rhs const& b) {
   auto const entries_of = [&](int row) {
     std::vector<std::pair<int, double>> entries;
     for_nonzeros(system.matrix, row,
@@ -108,9 +111,9 @@ Finding equal_rows(System const& system, RowTolerance const& allowed) {
     int const other = hashes[i].second;
     if (hashes[i - 1].first != hashes[i].first || entries_of(one) != entries_of(other)) continue;
     Singularity pair = {fmt::format("rows {} and {} are equal", one + 1, other + 1), {}};
-    double const first = rhs_at(system, one);
-    double const second = rhs_at(system, other);
-    if (std::abs(first - second) > 2 * allowed.in(one))
+    double const first = b.at(one);
+    double const second = b.at(other);
+    if (std::abs(first - second) > 2 * b.allowed(one))
       pair.conflict = fmt::format("b is {} and {} there. Replace one of them", first, second);
     keep_worse(found, pair);
   }
@@ -138,8 +141,7 @@ std::vector<int> first_rows_of_parts(io::SparseMatrix const& matrix) {
 
 // Finds a connected component whose rows or columns each sum to zero, as in a Laplacian with only
 // Neumann boundaries, or a Markov chain's generator.
-Finding floating_part(System const& system, RowColumnSums const& sums,
-                      RowTolerance const& allowed) {
+Finding floating_part(System const& system, RowColumnSums const& sums, Rhs const& b) {
   struct Part {
     int size = 0;
     bool rows_vanish = true, columns_vanish = true;
@@ -152,8 +154,8 @@ Finding floating_part(System const& system, RowColumnSums const& sums,
     ++part.size;
     part.rows_vanish &= sums.rows[row].vanishes();
     part.columns_vanish &= sums.columns[row].vanishes();
-    part.rhs_sum += rhs_at(system, row);
-    part.allowed_squares += allowed.in(row)*allowed.in(row);
+    part.rhs_sum += b.at(row);
+    part.allowed_squares += b.allowed(row) * b.allowed(row);
   }
   Finding found;
   for (int row = 0; row < system.rows(); ++row) {
@@ -203,13 +205,13 @@ std::optional<io::MatrixEntry> first_asymmetry(System const& system) {
   return std::nullopt;
 }
 
-std::optional<Singularity> find_singularity(System const& system, double tolerance) {
+std::optional<Singularity> find_singularity(System const& system, int side, double tolerance) {
   if (system.grid > 0) return {};
-  RowTolerance const allowed(system, std::max(tolerance, 1e-14));
+  Rhs const b(system, side, std::max(tolerance, 1e-14));
   RowColumnSums const sums(system.matrix);
-  Finding found = empty_line(system, sums, allowed);
-  keep_worse(found, floating_part(system, sums, allowed));
-  keep_worse(found, equal_rows(system, allowed));
+  Finding found = empty_line(system, sums, b);
+  keep_worse(found, floating_part(system, sums, b));
+  keep_worse(found, equal_rows(system, b));
   return found;
 }
 

@@ -20,6 +20,6 @@ struct Singularity {
 
 // Looks for empty rows and columns, equal rows, and connected parts whose rows or columns sum to
 // zero. A finding with a conflict is preferred. Other singular matrices show only while iterating.
-std::optional<Singularity> find_singularity(System const& system, double tolerance);
+std::optional<Singularity> find_singularity(System const& system, int side, double tolerance);
 
 }  // namespace yoke::solve

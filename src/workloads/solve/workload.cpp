@@ -19,30 +19,28 @@ std::string fingerprint(System const& system) {
   digest.add(system.matrix.columns);
   digest.add(system.matrix.values);
   digest.add(system.rhs);
+  if (!system.start.empty()) digest.add(system.start);
   return digest.hex();
 }
 
 class Run final : public run::Workload {
  public:
-  explicit Run(Config config)
-      : config_(std::move(config)), solver_(make_solver(system(), config_.settings, sink())) {}
+  explicit Run(Config config) : config_(std::move(config)), series_(config_, sink()) {
+    if (system().sides() > 1) record_.history.columns.push_back({"rhs"});
+  }
 
   [[nodiscard]] io::Table const& history() const override { return record_.history; }
-  [[nodiscard]] std::size_t step() const override { return solver_->iterations(); }
-  [[nodiscard]] bool overshot() const override {
-    return solver_->iterations() > config_.max_iterations;
-  }
-  [[nodiscard]] bool done() const override {
-    return reason_of(config_, *solver_) != Reason::limit ||
-           solver_->iterations() >= config_.max_iterations;
-  }
-  [[nodiscard]] std::string failure() const override { return failure_of(config_, *solver_); }
+  [[nodiscard]] std::size_t step() const override { return series_.iterations() + solver_->side(); }
+  [[nodiscard]] bool overshot() const override { return series_.overshot(); }
+  [[nodiscard]] bool done() const override { return series_.done(); }
+  [[nodiscard]] std::string failure() const override { return series_.failure(); }
 
   [[nodiscard]] run::Progress progress() const override {
     double const iterations = solver_->iterations();
     double const digits = std::log(residual_) / std::log(config_.settings.tolerance);
-    return {std::max(iterations / config_.max_iterations, digits), iterations, "iterations",
-            fmt::format("residual {:.2e}", residual_)};
+    double const own = std::clamp(std::max(iterations / config_.max_iterations, digits), 0.0, 1.0);
+    return {(solver_->side() + own) / system().sides(), static_cast<double>(series_.iterations()),
+            "iterations", fmt::format("residual {:.2e}", residual_)};
   }
 
   void use_folder(io::Path const& folder) override {
@@ -53,7 +51,7 @@ class Run final : public run::Workload {
 
   void advance() override {
     if (!loop_) loop_.emplace();
-    solver_->advance(config_.max_iterations);
+    series_.advance();
     take_residuals();
   }
 
@@ -78,25 +76,26 @@ class Run final : public run::Workload {
                      seconds.size());
     checkpoint.write_values("history", record_.history.values);
     checkpoint.write_values("statistics", record_.statistics);
-    solver_->save(checkpoint);
+    series_.save(checkpoint);
   }
 
   void load(io::Hdf5Reader const& checkpoint) override {
     if (checkpoint.text("system") != fingerprint(system())) {
       throw InputError(
-          "cannot resume: solve.matrix or solve.rhs has changed since the checkpoint. Use another "
+          "cannot resume: solve.matrix, solve.rhs or solve.start has changed since the checkpoint. "
+          "Use another "
           "--out, or --force to start again");
     }
     record_.loop_seconds = checkpoint.number("loop_seconds");
     checkpoint.read("stage_seconds", other_seconds_.data(), other_seconds_.size());
     record_.history.values = checkpoint.read<double>("history");
     record_.statistics = checkpoint.read<double>("statistics");
-    solver_->load(checkpoint);
+    series_.load(checkpoint);
   }
 
   run::Findings finish(io::Hdf5Writer& arrays) override {
     if (store_) store_->publish(arrays, "frames");
-    return write_results(config_, record_, *solver_, arrays);
+    return write_results(config_, record_, series_, arrays);
   }
 
  private:
@@ -121,11 +120,13 @@ class Run final : public run::Workload {
 
   void take_residuals() {
     std::vector<double> const residuals = solver_->take_residuals();
-    int iteration = solver_->iterations() - static_cast<int>(residuals.size());
+    auto iteration = series_.iterations() - static_cast<std::int64_t>(residuals.size());
     for (double const residual : residuals) {
       residual_ = residual;
-      if (++iteration % config_.history_every == 0)
-        record_.history.add_row({static_cast<double>(iteration), residual});
+      if (++iteration % config_.history_every != 0) continue;
+      std::vector<double> row = {static_cast<double>(iteration), residual, solver_->side() + 1.0};
+      row.resize(record_.history.columns.size());
+      record_.history.add_row(row);
     }
   }
 
@@ -135,7 +136,8 @@ class Run final : public run::Workload {
   std::array<double, 3> other_seconds_ = {};  // Stage times that the solver has not counted.
   std::optional<Stopwatch> loop_;             // Runs from the first advance() after a flush().
   std::optional<io::FrameStore> store_;
-  std::unique_ptr<Solver> solver_;  // Declared last, because its thread uses the other members.
+  Series series_;  // Declared late, because its thread uses the members above.
+  Solver* solver_ = &series_.solver();
 };
 
 }  // namespace
@@ -146,14 +148,7 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   Settings const& settings = config.settings;
   Saving const& saving = settings.saving;
   double const vector = 8.0 * system.rows();
-  bool const stabilised = settings.method == Method::bicgstab;
-  int const preconditioner_vectors = settings.precondition ? (stabilised ? 3 : 1) : 0;
-  double const vectors = (stabilised ? 7 : 5) + preconditioner_vectors + (system.grid == 0 ? 1 : 0);
-  bool const has_basis = settings.method == Method::gmres || settings.fall_back;
-  double const steps = settings.restart_for(system);
-  double const basis = has_basis ? (steps + 2) * (vector + 4 * steps) : 0;
-  bool const stored = system.grid == 0 || settings.product == Product::library;
-  double const matrix = stored ? 12.0 * static_cast<double>(system.entries()) + vector : vector / 8;
+  bool const assembles = system.grid > 0 && settings.product == Product::library;
   BufferLayout const buffer(system, settings);
   double const ring =
       (settings.overlap ? settings.ring : 1) * static_cast<double>(buffer.bytes(buffer.frames));
@@ -162,20 +157,21 @@ run::Plan plan(io::Deck& deck, std::uint64_t /*seed*/) {
   double record = 64 * iterations / config.history_every;
   if (saving.statistics && saving.every > 0)
     record += 64 * iterations / saving.every * saving.width(system);
-  double const host = (has_basis ? 2 : 1) * vector + record +
-                      (stored && system.grid > 0 ? matrix : 0) +
-                      (transfer::device_shares_host_memory() ? 0 : ring);
-  double const margins = system.grid > 0 ? 0 : vectors * vector / 8;  // Zero padding for DIA.
+  double const host =
+      ((has_basis(settings) ? 2 : 1) + 3 * (system.sides() - 1) + (system.start.empty() ? 0 : 1)) *
+          vector +
+      record + (assembles ? 12.0 * static_cast<double>(system.entries()) + vector : 0) +
+      (transfer::device_shares_host_memory() ? 0 : ring);
   run::Plan plan = {
-      host, vectors * vector + margins + matrix + ring + basis,
-      has_basis ? "solve.restart, solve.grid or solve.ring" : "solve.grid or solve.ring",
+      host, device_bytes(system, settings) + ring,
+      has_basis(settings) ? "solve.restart, solve.grid or solve.ring" : "solve.grid or solve.ring",
       [config] { return std::make_unique<Run>(config); }};
   if (saving.every > 0 && !saving.statistics) plan.files = io::FrameStore::segment_names();
   if (saving.every > 0 && saving.statistics) plan.files = {"statistics.csv"};
   plan.files.emplace_back("solution.csv");
-  if (config.singularity && !config.unsolvable()) {
+  if (!config.singularities.empty() && !config.unsolvable(0)) {
     plan.warnings.push_back("the matrix is singular, so there are many solutions or none: " +
-                            config.singularity->cause);
+                            config.singularities[0].cause);
   }
   return plan;
 }

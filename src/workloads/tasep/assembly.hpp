@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lattices.hpp"
+#include "bookkeeping.hpp"
 #include "partition.hpp"
 #include "yoke/io/hdf5.hpp"
 #include "yoke/run/columns.hpp"
@@ -19,14 +19,6 @@ struct Assembled {
 class Assembly {
  public:
   using To = run::Ranks::To;
-
-  // How the ranks' values make up an array.
-  enum class Kind {
-    by_strand,  // Rows with a value for each strand, taken from the rank that owns it.
-    by_cell,
-    latest,  // Like by_cell, but ranks also write in their halos, and the largest time wins.
-    sum      // Every rank has the whole array of Index, with zeros for what others count.
-  };
 
   Assembly(Exec const& exec, Subdomain const& subdomain, run::Ranks const& ranks)
       : exec_(exec), subdomain_(subdomain), ranks_(ranks) {}

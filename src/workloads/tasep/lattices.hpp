@@ -1,17 +1,9 @@
 #pragma once
 
+#include "books.hpp"
 #include "layout.hpp"
-#include "timeline.hpp"
-#include "yoke/core/kokkos.hpp"
-#include "yoke/core/random.hpp"
 
 namespace yoke::tasep {
-
-struct Moment {
-  double time;
-  int cut;   // Its index among the cuts, or -1 if it is not a cut.
-  int next;  // The next moment that is a cut.
-};
 
 // level = period * round + phase. In cell j, it is particle round - j that moves.
 struct Clock {
@@ -40,13 +32,11 @@ struct Hop {
   double time;
 };
 
-// The device state of a batch, and the slow path for hops that start a bond or pass a moment.
+// The device state of a sweep, and the slow path for hops that start a bond or pass a moment.
 //
 // A level is not a snapshot: its times differ along the lattice. So a bond joins the sweep at the
 // level of its own first hop, and records each moment at the first hop that is later than it.
-struct Lattices {
-  static constexpr int most_moments = ended_occupied + 1;
-
+struct Lattices : Books {
   // The `due` time of a strand with nothing to record: a NaN, so that every comparison is false.
   [[nodiscard]] static YOKE_INLINE double unwatched() {
     return math::bit_cast<double>(~std::uint64_t{0});
@@ -58,10 +48,7 @@ struct Lattices {
             static_cast<int>(narrow % layout.strands), owned};
   }
 
-  [[nodiscard]] YOKE_INLINE RandomId random_id(Index level) const {
-    return {seed, Purpose::hop, static_cast<std::uint32_t>(level),
-            static_cast<std::uint32_t>(level >> 32)};
-  }
+  [[nodiscard]] YOKE_INLINE RandomId random_id(Index level) const { return level_id(seed, level); }
 
   // Returns the strand's mean waiting times, indexed (phase, cell).
   [[nodiscard]] YOKE_INLINE float const* mean_waits(Strand const& strand) const {
@@ -112,13 +99,12 @@ struct Lattices {
   }
 
   [[nodiscard]] YOKE_INLINE bool probe(Strand const& strand, int bond) const {
-    return strand.index == static_cast<std::uint32_t>(strand.position) &&
-           layout.probe_bond(layout.probe_from(bond)) == bond;
+    return strand.index == static_cast<std::uint32_t>(strand.position) && layout.is_probe(bond);
   }
 
   // Whether the bond records every moment, and not only the cuts.
   [[nodiscard]] YOKE_INLINE bool watched(Strand const& strand, int bond) const {
-    return bond == 0 || bond == layout.sites || probe(strand, bond);
+    return bond == 0 || bond == layout.sites || probe(strand, bond) || watch_index(bond) >= 0;
   }
 
   [[nodiscard]] static YOKE_INLINE double stay_until(double time, Hop const& hop) {
@@ -149,35 +135,19 @@ struct Lattices {
     Index const here = slot(strand, clock.phase, cell);
     Index const count = clock.round - (strand.position * strand_cells + cell);
 
-    int next = first;
-    YOKE_ROLLED
-    for (Moment now = moments(next); hop.time > now.time; now = moments(next)) {
-      bool const occupied = hop.arrived <= now.time;
-      double const stayed = stay_until(now.time, hop);
-      if (probe(strand, bond)) probe_counts(next, layout.probe_from(bond)) = count;
-      if (bond == 0 && now.cut >= 0) entry_counts(now.cut, lattice) = count;
-      if (now.cut == last_cut) {
-        if (occupied && bond > 0) crossed(layout.slot(lattice, bond - 1)) = hop.arrived;
-        if (int const ahead = bond + layout.period - 1;
-            hop.cleared <= now.time && ahead <= layout.sites) {
-          crossed(layout.slot(lattice, ahead)) = hop.cleared;
-        }
-        next = occupied ? ended_occupied : ended_empty;
-        break;
+    BondEntry const entry{here,
+                          count,
+                          lattice,
+                          bond,
+                          bond == layout.sites,
+                          probe(strand, bond) ? layout.probe_from(bond) : -1};
+    int const next = record_moments(entry, hop.arrived, hop.time, first, resided);
+    if (next >= ended_empty) {
+      if (next == ended_occupied && bond > 0) crossed(layout.slot(lattice, bond - 1)) = hop.arrived;
+      if (int const ahead = bond + layout.period - 1;
+          hop.cleared <= end_time && ahead <= layout.sites) {
+        crossed(layout.slot(lattice, ahead)) = hop.cleared;
       }
-      if (now.cut == 0) {
-        resided = -stayed;
-        occupied_at_first(here) = occupied ? 1 : 0;
-      } else if (now.cut > 0) {
-        marks(now.cut - 1, here) =
-            copysignf(static_cast<float>(resided + stayed), occupied ? -1 : 1);
-      }
-      next = watched(strand, bond) ? next + 1 : now.next;
-    }
-    if (bond == 0 || bond == layout.sites) {
-      Index* const sums = &end_counts(strand.index % end_counts.extent_int(0), bond == 0 ? 0 : 1);
-      Kokkos::atomic_add(sums + 2 * first, count);
-      Kokkos::atomic_add(sums + 2 * next, -count);
     }
     return moment(here) = next;
   }
@@ -185,9 +155,7 @@ struct Lattices {
   Layout layout;
   std::uint64_t seed = 0;
   std::uint32_t replicas = 1;
-  int last_cut = 0;
 
-  DeviceVector<Moment> moments = {};
   DeviceMatrix<float> inner_waits = {};  // (position, bond); one row if all rates are 1.
   DeviceMatrix<float> end_waits = {};    // (2 * point + end, bond)
 
@@ -196,19 +164,7 @@ struct Lattices {
   DeviceVector<std::uint16_t> delay = {};  // (slot): the bond's first level, less its strand's.
   DeviceVector<double> crossed_before = {};
 
-  DeviceVector<std::uint8_t> moment = {};         // (slot): the next moment to pass.
   DeviceVector<std::uint8_t> strand_moment = {};  // (strand): at most its bonds' `moment`.
-  // (slot): the time occupied since the warm-up, by particles that have left the site.
-  DeviceVector<double> residence = {};
-
-  // What the sweep records. A count is the number of the next particle to cross a bond.
-  DeviceVector<std::uint8_t> occupied_at_first = {};  // (slot): at the first cut.
-  DeviceMatrix<float> marks = {};         // (inner cut, slot): residence, negative if occupied.
-  DeviceVector<double> crossed = {};      // (slot): the last crossing before the end, if needed.
-  DeviceMatrix<Index> entry_counts = {};  // (cut, lattice)
-  DeviceMatrix<Index> probe_counts = {};  // (moment, probe)
-  // (shard, 2 * moment + end): the change since the previous moment, summed over lattices.
-  DeviceMatrix<Index> end_counts = {};
 };
 
 }  // namespace yoke::tasep

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "yoke/core/portable.hpp"
+#include "yoke/core/random.hpp"
 #include "yoke/workloads/tasep.hpp"
 
 // Bond b leads from site b to site b + 1: bond 0 is the entry, and bond L the exit. With footprint
@@ -20,12 +20,22 @@ constexpr int strand_cells = 4;
 
 // The rounds of Philox. Drawing random numbers is a third of a hop's cost.
 constexpr int hop_rounds = 8;
+using HopKeys = RandomKeys<hop_rounds>;
+
+// Names the random words of a level.
+YOKE_INLINE RandomId level_id(std::uint64_t seed, std::int64_t level) {
+  return {seed, Purpose::hop, static_cast<std::uint32_t>(level),
+          static_cast<std::uint32_t>(level >> 32)};
+}
 
 // Lattices lie end to end, each padded to whole strands with bonds that take no time.
 struct Layout {
-  explicit Layout(Model const& model)
+  explicit Layout(Model const& model) : Layout(model, model.footprint + 1) {}
+
+  // With a period of 1, a lattice's slots are in the order of its bonds.
+  Layout(Model const& model, int cell_bonds)
       : sites(model.sites),
-        period(model.footprint + 1),
+        period(cell_bonds),
         strands(sites / (strand_cells * period) + 1),
         lattices(std::int64_t{model.points()} * model.replicas),
         held(all_strands()) {
@@ -67,6 +77,9 @@ struct Layout {
   }
   [[nodiscard]] YOKE_INLINE int probe_bond(int probe) const {
     return probe << probe_shift < sites ? probe << probe_shift : sites;
+  }
+  [[nodiscard]] YOKE_INLINE bool is_probe(int bond) const {
+    return probe_bond(probe_from(bond)) == bond;
   }
   [[nodiscard]] int probes() const { return probe_from(sites) + 1; }
 

@@ -25,12 +25,9 @@ Measurement advance(Exec const& exec, DeviceMatrix<std::uint8_t> const& occupied
           "a row of the view for each lattice, and a column for each site");
   auto const given = to_host(exec, occupied);
   auto const start = [&](std::int64_t lattice, std::uint8_t* sites) {
-    for (int site = 1, last = -model.footprint; site <= model.sites; ++site) {
+    for (int site = 1; site <= model.sites; ++site)
       sites[site] = given[lattice * model.sites + site - 1] != 0 ? 1 : 0;
-      if (sites[site] == 0) continue;
-      require(site - last >= model.footprint, "particles at least a footprint apart");
-      last = site;
-    }
+    require(!first_overlap(model, sites + 1), "particles at least a footprint apart");
     return 0;
   };
   Record const record = make_simulation(model, tiling, {}, start)->run_out();

@@ -19,29 +19,32 @@ void share_out(std::int64_t items, Work const& work) {
   });
 }
 
-void measure_profile(Model const& model, Record const& record, Measurement& measured) {
-  measured.profile.resize(std::size_t{1} * model.points() * model.sites);
-  measured.profile_error.resize(measured.profile.size());
-  share_out(static_cast<std::int64_t>(measured.profile.size()), [&](auto first, auto end) {
+// Averages what read(lattice, site, by_cut) accrues at each site of each point.
+template <class Read>
+void measure_profile(Model const& model, Record const& record, Read const& read,
+                     std::vector<float>& means, std::vector<float>& errors) {
+  means.resize(std::size_t{1} * model.points() * model.sites);
+  errors.resize(means.size());
+  share_out(static_cast<std::int64_t>(means.size()), [&](auto first, auto end) {
     Average average(record.timeline, model.replicas);
-    std::vector<double> resided(record.timeline.cuts.size());
+    std::vector<double> accrued(record.timeline.cuts.size());
     for (std::int64_t i = first; i < end; ++i) {
       average.clear();
       for (int replica = 0; replica < model.replicas; ++replica) {
-        record.read_residence(i / model.sites * model.replicas + replica,
-                              static_cast<int>(i % model.sites) + 1, resided.data());
-        average.add(resided.data());
+        read(i / model.sites * model.replicas + replica, static_cast<int>(i % model.sites) + 1,
+             accrued.data());
+        average.add(accrued.data());
       }
       auto const [mean, error] = average.estimate();
-      measured.profile[i] = static_cast<float>(mean);
-      measured.profile_error[i] = static_cast<float>(error);
+      means[i] = static_cast<float>(mean);
+      errors[i] = static_cast<float>(error);
     }
   });
 }
 
 // One lattice's totals at each cut.
 struct Totals {
-  void read(Record const& record, std::int64_t lattice) {
+  void read(Model const& model, Record const& record, std::int64_t lattice) {
     Layout const& layout = record.layout;
     std::size_t const cuts = record.timeline.cuts.size();
     counts.resize(cuts);
@@ -52,8 +55,9 @@ struct Totals {
       part.particles.assign(cuts, 0);
       part.resided.assign(cuts, 0);
     }
+    int const entry_weight = model.bonds() - (model.langmuir() ? model.sites : 0);
     for (std::size_t cut = 0; cut < cuts; ++cut) {
-      counts[cut] = record.entry_counts[cut * layout.lattices + lattice] * (layout.sites + 1);
+      counts[cut] = record.entry_counts[cut * record.lattice_stride + lattice] * entry_weight;
     }
     layout.each_site(lattice, [&](int site, std::int64_t slot) {
       record.read_residence(lattice, site, site_resided.data());
@@ -63,8 +67,10 @@ struct Totals {
         resided[cut] += site_resided[cut];
         part.resided[cut] += site_resided[cut];
         part.particles[cut] += occupied;
-        // A particle here has yet to cross all later bonds.
-        counts[cut] -= occupied * (layout.sites + 1 - site);
+        // Where particles are conserved, one that is here has yet to cross all later bonds.
+        counts[cut] += record.bond_counts != nullptr
+                           ? record.bond_counts[cut * record.slot_stride + slot]
+                           : -occupied * (layout.sites + 1 - site);
       }
     });
     for (Part const& part : parts) {
@@ -124,11 +130,27 @@ void allow_for_slow_fluctuations(Model const& model, int index, Point& point) {
   }
 }
 
+void count_watched(Model const& model, Record const& record, Measurement& measured) {
+  std::size_t const width = record.layout.lattices * model.watch.size();
+  measured.watch_times = record.timeline.times;
+  measured.watch_hops.resize(width * record.timeline.moments());
+  for (std::size_t i = 0; i < measured.watch_hops.size(); ++i)
+    measured.watch_hops[i] = record.watch_counts[i] - record.watch_counts[i % width];
+}
+
 }  // namespace
 
 Measurement measure(Model const& model, Record const& record, bool start_known) {
   Measurement measured;
-  measure_profile(model, record, measured);
+  measure_profile(
+      model, record, [&](auto... where) { record.read_residence(where...); }, measured.profile,
+      measured.profile_error);
+  if (model.langmuir()) {
+    measure_profile(
+        model, record, [&](auto... where) { record.read_hops(where...); }, measured.currents,
+        measured.current_errors);
+  }
+  if (!model.watch.empty()) count_watched(model, record, measured);
   measured.points.resize(model.points());
   std::atomic<std::int64_t> hops = -record.counts_at_start;
   std::size_t const cuts = record.timeline.cuts.size();
@@ -141,12 +163,12 @@ Measurement measure(Model const& model, Record const& record, bool start_known) 
       std::vector<double> crossings(cuts);
       std::vector<double> mean_resided(cuts);
       for (int replica = 0; replica < model.replicas; ++replica) {
-        totals.read(record, point * model.replicas + replica);
+        totals.read(model, record, point * model.replicas + replica);
         totals.add_to(stats);
         hops += totals.counts.back();
         for (std::size_t cut = 0; cut < cuts; ++cut) {
           crossings[cut] =
-              static_cast<double>(totals.counts[cut] - totals.counts[0]) / (model.sites + 1);
+              static_cast<double>(totals.counts[cut] - totals.counts[0]) / model.bonds();
           totals.resided[cut] /= model.sites;
           mean_resided[cut] += totals.resided[cut] / model.replicas;
         }
@@ -164,8 +186,10 @@ Measurement measure(Model const& model, Record const& record, bool start_known) 
       result.stationarity = stationarity;
       result.current.error *= widening;
       result.density.error *= widening;
-      float* const errors = &measured.profile_error[point * model.sites];
-      for (int site = 0; site < model.sites; ++site) errors[site] *= static_cast<float>(widening);
+      for (auto* const errors : {&measured.profile_error, &measured.current_errors}) {
+        for (int site = 0; site < model.sites && !errors->empty(); ++site)
+          (*errors)[point * model.sites + site] *= static_cast<float>(widening);
+      }
     }
   });
   measured.hops = hops;
@@ -175,10 +199,13 @@ Measurement measure(Model const& model, Record const& record, bool start_known) 
 std::vector<float> space_time(Record const& record) {
   Layout const& layout = record.layout;
   std::vector<float> density;
+  std::vector<std::int64_t> gained(layout.probes());
   for (int moment = 0; moment < record.timeline.moments(); ++moment) {
     std::int64_t const* const counts = record.probe_counts + moment * layout.probes();
     for (int bin = 0; bin + 1 < layout.probes(); ++bin) {
-      density.push_back(static_cast<float>(counts[bin] - counts[bin + 1]) /
+      if (record.bin_gains != nullptr)
+        gained[bin] += record.bin_gains[moment * layout.probes() + bin];
+      density.push_back(static_cast<float>(counts[bin] - counts[bin + 1] + gained[bin]) /
                         static_cast<float>(layout.probe_bond(bin + 1) - layout.probe_bond(bin)));
     }
   }

@@ -5,7 +5,9 @@
 #include <ostream>
 
 #include "measure.hpp"
+#include "profile_rows.hpp"
 #include "stationarity.hpp"
+#include "watch.hpp"
 #include "yoke/core/detail/stopwatch.hpp"
 #include "yoke/core/digest.hpp"
 #include "yoke/run/findings.hpp"
@@ -35,17 +37,14 @@ io::Table tabulate(Model const& model, Measurement const& measured) {
 
 void write_profile(Model const& model, Measurement const& measured, std::ostream& file) {
   bool const batch = model.points() > 1;
-  file << (batch ? "site,density,error,alpha,beta\n" : "site,density,error\n");
-  fmt::memory_buffer rows;
+  file << "site," << profile_heading(model) << (batch ? ",alpha,beta\n" : "\n");
+  io::RowWriter rows(file);
   for (std::size_t point = 0, i = 0; point < measured.points.size(); ++point) {
     std::string const end =
         batch ? fmt::format(",{},{}\n", model.alpha(point), model.beta(point)) : "\n";
     for (int site = 1; site <= model.sites; ++site, ++i) {
-      fmt::format_to(fmt::appender(rows), FMT_COMPILE("{},{},{}{}"), site, measured.profile[i],
-                     measured.profile_error[i], end);
-      if (rows.size() < 1U << 16U && site < model.sites) continue;
-      file.write(rows.data(), static_cast<std::streamsize>(rows.size()));
-      rows.clear();
+      rows.add(FMT_COMPILE("{},"), site);
+      add_profile_row(rows, measured, i, end);
     }
   }
 }
@@ -62,10 +61,16 @@ Digest write_arrays(Model const& model, Record const& record, Measurement const&
   if (model.points() > 1) {
     profile_axes = {{"alpha", model.alphas.size()}, {"beta", model.betas.size()}, profile_axes[0]};
   }
-  keep({"alpha", {{"alpha", model.alphas.size()}}, "hop rates"}, model.alphas);
-  keep({"beta", {{"beta", model.betas.size()}}, "hop rates"}, model.betas);
+  if (!model.ring) {
+    keep({"alpha", {{"alpha", model.alphas.size()}}, "hop rates"}, model.alphas);
+    keep({"beta", {{"beta", model.betas.size()}}, "hop rates"}, model.betas);
+  }
   keep({"profile", profile_axes, "particles per site"}, measured.profile);
   keep({"profile_error", profile_axes, "particles per site"}, measured.profile_error);
+  if (model.langmuir()) {
+    keep({"current_profile", profile_axes, "particles per time"}, measured.currents);
+    keep({"current_profile_error", profile_axes, "particles per time"}, measured.current_errors);
+  }
 
   Timeline const& timeline = record.timeline;
   std::vector<double> cut_times;
@@ -120,31 +125,45 @@ run::Findings write_results(Config const& config, Record const& record, io::Tabl
   digest.add(&measured->hops, 1);
 
   run::Findings findings;
-  for (std::size_t column = 0; column + 1 < points.columns.size(); ++column) {
+  constexpr std::size_t end_rates = 2;  // The columns alpha and beta.
+  for (std::size_t column = model.ring ? end_rates : 0; column + 1 < points.columns.size();
+       ++column) {
     auto const values = points.column(column);
     findings.results[points.columns[column].name] =
         model.points() > 1 ? run::Json(values) : run::Json(values[0]);
     digest.add(values);
   }
+  if (model.ring) findings.results["particles"] = model.particles;
+  if (model.uniform_ring()) {
+    findings.results["exact_current"] =
+        exact_ring_current(model.sites, model.particles, model.footprint);
+  }
   findings.warnings = stationarity_warnings(model, *measured);
   findings.results["stationary"] = findings.warnings.empty();
-  findings.results["time"] = model.time;
-  findings.results["hops"] = measured->hops;
-  findings.results["hops_per_second"] = static_cast<double>(measured->hops) / sweep_seconds;
-  findings.warnings.insert(findings.warnings.end(), config.warnings.begin(), config.warnings.end());
-  findings.digest = digest.hex();
   findings.headline = headline(model, *measured);
+  if (!model.watch.empty()) add_watched(model, measured, arrays, digest, findings);
+  findings.digest = digest.hex();
   findings.files["profile.csv"] = [model, measured](std::ostream& file) {
     write_profile(model, *measured, file);
   };
   if (model.points() > 1) {
     findings.files["phases.csv"] = [points](std::ostream& file) { file << points.csv(); };
   }
-  findings.plots = {{"Density against time", "time", {"density"}},
-                    {"Currents at the ends", "time", {"entry_current", "exit_current"}}};
-  findings.phases = {{"sweep", sweep_seconds}, {"statistics", clock.seconds()}};
+  add_totals(config, measured->hops, sweep_seconds, clock.seconds(), findings);
   add_scene(findings, model, record, measured);
   return findings;
+}
+
+void add_totals(Config const& config, std::int64_t hops, double sweep_seconds,
+                double statistics_seconds, run::Findings& findings) {
+  findings.results["time"] = config.model.time;
+  findings.results["hops"] = hops;
+  findings.results["hops_per_second"] = static_cast<double>(hops) / sweep_seconds;
+  findings.warnings.insert(findings.warnings.end(), config.warnings.begin(), config.warnings.end());
+  findings.plots = {{"Density against time", "time", {"density"}},
+                    {"Currents at the ends", "time", {"entry_current", "exit_current"}}};
+  if (config.model.ring) findings.plots[1] = {"Current into site 1", "time", {"entry_current"}};
+  findings.phases = {{"sweep", sweep_seconds}, {"statistics", statistics_seconds}};
 }
 
 }  // namespace yoke::tasep

@@ -3,6 +3,7 @@
 
 #include "measure.hpp"
 #include "results.hpp"
+#include "watch.hpp"
 #include "yoke/run/findings.hpp"
 
 namespace yoke::tasep {
@@ -44,11 +45,12 @@ run::Json profiles(Model const& model, Measurement const& measured, int point, i
     view["measured"] = binned(&measured.profile[start], sites, bins);
     view["error"] = binned(&measured.profile_error[start], sites, bins);
     if (known) view["exact"] = binned(&exact.profile[first], sites, bins);
+    if (model.langmuir()) view["current"] = binned(&measured.currents[start], sites, bins);
     views.push_back(view);
   };
   add("The whole lattice", 0, model.sites);
   constexpr int end_sites = 200;
-  if (model.points() == 1 && model.sites > 10 * end_sites) {
+  if (model.points() == 1 && !model.ring && model.sites > 10 * end_sites) {
     add("Near the entry", 0, end_sites);
     add("Near the exit", model.sites - end_sites, end_sites);
   }
@@ -67,6 +69,8 @@ run::Json scene(Model const& model, Record const& record, Measurement const& mea
     picture.push_back(static_cast<int>(std::lround(1000 * density)));
   return {{"sites", model.sites},
           {"plain", model.plain()},
+          {"ring", model.ring},
+          {"watched", watched_curves(model, measured)},
           {"alphas", model.alphas},
           {"betas", model.betas},
           {"profiles", all_profiles},

@@ -1,20 +1,27 @@
 {
-  const {sites, plain, alphas, betas, profiles, times, bin_sites, per_mille} = run.scene;
+  const {sites, plain, ring, watched, alphas, betas, profiles, times, bin_sites, per_mille} = run.scene;
   const batch = alphas.length * betas.length > 1;
   const result = (name, point) => [run.summary.results[name]].flat()[point];
-  const describe = (point) => `alpha ${pretty(result("alpha", point))}, beta ${pretty(result("beta", point))}`;
+  const describe = (point) => ring ? `${result("particles", 0)} particles on a ring` : `alpha ${pretty(result("alpha", point))}, beta ${pretty(result("beta", point))}`;
 
   const profileBox = add(section("Density profile"), "div", {id: "profiles"});
   const showProfiles = (point) => {
     profileBox.replaceChildren();
-    for (const {title, first, sites: length, measured, error, exact} of profiles[point]) {
+    for (const {title, first, sites: length, measured, error, exact, current} of profiles[point]) {
       add(profileBox, "p", {class: "faint"}, `${title}, at ${describe(point)}. The band is a site's error.`);
       const site = measured.map((_, bin) => first + 0.5 + (bin + 0.5) * length / measured.length);
       const series = exact ? ["measured", "exact"] : ["measured"];
       drawCurves(profileBox, {title, x: "site", series, error}, {site, measured, exact});
+      if (current) drawCurves(profileBox, {title: `${title}: current`, x: "site", series: ["current"]}, {site, current});
     }
   };
   showProfiles(0);
+
+  if (watched.length) {
+    const parent = section("Hops across the watched bonds");
+    add(parent, "p", {class: "faint"}, `The mean over the replicas, at ${describe(0)}. The band is their standard deviation.`);
+    drawLines(parent, "Watched bonds", "time", watched.map(({bond, mean, deviation}) => ({name: `bond ${bond}`, xs: times, ys: mean, error: deviation})));
+  }
 
   const bins = per_mille.length / times.length;
   const picture = section("Space and time");

@@ -12,13 +12,12 @@
 namespace yoke::tasep {
 namespace {
 
-using Kind = Assembly::Kind;
 using To = Assembly::To;
 
-class DeviceSimulation final : public Simulation {
+class SweepSimulation final : public Simulation {
  public:
-  DeviceSimulation(Model const& model, Tiling const& tiling, run::Ranks ranks,
-                   Configuration const& start)
+  SweepSimulation(Model const& model, Tiling const& tiling, run::Ranks ranks,
+                  Configuration const& start)
       : model_(model),
         ranks_(std::move(ranks)),
         subdomain_(model, tiling, ranks_),
@@ -85,21 +84,14 @@ class DeviceSimulation final : public Simulation {
     count_traffic();
   }
 
-  [[nodiscard]] Record record() const override {
+  [[nodiscard]] std::vector<Record> records() const override {
     Record record{Layout(model_), timeline_, counts_at_start_};
-    auto const keep = [&](auto const& view, Kind kind) {
+    fill_record(record, all_, [&](auto const& view, Kind kind) {
       auto const whole = assembly_.whole(view, kind);
       record.owners.push_back(whole.owner);
       return whole.values;
-    };
-    record.moment = keep(all_.moment, Kind::by_cell);
-    record.occupied_at_first = keep(all_.occupied_at_first, Kind::by_cell);
-    record.residence = keep(all_.residence, Kind::by_cell);
-    record.crossed = keep(all_.crossed, Kind::latest);
-    record.marks = keep(all_.marks, Kind::by_cell);
-    record.entry_counts = keep(all_.entry_counts, Kind::sum);
-    record.probe_counts = keep(all_.probe_counts, Kind::sum);
-    return record;
+    });
+    return {record};
   }
 
  private:
@@ -121,15 +113,8 @@ class DeviceSimulation final : public Simulation {
     visit("first_level", all_.first_level, Kind::by_strand);
     visit("delay", all_.delay, Kind::by_cell);
     visit("crossed_before", all_.crossed_before, Kind::by_cell);
-    visit("moment", all_.moment, Kind::by_cell);
     visit("strand_moment", all_.strand_moment, Kind::by_strand);
-    visit("residence", all_.residence, Kind::by_cell);
-    visit("occupied_at_first", all_.occupied_at_first, Kind::by_cell);
-    visit("marks", all_.marks, Kind::by_cell);
-    visit("crossed", all_.crossed, Kind::latest);
-    visit("entry_counts", all_.entry_counts, Kind::sum);
-    visit("probe_counts", all_.probe_counts, Kind::sum);
-    visit("end_counts", all_.end_counts, Kind::sum);
+    visit_books(all_, visit);
   }
 
   Index begin(int moment, Configuration const& configuration) {
@@ -168,7 +153,7 @@ class DeviceSimulation final : public Simulation {
     Layout const& layout = all_.layout;
     auto const entry_counts =
         ranks_.allreduce_sum(to_host(exec_, row(all_.entry_counts, old.blocks())));
-    keep_shared_moments(old);
+    keep_shared_moments(exec_, all_, old, timeline_, std::exchange(traffic_, {}), ranks_);
     allocate(exec_, all_.crossed_before, "crossed_before", layout.slots());
     // A bond's level depends on all sites before it, wherever those are held.
     bool const cut = subdomain_.tiles.cut;
@@ -188,48 +173,9 @@ class DeviceSimulation final : public Simulation {
     });
   }
 
-  // Moves what was recorded before the old end to its index in the new timeline.
-  void keep_shared_moments(Timeline const& old) {
-    auto const move = [&](auto const& matrix, int from, int to) {
-      if (from != to) Kokkos::deep_copy(exec_, row(matrix, to), row(matrix, from));
-    };
-    for (int cut = 1; cut < timeline_.cut_from(old.times.back()); ++cut) {
-      int const old_cut = old.cut_from(timeline_.cut_time(cut));
-      move(all_.marks, old_cut - 1, cut - 1);
-      move(all_.entry_counts, old_cut, cut);
-    }
-    std::vector<Index> end_counts(all_.end_counts.size());
-    for (int moment = 0; moment < timeline_.moment_from(old.times.back()); ++moment) {
-      int const old_moment = old.moment_from(timeline_.times[moment]);
-      move(all_.probe_counts, old_moment, moment);
-      for (int end = 0; end < 2; ++end) {
-        Index const count = end == 0 ? traffic_[old_moment].entries : traffic_[old_moment].exits;
-        end_counts[2 * moment + end] += count;
-        end_counts[2 * moment + 2 + end] -= count;
-      }
-    }
-    if (!ranks_.leads()) std::fill(end_counts.begin(), end_counts.end(), 0);
-    to_device(exec_, all_.end_counts, end_counts);
-    traffic_.clear();
-  }
-
   void count_traffic() {
-    int const passed =
-        std::min(ranks_.min(moments_passed(exec_, all_, subdomain_.owned())), timeline_.moments());
-    if (passed == static_cast<int>(traffic_.size())) return;
-    auto const shards = on_host(exec_, all_.end_counts);
-    std::vector<Index> changes(2 * passed);
-    for (int shard = 0; shard < shards.extent_int(0); ++shard) {
-      for (int i = 0; i < 2 * passed; ++i) changes[i] += shards(shard, i);
-    }
-    changes = ranks_.allreduce_sum(changes);
-    for (auto moment = static_cast<int>(traffic_.size()); moment < passed; ++moment) {
-      Traffic next = moment > 0 ? traffic_.back() : Traffic{};
-      next.time = timeline_.times[moment];
-      next.entries += changes[2 * moment];
-      next.exits += changes[2 * moment + 1];
-      traffic_.push_back(next);
-    }
+    int const passed = ranks_.min(moments_passed(exec_, all_, subdomain_.owned()));
+    extend_traffic(exec_, all_, timeline_, passed, ranks_, traffic_);
   }
 
   Model model_;
@@ -251,7 +197,12 @@ class DeviceSimulation final : public Simulation {
 
 std::unique_ptr<Simulation> make_simulation(Model const& model, Tiling const& tiling,
                                             run::Ranks const& ranks, Configuration const& start) {
-  return std::make_unique<DeviceSimulation>(model, tiling, ranks, start);
+  Method method = tiling.method;
+  if (method == Method::automatic) method = ranks.size() > 1 ? Method::sweep : method_for(model);
+  if (method == Method::events) return make_event_simulation({model}, tiling, start);
+  if (model.ring || model.langmuir())
+    throw std::invalid_argument("the sweep takes no ring, attachment or detachment");
+  return std::make_unique<SweepSimulation>(model, tiling, ranks, start);
 }
 
 }  // namespace yoke::tasep

@@ -8,10 +8,22 @@
 namespace yoke::tasep {
 namespace {
 
-// At a rate of 0, even the shortest wait outlasts any run.
-float mean_wait(double rate) { return static_cast<float>(1 / std::max(rate, 1e-30)); }
+// Every arrangement is equally likely: the particles take their places among the holes by selection
+// sampling, and the ring is then turned.
+void scatter_on_ring(Model const& model, RandomSequence& random, std::uint8_t* occupied) {
+  auto const turn = static_cast<int>(random.below(model.sites));
+  int places = model.sites - model.particles * (model.footprint - 1);
+  for (int left = model.particles, site = 0; left > 0; --places, ++site) {
+    if (static_cast<int>(random.below(places)) >= left) continue;
+    occupied[(site + turn) % model.sites + 1] = 1;
+    site += model.footprint - 1;
+    --left;
+  }
+}
 
 }  // namespace
+
+float mean_wait(double rate) { return static_cast<float>(1 / std::max(rate, 1e-30)); }
 
 double bulk_density(double alpha, double beta) {
   if (alpha == beta || std::min(alpha, beta) >= 0.5) return 0.5;
@@ -19,24 +31,51 @@ double bulk_density(double alpha, double beta) {
 }
 
 double start_density(Model const& model, int point) {
+  if (model.start == Start::step) return 0.5 / model.footprint;
+  if (model.start == Start::given)
+    return 1.0 * std::count(model.start_sites->begin(), model.start_sites->end(), 1) / model.sites;
   if (model.start == Start::density) return model.start_density;
   if (model.start == Start::full) return 1.0 / model.footprint;
   bool const bulk = model.start == Start::bulk && model.plain();
   return bulk ? bulk_density(model.alpha(point), model.beta(point)) : 0;
 }
 
-void draw_start(Model const& model, std::int64_t lattice, std::uint8_t* occupied) {
+void draw_start(Model const& model, std::int64_t lattice, std::uint8_t* occupied,
+                std::int64_t earlier) {
+  if (model.start == Start::given) {
+    std::copy(model.start_sites->begin(), model.start_sites->end(), occupied + 1);
+    return;
+  }
+  std::fill_n(occupied + 1, model.sites, 0);
+  if (model.start == Start::step) {
+    int const front = model.ring ? model.particles * model.footprint : model.sites / 2;
+    for (int site = front; site > 0; site -= model.footprint) occupied[site] = 1;
+    return;
+  }
+  RandomSequence random(
+      {model.seed, Purpose::lattice_start, 0, static_cast<std::uint32_t>(earlier + lattice)});
+  if (model.ring) return scatter_on_ring(model, random, occupied);
   double const density = start_density(model, static_cast<int>(lattice / model.replicas));
   // The probability of a particle at a site that has room for one.
   double const chance =
       model.start == Start::full ? 1 : density / (1 - (model.footprint - 1) * density);
-  std::fill_n(occupied + 1, model.sites, 0);
   if (chance == 0) return;
-  RandomSequence random(
-      {model.seed, Purpose::lattice_start, 0, static_cast<std::uint32_t>(lattice)});
   for (int site = model.sites; site > 0; site -= occupied[site] != 0 ? model.footprint : 1) {
     occupied[site] = random.word() * 0x1p-32 < chance ? 1 : 0;
   }
+}
+
+std::optional<int> first_overlap(Model const& model, std::uint8_t const* occupied) {
+  int behind = -model.footprint;
+  for (int site = 1; model.ring && site <= model.sites; ++site) {
+    if (occupied[site - 1] != 0) behind = site - model.sites;
+  }
+  for (int site = 1; site <= model.sites; ++site) {
+    if (occupied[site - 1] == 0) continue;
+    if (site - behind < model.footprint) return site;
+    behind = site;
+  }
+  return std::nullopt;
 }
 
 std::int64_t lay_out(Layout const& layout, run::Share owned, Configuration const& configuration,
@@ -76,12 +115,8 @@ void write_mean_waits(Model const& model, int point, int position, float* waits)
   int const period = model.footprint + 1;
   for (int i = 0; i < strand_cells * period; ++i) {
     int const bond = position * strand_cells * period + i;
-    float& wait = waits[i % period * strand_cells + i / period];
-    if (bond == 0 || bond == model.sites) {
-      wait = mean_wait(bond == 0 ? model.alpha(point) : model.beta(point));
-    } else {
-      wait = bond > model.sites ? 0 : mean_wait(model.rates ? (*model.rates)[bond - 1] : 1);
-    }
+    waits[i % period * strand_cells + i / period] =
+        bond > model.sites ? 0 : mean_wait(model.rate(point, bond));
   }
 }
 

@@ -15,7 +15,7 @@ namespace {
 constexpr double least_passages = 30;
 
 bool has_closed_bond(Model const& model, int point) {
-  return model.alpha(point) == 0 || model.beta(point) == 0 ||
+  return (!model.ring && (model.alpha(point) == 0 || model.beta(point) == 0)) ||
          (model.rates && std::count(model.rates->begin(), model.rates->end(), 0.0F) > 0);
 }
 
@@ -24,14 +24,18 @@ bool absorbed(Model const& model, Record const& record, int point) {
   for (int replica = 0; replica < model.replicas; ++replica) {
     std::int64_t const lattice = std::int64_t{point} * model.replicas + replica;
     int ahead = model.sites + model.footprint + 1;
+    auto const occupied = [&](int site) {
+      return record.occupied(0, record.layout.slot(lattice, site));
+    };
+    for (int site = model.footprint; model.ring && site > 0; --site) {
+      if (occupied(site)) ahead = model.sites + site;
+    }
     for (int site = model.sites; site > 0; --site) {
-      if (!record.occupied(0, record.layout.slot(lattice, site))) continue;
-      bool const open = site == model.sites ? model.beta(point) > 0
-                                            : !model.rates || (*model.rates)[site - 1] > 0;
-      if (open && ahead - site > model.footprint) return false;
+      if (!occupied(site)) continue;
+      if (model.rate(point, site) > 0 && ahead - site > model.footprint) return false;
       ahead = site;
     }
-    if (model.alpha(point) > 0 && ahead > model.footprint) return false;
+    if (!model.ring && model.alpha(point) > 0 && ahead > model.footprint) return false;
   }
   return true;
 }
@@ -67,6 +71,14 @@ std::optional<Stationarity> test_by_theory(Model const& model, int index, Point 
   if (model.replicas < enough_replicas && model.time < 50 * times.decay)
     return Stationarity::unresolved;
   return std::nullopt;
+}
+
+Stationarity test_uniform_ring(Model const& model, bool start_known) {
+  double const decay = ring_relaxation_time(model);
+  if (!(start_known && starts_stationary(model)) && !forgotten_in_theory(model, {0, decay, false}))
+    return Stationarity::start_shows;
+  bool const errors_hold = model.replicas >= enough_replicas || model.time >= 50 * decay;
+  return errors_hold ? Stationarity::stationary : Stationarity::unresolved;
 }
 
 bool start_shows(Model const& model, StationarityStats const& stats) {
@@ -118,8 +130,11 @@ std::string reason(Model const& model, Point const& point, int index) {
 
 // Without a phase diagram the sufficient times are for the slowest case, which may be far off.
 std::string advice(Model const& model) {
+  if (starts_stationary(model) && model.replicas < enough_replicas)
+    return fmt::format("Try tasep.replicas = {}, whose scatter gives sound errors.",
+                       enough_replicas);
   auto [warmup, time] = sufficient_durations(model);
-  if (!model.plain()) {
+  if (!model.plain() && !model.uniform_ring()) {
     Durations const usual = default_durations(model);
     double const run = model.warmup + model.time;
     warmup = std::min(warmup, std::max(usual.warmup, 10 * run));
@@ -137,25 +152,37 @@ std::string advice(Model const& model) {
 }  // namespace
 
 StationarityTest test_stationarity(Model const& model, Record const& record, int index,
-                                   Point const& point, StationarityStats const& stats,
-                                   bool start_known) {
-  if (has_closed_bond(model, index)) {
+                                   Point const& point, StationarityStats stats, bool start_known) {
+  bool const jammed = model.ring && ring_relaxation_time(model) == 0;
+  if (!model.langmuir() && (jammed || has_closed_bond(model, index))) {
     return {absorbed(model, record, index) ? Stationarity::stationary : Stationarity::start_shows};
   }
-  bool const theory = model.plain() && start_known;
+  bool const theory =
+      model.plain() && start_known && model.start != Start::step && model.start != Start::given;
   // Stretches of a long lattice are independent for as long as no particle has crossed it.
   double const exposure = theory ? std::max<double>(model.time, model.sites) : model.time;
   // By the measured current alone, just those short runs would pass that are too high by chance.
   DomainWall const wall(model, index);
   double const current = std::min(point.current.mean, theory ? wall.current - wall.bias / 2 : 1);
-  if (current * exposure * model.replicas < least_passages) return {Stationarity::too_few_hops};
+  // Attachment and detachment keep a lattice changing where few particles pass.
+  double const turnover = model.detachment * point.density.mean;
+  if ((current + turnover) * exposure * model.replicas < least_passages)
+    return {Stationarity::too_few_hops};
+  if (model.uniform_ring()) return {test_uniform_ring(model, start_known)};
+  if (model.ring && !model.langmuir()) {
+    // The ring keeps its particles, so its slowest part stands for the whole.
+    stats.whole = *std::max_element(
+        stats.parts.begin(), stats.parts.begin() + std::min(lattice_parts, model.sites),
+        [](Correlation const& one, Correlation const& other) { return one.time() < other.time(); });
+  }
   if (auto const stationarity = theory ? test_by_theory(model, index, point) : std::nullopt)
     return {*stationarity};
   if (model.replicas >= enough_replicas) return test_by_replicas(model, index, stats);
   return test_by_blocks(model, stats);
 }
 
-std::vector<std::string> stationarity_warnings(Model const& model, Measurement const& measured) {
+std::vector<std::string> stationarity_warnings(Model const& model, Measurement const& measured,
+                                               std::string const& among) {
   std::vector<int> points;
   for (int point = 0; point < model.points(); ++point) {
     if (!measured.points[point].stationary()) points.push_back(point);
@@ -164,7 +191,7 @@ std::vector<std::string> stationarity_warnings(Model const& model, Measurement c
   int const first = points[0];
   std::string const where =
       model.points() == 1
-          ? ""
+          ? among
           : fmt::format(" at {} of {} points, such as alpha {} and beta {}", points.size(),
                         model.points(), model.alpha(first), model.beta(first));
   return {

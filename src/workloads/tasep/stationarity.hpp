@@ -29,10 +29,11 @@ struct StationarityTest {
 // Tests whether the point's means and errors are those of the stationary state. Theory is used only
 // if the lattices began from `model.start`.
 StationarityTest test_stationarity(Model const& model, Record const& record, int index,
-                                   Point const& point, StationarityStats const& stats,
-                                   bool start_known);
+                                   Point const& point, StationarityStats stats, bool start_known);
 
-// Returns one warning with advice, or none if every point is stationary.
-std::vector<std::string> stationarity_warnings(Model const& model, Measurement const& measured);
+// Returns one warning with advice, or none if every point is stationary. `among` says which of
+// several models this is.
+std::vector<std::string> stationarity_warnings(Model const& model, Measurement const& measured,
+                                               std::string const& among = {});
 
 }  // namespace yoke::tasep

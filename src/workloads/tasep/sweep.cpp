@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "schedule.hpp"
 #include "transfer/device.hpp"
 #include "yoke/transfer/stream.hpp"
 
@@ -62,7 +63,7 @@ Index Sweep::next_level() const {
 
 // Returns enough passes for some hundredths of a second. A lone tile is limited by levels instead.
 int Sweep::count_passes() const {
-  double const budget = (device_is_host ? 1e7 : 4e7) * transfer::multiprocessors();
+  double const budget = schedule::sweep_budget * transfer::multiprocessors();
   constexpr int most_levels = 1 << 15;
   double work = 0;
   int passes = 0;
@@ -123,7 +124,7 @@ double Sweep::advance(Lattices const& lattices, double end_time) {
         tiles_,   clock_at(level_, lattices.layout.period), count, listed_, status_, front_[0],
         front_[1]};
     if (count > 0 && tiles_.teams) pass_by_teams(exec_, lattices, pass);
-    if constexpr (device_is_host) {
+    if constexpr (schedule::has_core_kernel) {
       if (count > 0 && !tiles_.teams) pass_by_cores(exec_, lattices, pass);
     }
     std::swap(front_[0], front_[1]);

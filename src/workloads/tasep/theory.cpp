@@ -15,6 +15,14 @@ double square(double value) { return value * value; }
 double current_at(double density) { return density * (1 - density); }
 double finite_wait(double rate) { return rate > 1e-30 ? 1 / rate : 0; }
 
+// Two lattices that share their clocks differ at a site only until it next attaches or detaches. A
+// particle with a footprint can take another's place only after several have left.
+double renewal_time(Model const& model) {
+  double const rate = model.footprint == 1 ? model.attachment + model.detachment
+                                           : model.detachment / model.footprint;
+  return rate > 0 ? 1 / rate : std::numeric_limits<double>::infinity();
+}
+
 }  // namespace
 
 DomainWall::DomainWall(Model const& model, int point) : sites(model.sites) {
@@ -78,12 +86,25 @@ double relaxation_time(Model const& model, int point) {
   return times.travel + times.decay;
 }
 
+// With a footprint, the gaps between particles behave as those of a ring that is so much shorter.
+double ring_relaxation_time(Model const& model) {
+  double const places = model.sites - model.particles * (model.footprint - 1.0);
+  double const spread = std::sqrt(current_at(model.particles / places));
+  return spread > 0 ? places * std::sqrt(places) / (13 * spread) : 0;
+}
+
+double exact_ring_current(int sites, int particles, int footprint) {
+  double const places = sites - particles * (footprint - 1.0);
+  return places > 1 ? particles * (places - particles) / (places - 1) / sites : 0;
+}
+
 double decays_to_forget(Model const& model) { return 5 + std::ilogb(model.replicas) / 2.0; }
 
 // A particle crosses footprint + 1 bonds before the next one can cross the first of them.
 Bottleneck::Bottleneck(Model const& model) : model_(model) {
-  int const bonds = model.sites - 1;
+  int const bonds = model.ring ? model.sites : model.sites - 1;
   if (!model.rates) {
+    lap_ = bonds;
     head_ = tail_ = std::min(model.footprint, bonds);
     slowest_ = std::min(model.footprint + 1, bonds);
     return;
@@ -95,22 +116,34 @@ Bottleneck::Bottleneck(Model const& model) : model_(model) {
     if (bond >= bonds - model.footprint) tail_ += wait(bond);
     window += wait(bond) - (bond > model.footprint ? wait(bond - model.footprint - 1) : 0);
     slowest_ = std::max(slowest_, window);
+    lap_ += wait(bond);
   }
 }
 
 double Bottleneck::capacity(int point) const {
+  // Attachment feeds a lattice whatever its entry or its first particles.
+  if (model_.attachment > 0) return 1 / std::max(slowest_, 1 / Model::max_rate);
+  if (model_.ring) {
+    int const holes = model_.sites - model_.particles * model_.footprint;
+    int const movers = std::max(std::min(model_.particles, holes), 1);
+    return 1 / std::max({slowest_, lap_ / movers, 1 / Model::max_rate});
+  }
   return 1 / std::max({finite_wait(model_.alpha(point)) + head_, slowest_,
                        finite_wait(model_.beta(point)) + tail_, 1 / Model::max_rate});
 }
 
 double Bottleneck::filling_time(int point) const {
-  return 1.0 * model_.sites / model_.footprint / capacity(point);
+  double const filled =
+      model_.ring && !model_.langmuir() ? model_.particles : 1.0 * model_.sites / model_.footprint;
+  return std::min(filled / capacity(point), renewal_time(model_));
 }
 
 double Bottleneck::relaxation_time(int point) const {
   // A stretch of slow sites lets particles through at more even intervals, which slows the wall.
   double const evenness = model_.rates ? (model_.footprint + 1) / 2.0 : 1;
-  return filling_time(point) * (2 + evenness * model_.sites / model_.footprint / pi_squared);
+  double const wall =
+      filling_time(point) * (2 + evenness * model_.sites / model_.footprint / pi_squared);
+  return std::min(wall, renewal_time(model_));
 }
 
 }  // namespace yoke::tasep

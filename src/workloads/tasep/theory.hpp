@@ -41,6 +41,15 @@ Relaxation relaxation(Model const& model, int point);
 // Returns travel + decay.
 double relaxation_time(Model const& model, int point);
 
+// The slowest decay time on a ring with all rates 1, from the gap of Gwa and Spohn (1992). It is 0
+// if nothing can move.
+double ring_relaxation_time(Model const& model);
+
+// Whether the start is drawn from the stationary state, as a uniform ring's can be.
+inline bool starts_stationary(Model const& model) {
+  return model.uniform_ring() && model.start != Start::step && model.start != Start::given;
+}
+
 // The number of time constants until the start's bias is far below the error of all replicas.
 double decays_to_forget(Model const& model);
 
@@ -55,13 +64,15 @@ class Bottleneck {
   // The time to fill the lattice at that current.
   [[nodiscard]] double filling_time(int point) const;
 
-  // The relaxation time in the slowest case: a wall that diffuses over the whole lattice.
+  // The relaxation time in the slowest case: a wall that diffuses over the whole lattice, unless
+  // Langmuir kinetics renews the particles sooner.
   [[nodiscard]] double relaxation_time(int point) const;
 
  private:
   Model const& model_;
   // Sums of mean waits: for the bonds next to the entry, next to the exit, and the slowest between.
   double head_ = 0, tail_ = 0, slowest_ = 0;
+  double lap_ = 0;  // The sum over all of a ring's bonds.
 };
 
 struct Durations {
@@ -74,5 +85,9 @@ Durations sufficient_durations(Model const& model);
 
 // Returns the same, limited to about ten seconds on one core.
 Durations default_durations(Model const& model);
+
+// Returns durations for genes that all run for the same time, limited to about a minute on one
+// core.
+Durations default_gene_durations(std::vector<Model> const& genes);
 
 }  // namespace yoke::tasep

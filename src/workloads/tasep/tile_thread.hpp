@@ -5,8 +5,6 @@
 
 namespace yoke::tasep {
 
-using HopKeys = RandomKeys<hop_rounds>;
-
 // An optimisation barrier: nvcc would recompute the value at every level to save a register.
 YOKE_INLINE int kept(int value) {
   int const volatile stored = value;

@@ -6,10 +6,6 @@
 namespace yoke::tasep {
 namespace {
 
-constexpr int most_warmup_rows = 64;
-constexpr int most_measured_rows = 128;
-static_assert(most_warmup_rows + most_measured_rows < ended_empty);
-
 double shortest_interval(double length, int most_intervals) {
   double const interval = std::ldexp(1.0, std::ilogb(length / most_intervals));
   return interval * most_intervals >= length ? interval : 2 * interval;

@@ -11,6 +11,11 @@ namespace yoke::tasep {
 constexpr int ended_empty = 254;
 constexpr int ended_occupied = 255;
 
+constexpr int most_warmup_rows = 64;
+constexpr int most_measured_rows = 128;
+constexpr int most_recorded_moments = most_warmup_rows + most_measured_rows + 1;
+static_assert(most_recorded_moments <= ended_empty);
+
 // From this many replicas on, errors come from their scatter and not from blocks of time.
 constexpr int enough_replicas = 8;
 

@@ -47,6 +47,31 @@ inline solve::System unstructured(solve::System system) {
   return system;
 }
 
+// Finite volumes on a box of cells. conductance(cell, axis) is that of the link to the next cell
+// along the axis, and `wall` that of a face to the outside, which is held at 0.
+template <class Conductance>
+solve::System diffusion(std::vector<int> const& box, Conductance const& conductance,
+                        double wall = 1) {
+  int const rows = std::accumulate(box.begin(), box.end(), 1, std::multiplies());
+  std::vector<io::MatrixEntry> entries;
+  solve::System system;
+  for (int cell = 0; cell < rows; ++cell) {
+    for (int axis = 0, stride = 1; axis < static_cast<int>(box.size()); stride *= box[axis++]) {
+      int const place = cell / stride % box[axis];
+      if (place == 0 || place == box[axis] - 1) entries.push_back({cell, cell, wall});
+      if (place == box[axis] - 1) continue;
+      int const next = cell + stride;
+      double const link = conductance(cell, axis);
+      entries.insert(
+          entries.end(),
+          {{cell, cell, link}, {next, next, link}, {cell, next, -link}, {next, cell, -link}});
+    }
+    system.rhs.push_back(std::cos(M_PI * (cell + 0.5) / rows) + (wall > 0 ? 0.5 : 0));
+  }
+  system.matrix = io::compress(rows, entries);
+  return system;
+}
+
 inline solve::System dense(std::vector<Values> const& rows, Values const& rhs) {
   solve::System system;
   for (Values const& row : rows) {

@@ -20,35 +20,118 @@ std::vector<Model> six_site_models(double time, int replicas) {
   return models;
 }
 
+// Open lattices with Langmuir kinetics, and rings without and with it.
+std::vector<Model> event_models(double time, int replicas) {
+  std::vector<Model> models;
+  for (Model model : six_site_models(time, replicas)) {
+    for (int const kind : {0, 1, 2}) {
+      model.ring = kind > 0;
+      model.particles = model.ring ? (model.footprint == 3 ? 1 : 2) : 0;
+      model.attachment = kind == 1 ? 0 : 0.3;
+      model.detachment = kind == 1 ? 0 : 0.15;
+      model.start = Start::step;
+      if (model.rates) set_rates(model, {1, 0.25F, 0.9F, 0.5F, 1, 0.6F});
+      models.push_back(model);
+    }
+  }
+  return models;
+}
+
+unsigned step_of(Model const& model) {
+  constexpr std::array open = {0b000111U, 0b000101U, 0b000100U};
+  constexpr std::array closed = {0b000011U, 0b001010U, 0b000100U};
+  return (model.ring ? closed : open).at(model.footprint - 1);
+}
+
+// Compares the states of six sites at times 2 and 4, which must be the model's end.
+void expect_master_equation(Model const& model, unsigned start) {
+  Record const record = record_of(model);
+  MasterEquation exact(model, start);
+  for (int const cut : {4, 8}) {
+    exact.evolve(2);
+    ASSERT_EQ(record.timeline.cut_time(cut), cut / 2.0);
+    auto const sites = record.snapshot(cut);
+    std::vector<double> seen(64);
+    for (std::size_t first = 0; first < sites.size(); first += 6) {
+      unsigned state = 0;
+      for (unsigned i = 0; i < 6; ++i) state |= unsigned{sites[first + i]} << i;
+      ++seen[state];
+    }
+    double chi_squared = 0;
+    int freedom = -1;
+    for (int state = 0; state < 64; ++state) {
+      double const expected = model.replicas * exact.chance[state];
+      EXPECT_NEAR(seen[state], expected, expected == 0 ? 0 : 5 * std::sqrt(expected) + 3);
+      if (expected < 10) continue;
+      chi_squared += std::pow(seen[state] - expected, 2) / expected;
+      ++freedom;
+    }
+    EXPECT_LT(chi_squared, freedom + 4.5 * std::sqrt(2.0 * freedom));
+  }
+}
+
+TEST(TasepPhysics, RingsAndLangmuirKineticsFollowTheMasterEquation) {
+  for (Model const& model : event_models(4, 40'000)) expect_master_equation(model, step_of(model));
+}
+
+TEST(TasepPhysics, RingsAndLangmuirKineticsSettleAsTheMasterEquationDoes) {
+  for (Model model : event_models(10'000, 32)) {
+    model.warmup = 200;
+    MasterEquation exact(model, step_of(model));
+    exact.evolve(200);
+    Measurement const measured = simulate(model);
+    double current = exact.current(0);
+    for (int i = 0; i < 6; ++i) {
+      EXPECT_NEAR(measured.profile[i], exact.density(i + 1), 4 * measured.profile_error[i]);
+      current += exact.current(i + 1);
+      if (!model.langmuir()) continue;
+      EXPECT_NEAR(measured.currents[i], exact.current(i + 1), 4 * measured.current_errors[i]);
+    }
+    auto const [mean, error] = measured.points[0].current;
+    EXPECT_NEAR(mean, current / model.bonds(), 4 * error);
+    EXPECT_LT(error, 1e-3);
+  }
+}
+
+TEST(TasepPhysics, ARingsCurrentIsExactFromItsFirstMoment) {
+  for (auto const& [sites, particles] : {std::pair{10, 3}, {100, 1}, {100, 50}, {2001, 1400}}) {
+    Point const point = simulate(ring(sites, particles, 20, 2'000'000 / sites)).points[0];
+    EXPECT_NEAR(point.current.mean, particles * (sites - particles) / (sites * (sites - 1.0)),
+                4 * point.current.error);
+    EXPECT_LT(point.current.error, 2e-3 * point.current.mean);
+    EXPECT_TRUE(point.stationary());
+  }
+  Model wide = ring(1000, 70, 50, 2000);
+  wide.footprint = 10;
+  Estimate const current = simulate(wide).points[0].current;
+  EXPECT_NEAR(current.mean, exact_ring_current(1000, 70, 10), 4 * current.error);
+}
+
+// Johansson (2000): the hops are t/4 - 2^(-4/3) t^(1/3) X, where X has the Tracy-Widom GUE law.
+// The corrections vanish as t^(-2/3) once half a hop is added (Ferrari and Frings, 2011).
+TEST(TasepPhysics, FromAStepTheCurrentHasTheTracyWidomLaw) {
+  Model model = lattice(1400, 1, 1, 500, 4000);
+  model.start = Start::step;
+  model.watch = {700};
+  auto const hops = simulate(model).watch_hops;
+  double const scale = std::cbrt(model.time / 16);
+  double mean = 0;
+  double square = 0;
+  for (auto last = hops.end() - model.replicas; last != hops.end(); ++last) {
+    double const x = (model.time / 4 - static_cast<double>(*last) - 0.5) / scale;
+    mean += x / model.replicas;
+    square += x * x / model.replicas;
+  }
+  EXPECT_NEAR(mean, -1.7711, 0.06);
+  EXPECT_NEAR(square - mean * mean, 0.8132, 0.08);
+}
+
 TEST(TasepPhysics, TheTransientDistributionIsTheMasterEquations) {
-  constexpr int replicas = 100'000;
-  for (Model model : six_site_models(4, replicas)) {
+  for (Model model : six_site_models(4, 100'000)) {
     for (Start const start : {Start::empty, Start::full}) {
       model.start = start;
-      Record const record = record_of(model);
       unsigned const packed = model.footprint == 1 ? 63 : model.footprint == 2 ? 42 : 36;
-      MasterEquation exact(model, start == Start::full ? packed : 0);
-      for (int const cut : {4, 8}) {
-        exact.evolve(2);
-        ASSERT_EQ(record.timeline.cut_time(cut), cut / 2.0);
-        auto const sites = record.snapshot(cut);
-        std::vector<double> seen(64);
-        for (std::size_t first = 0; first < sites.size(); first += 6) {
-          unsigned state = 0;
-          for (unsigned i = 0; i < 6; ++i) state |= unsigned{sites[first + i]} << i;
-          ++seen[state];
-        }
-        double chi_squared = 0;
-        int freedom = -1;
-        for (int state = 0; state < 64; ++state) {
-          double const expected = replicas * exact.chance[state];
-          EXPECT_NEAR(seen[state], expected, expected == 0 ? 0 : 5 * std::sqrt(expected) + 3);
-          if (expected < 10) continue;
-          chi_squared += std::pow(seen[state] - expected, 2) / expected;
-          ++freedom;
-        }
-        EXPECT_LT(chi_squared, freedom + 4.5 * std::sqrt(2.0 * freedom));
-      }
+      expect_master_equation(model, start == Start::full ? packed : 0);
     }
   }
 }

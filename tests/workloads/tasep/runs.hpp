@@ -15,8 +15,15 @@ inline Model lattice(int sites, double alpha, double beta, double time, int repl
   return model;
 }
 
+inline Model ring(int sites, int particles, double time, int replicas = 1) {
+  Model model = lattice(sites, 1, 1, time, replicas);
+  model.ring = true;
+  model.particles = particles;
+  return model;
+}
+
 inline void set_rates(Model& model, std::vector<float> const& pattern) {
-  std::vector<float> rates(model.sites - 1);
+  std::vector<float> rates(model.ring ? model.sites : model.sites - 1);
   for (std::size_t i = 0; i < rates.size(); ++i) rates[i] = pattern[i % pattern.size()];
   model.rates = std::make_shared<std::vector<float> const>(rates);
 }

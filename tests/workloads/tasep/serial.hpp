@@ -22,7 +22,7 @@ struct SplitMix {
 
 inline double bond_rate(Model const& model, int bond) {
   if (bond == 0) return model.alphas[0];
-  if (bond == model.sites) return model.betas[0];
+  if (bond == model.sites && !model.ring) return model.betas[0];
   return model.rates ? (*model.rates)[bond - 1] : 1;
 }
 

@@ -14,11 +14,14 @@
 namespace yoke::tasep {
 namespace {
 
+constexpr Tiling by_sweep = {0, 0, false, Method::sweep};
+
 // The recursion itself, a particle at a time, from the same random numbers.
 struct Recursion {
   Recursion(Model const& model, Timeline const& timeline, int lattice)
       : occupied(timeline.cuts.size(), std::vector<std::uint8_t>(model.sites)),
-        resided(model.sites) {
+        resided(model.sites),
+        crossings(model.sites + 1) {
     std::vector<std::uint8_t> start(model.sites + 1);
     draw_start(model, lattice, start.data());
     std::vector<int> origins;  // Of the particles there at time 0, the foremost first.
@@ -37,6 +40,7 @@ struct Recursion {
             std::max(arrived, ahead[std::min(bond + model.footprint, model.sites)]) +
             wait(model, lattice, particle, bond);
         hops += left <= end ? 1 : 0;
+        crossings[bond] += left <= end ? 1 : 0;
         if (bond == 0) continue;
         resided[bond - 1] += std::clamp(left, first, end) - std::clamp(arrived, first, end);
         for (int cut = 0; cut <= timeline.blocks(); ++cut) {
@@ -62,6 +66,7 @@ struct Recursion {
 
   std::vector<std::vector<std::uint8_t>> occupied;
   std::vector<double> resided;
+  std::vector<std::int64_t> crossings;
   std::int64_t hops = 0;
 };
 
@@ -78,8 +83,10 @@ Model any_model(int most_sites) {
                         one_of<double>({0.01, 3, 64, 300.5}), between(1, 3));
   model.seed = *rc::gen::arbitrary<std::uint64_t>();
   model.footprint = std::min(one_of<int>({1, 1, 1, 2, 3, 10, 70}), model.sites);
-  model.start = one_of<Start>({Start::bulk, Start::empty, Start::full, Start::density});
+  model.start =
+      one_of<Start>({Start::bulk, Start::empty, Start::full, Start::density, Start::step});
   model.start_density = 0.6 / model.footprint;
+  if (between(0, 1) == 0) model.watch = {between(0, model.sites - 1), model.sites};
   model.warmup = one_of<double>({0, 0.7, 100});
   model.blocks = one_of<int>({0, 8});
   if (between(0, 2) == 0) set_rates(model, {1, 0.3F, 2, 1, one_of<float>({0, 1e-3F, 1})});
@@ -95,7 +102,23 @@ Tiling any_tiling(Model const& model) {
   } else if (host_threads() >= 4 && between(0, 1) == 1) {
     tiling = {1, 4, true};
   }
+  tiling.method = Method::sweep;
   return tiling;
+}
+
+Tiling any_event_tiling() {
+  return {one_of<int>({0, 1, 30, 200}), one_of<int>({0, 1, 6, 40}), false, Method::events};
+}
+
+Model any_event_model(int most_sites) {
+  Model model = any_model(most_sites);
+  model.footprint = std::min(model.footprint, Model::max_event_footprint);
+  model.ring = between(0, 1) == 0;
+  if (model.ring) model.particles = between(0, model.sites / model.footprint);
+  if (model.rates) set_rates(model, {1, 0.3F, 2, 1, one_of<float>({0, 1e-3F, 1})});
+  model.attachment = one_of<double>({0, 0, 0.01, 2});
+  model.detachment = one_of<double>({0, 0.02, 1});
+  return model;
 }
 
 std::string digest_of(Model const& model, Simulation& simulation) {
@@ -110,7 +133,10 @@ std::string digest_of(Model const& model, Simulation& simulation) {
   for (Point const& point : measured.points) {
     digest.add(std::vector{point.current.mean, point.current.error, point.density.mean});
   }
-  for (Traffic const& now : simulation.traffic()) digest.add(std::vector{now.entries, now.exits});
+  for (Traffic const& now : simulation.traffic())
+    digest.add(std::vector{now.entries, now.exits, now.gained});
+  digest.add(measured.watch_hops);
+  digest.add(measured.currents);
   return digest.hex();
 }
 
@@ -121,10 +147,12 @@ TEST(TasepSweep, EqualsTheRecursionHopForHop) {
     Record const record = simulation->run_out();
     Timeline const& timeline = record.timeline;
     std::int64_t hops = 0;
+    std::vector<std::int64_t> watched;
     std::vector<std::vector<std::uint8_t>> snapshots(timeline.cuts.size());
     for (int lattice = 0; lattice < model.replicas; ++lattice) {
       Recursion const expected(model, timeline, lattice);
       hops += expected.hops;
+      for (int const bond : model.watch) watched.push_back(expected.crossings[bond]);
       std::vector<double> resided(timeline.cuts.size());
       for (int site = 1; site <= model.sites; ++site) {
         record.read_residence(lattice, site, resided.data());
@@ -135,7 +163,9 @@ TEST(TasepSweep, EqualsTheRecursionHopForHop) {
                               expected.occupied[cut].end());
       }
     }
-    RC_ASSERT(measure(model, record).hops == hops);
+    Measurement const measured = measure(model, record);
+    RC_ASSERT(measured.hops == hops);
+    RC_ASSERT(std::equal(watched.rbegin(), watched.rend(), measured.watch_hops.rbegin()));
     auto const picture = space_time(record);
     int const bins = record.layout.probes() - 1;
     for (int cut = 0; cut <= timeline.blocks(); ++cut) {
@@ -153,30 +183,89 @@ TEST(TasepSweep, EqualsTheRecursionHopForHop) {
   }));
 }
 
-TEST(TasepSweep, TilesStopsAndExtensionsChangeNoBit) {
+// Stops a shorter run twice, and extends it to the model's time.
+std::string digest_in_pieces(Model const& model, std::function<Tiling()> const& tiling) {
   test::TemporaryFile const file;
-  EXPECT_TRUE(rc::check([&] {
+  Model shorter = model;
+  shorter.time *= one_of<double>({0.125, 0.3, 1});
+  auto simulation = make_simulation(shorter, tiling());
+  for (double const time : {std::min(2 * shorter.time, model.time), model.time}) {
+    for (int steps = one_of<int>({0, 1, 3, 1'000'000}); steps > 0 && !simulation->done(); --steps) {
+      simulation->advance();
+    }
+    io::Hdf5Writer checkpoint(file.path);
+    simulation->save(checkpoint);
+    checkpoint.close();
+    shorter.time = time;
+    simulation = make_simulation(shorter, tiling());
+    simulation->load(io::Hdf5Reader(file.path));
+  }
+  return digest_of(model, *simulation);
+}
+
+TEST(TasepSweep, MethodsTilesStopsAndExtensionsChangeNoBit) {
+  EXPECT_TRUE(rc::check([] {
     Model model = any_model(1500);
     if (between(0, 2) == 0) model.betas = {0.05, 0.9};
-    std::string const expected = digest_of(model, *make_simulation(model, {}));
-
-    Model shorter = model;
-    shorter.time *= one_of<double>({0.125, 0.3, 1});
-    auto simulation = make_simulation(shorter, any_tiling(model));
-    for (double const time : {std::min(2 * shorter.time, model.time), model.time}) {
-      for (int steps = one_of<int>({0, 1, 3, 1'000'000}); steps > 0 && !simulation->done();
-           --steps) {
-        simulation->advance();
-      }
-      io::Hdf5Writer checkpoint(file.path);
-      simulation->save(checkpoint);
-      checkpoint.close();
-      shorter.time = time;
-      simulation = make_simulation(shorter, any_tiling(model));
-      simulation->load(io::Hdf5Reader(file.path));
-    }
-    RC_ASSERT(digest_of(model, *simulation) == expected);
+    std::string const expected = digest_of(model, *make_simulation(model, by_sweep));
+    RC_ASSERT(digest_in_pieces(model, [&] { return any_tiling(model); }) == expected);
+    if (model.footprint <= Model::max_event_footprint)
+      RC_ASSERT(digest_in_pieces(model, any_event_tiling) == expected);
   }));
+}
+
+TEST(TasepEvents, RingsAndLangmuirKineticsKeepTheirBitsAndTheirParticles) {
+  EXPECT_TRUE(rc::check([] {
+    Model const model = any_event_model(1000);
+    auto const simulation = make_simulation(model, {});
+    RC_ASSERT(digest_in_pieces(model, any_event_tiling) == digest_of(model, *simulation));
+    Record const record = simulation->record();
+    auto const picture = space_time(record);
+    int const bins = record.layout.probes() - 1;
+    for (int cut = 0; cut <= record.timeline.blocks(); ++cut) {
+      auto const sites = record.snapshot(cut);
+      int const moment = record.timeline.cuts[cut];
+      RC_ASSERT(!first_overlap(model, sites.data()));
+      RC_ASSERT(simulation->traffic().at(moment).particles() ==
+                std::count(sites.begin(), sites.end(), 1));
+      for (int bin = 0; bin < bins; ++bin) {
+        auto const first = sites.begin() + record.layout.probe_bond(bin);
+        auto const last = sites.begin() + record.layout.probe_bond(bin + 1);
+        RC_ASSERT(picture[moment * bins + bin] ==
+                  std::accumulate(first, last, 0.0F) / (last - first));
+      }
+    }
+  }));
+}
+
+// In a batch, a lattice's random numbers depend only on the lattices before it.
+TEST(TasepEvents, LatticesOfUnlikeLengthsDoNotDisturbEachOther) {
+  for (double const detachment : {0.0, 0.01}) {
+    std::vector<Model> genes;
+    for (int const sites : {900, 3, 47, 2000, 10}) {
+      Model gene = lattice(sites, 0.05 + 1.0 / sites, 2, 300, 2);
+      gene.footprint = std::min(sites, 10);
+      gene.detachment = detachment;
+      gene.blocks = 16;
+      set_rates(gene, {1, 0.4F, 2, 1.0F / static_cast<float>(genes.size() + 1)});
+      genes.push_back(gene);
+    }
+    auto const profiles = [](std::vector<Model> const& models) {
+      auto const simulation = make_event_simulation(models, {});
+      simulation->run_out();
+      std::vector<std::vector<float>> all;
+      for (Record const& record : simulation->records())
+        all.push_back(measure(models[all.size()], record).profile);
+      return all;
+    };
+    auto const together = profiles(genes);
+    EXPECT_EQ(together[0], simulate(genes[0]).profile);
+    genes[0].alphas = {0.9};
+    genes.pop_back();
+    auto const changed = profiles(genes);
+    EXPECT_NE(changed[0], together[0]);
+    for (int const i : {1, 2, 3}) EXPECT_EQ(changed[i], together[i]);
+  }
 }
 
 TEST(TasepSweep, ManyTilesOfALongLatticeAgreeWithFew) {
@@ -185,8 +274,10 @@ TEST(TasepSweep, ManyTilesOfALongLatticeAgreeWithFew) {
     model.footprint = footprint;
     model.start = Start::density;
     model.start_density = 0.7 / footprint;
-    EXPECT_EQ(digest_of(model, *make_simulation(model, {})),
-              digest_of(model, *make_simulation(model, {100'000, 30})));
+    std::string const expected = digest_of(model, *make_simulation(model, by_sweep));
+    EXPECT_EQ(digest_of(model, *make_simulation(model, {100'000, 30, false, Method::sweep})),
+              expected);
+    EXPECT_EQ(digest_of(model, *make_simulation(model, {0, 0, false, Method::events})), expected);
   }
 }
 
@@ -195,13 +286,13 @@ TEST(TasepSweep, TeamsAgreeWithTheRecursionOverLongTimes) {
   for (double const time : {3000.0, 30'000.0}) {
     Model model = lattice(std::min(8 * host_threads(), 60) - 3, 0.33, 0.3, time);
     model.warmup = time > 3000 ? time / 2 : 0;
-    Tiling const teams{model.sites + 1, 8, true};
+    Tiling const teams{model.sites + 1, 8, true, Method::sweep};
     Record const record = record_of(model, teams);
     Recursion const expected(model, record.timeline, 0);
     EXPECT_EQ(measure(model, record).hops, expected.hops);
     EXPECT_EQ(record.snapshot(5), expected.occupied[5]);
     EXPECT_EQ(digest_of(model, *make_simulation(model, teams)),
-              digest_of(model, *make_simulation(model, {0, 4096})));
+              digest_of(model, *make_simulation(model, {0, 4096, false, Method::sweep})));
   }
 }
 

@@ -20,6 +20,17 @@ KOKKOS_FORCEINLINE_FUNCTION int add_in_team(int* counter, int amount = 1) {
 #endif
 }
 
+// Sets bits of a word that only this team touches, and returns the word as it was.
+KOKKOS_FORCEINLINE_FUNCTION int or_in_team(int* word, int bits) {
+#ifdef __CUDA_ARCH__
+  return atomicOr(word, bits);
+#else
+  int const before = *word;
+  *word = before | bits;
+  return before;
+#endif
+}
+
 // A warp-aggregated increment, which returns the old value. The active lanes of a warp share one
 // atomic, so they must all pass the same counter.
 KOKKOS_FORCEINLINE_FUNCTION int claim_together(int* counter) {
