@@ -20,9 +20,10 @@ enum class Layout {
   automatic,
   slices,   // 32 neurons of similar fan-in lie side by side. Only this layout runs a batch.
   tiles,    // Each team's connections are sorted by source.
-  resident  // A team keeps a small network in scratch memory for many steps.
+  resident,  // A team keeps a small network in scratch memory for many steps.
+  bins  // Values are first copied to their connections, so that both passes stream. For integers.
 };
-constexpr std::array<char const*, 4> layout_names = {"auto", "slices", "tiles", "resident"};
+constexpr std::array<char const*, 5> layout_names = {"auto", "slices", "tiles", "resident", "bins"};
 
 // Reductions over the processes that share a batch, so that Activity covers all of its members.
 struct Partners {

@@ -9,6 +9,9 @@
 
 namespace yoke::neural {
 
+// Below this, neighbouring lanes of tiles find their values in the same cache lines.
+constexpr int least_binned_neurons = 2'000'000;
+
 // Declares the deck keys for the settings that are not read from files.
 void declare(io::Deck& deck, SparseSettings& settings);
 

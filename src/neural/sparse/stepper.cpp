@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "bins.hpp"
 #include "float_tiles.hpp"
 #include "tiles.hpp"
 #include "transfer/device.hpp"
@@ -68,6 +69,14 @@ Stepper<Value> make_stepper(Exec const& exec, WiringStats const& stats, Pieces c
                             SparseSettings const& settings, Arithmetic<Value> const& arithmetic) {
   bool const may_pay = settings.layout == Layout::automatic && !device_is_host &&
                        !stays_resident<Value>(stats, settings);
+  if constexpr (Arithmetic<Value>::whole) {
+    if (settings.batch == 1 && (may_pay || settings.layout == Layout::bins)) {
+      if (auto const plan = plan_bins(exec, stats, wiring, may_pay)) {
+        return launch_by_launch(Layout::bins, SourceBins<Value>(exec, *plan, wiring, arithmetic),
+                                step_bins<Value>);
+      }
+    }
+  }
   if (settings.batch == 1 && (may_pay || settings.layout == Layout::tiles)) {
     if constexpr (Arithmetic<Value>::whole) {
       auto const plan = cut_into_tiles(stats, transfer::multiprocessors());

@@ -21,25 +21,6 @@ struct Sort : TileFormat {
     in_tile = DeviceMatrix<int>(labelled(exec, "yoke::neural::in_tile"), at_once, blocks);
   }
 
-  // Calls visit(tile index - first, piece within the tile, connection).
-  template <class Visit>
-  void for_connections(Exec const& exec, Pieces const& wiring, int first, int count,
-                       Visit const& visit) const {
-    auto const list = tiles.tiles;
-    int const most = tiles.largest_tile;
-    Kokkos::parallel_for(
-        "yoke::neural::sort_connections", Range(exec, 0, Index{count} * most),
-        KOKKOS_LAMBDA(Index i) {
-          auto const index = static_cast<int>(i / most);
-          auto const piece = static_cast<int>(i % most);
-          Tile const& tile = list(first + index);
-          if (piece >= tile.pieces) return;
-          wiring.for_inputs(tile.first_piece + piece, [&](int, Connection const& connection) {
-            visit(index, piece, connection);
-          });
-        });
-  }
-
   // Turns the buckets' sizes into offsets, by exclusive prefix sums.
   void place(Exec const& exec, int first, int count) const {
     Sort const sort = *this;
@@ -82,12 +63,12 @@ struct Sort : TileFormat {
       int const count = std::min(at_once, tiles.tiles.extent_int(0) - first);
       Kokkos::deep_copy(exec, in_block, 0);
       for_connections(
-          exec, wiring, first, count, KOKKOS_LAMBDA(int index, int, Connection const& connection) {
+          exec, wiring, tiles.tiles, first, count, KOKKOS_LAMBDA(int index, int, Connection const& connection) {
             Kokkos::atomic_add(&sort.in_block(index, connection.source >> sort.bucket_bits), 1);
           });
       place(exec, first, count);
       for_connections(
-          exec, wiring, first, count,
+          exec, wiring, tiles.tiles, first, count,
           KOKKOS_LAMBDA(int index, int piece, Connection const& connection) {
             int const source = connection.source;
             int* const next = &sort.in_block(index, source >> sort.bucket_bits);

@@ -6,8 +6,8 @@
 // How the kernels divide their work on a CPU and on a GPU. None of it changes a result.
 namespace yoke::life::schedule {
 
-// A GPU counts each body into its grid cell as it moves it. A CPU does that in a separate pass.
-constexpr bool enters_while_moving = !device_is_host;
+// Cores sense, move and sort the bodies in bands of the world, with the kernels of bands.hpp.
+constexpr bool has_core_kernels = device_is_host;
 
 // Adjacent GPU threads take adjacent items, for coalescing. A CPU thread takes a contiguous block.
 constexpr bool interleaved = !device_is_host;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "bands.hpp"
 #include "config.hpp"
 #include "core/runtime.hpp"
 #include "state.hpp"
@@ -20,19 +21,27 @@ DeviceVector<int> as_ints(View const& view) {
                            view.size() * sizeof(typename View::value_type) / sizeof(int));
 }
 
-void queue_step(Exec const& exec, State const& state) {
+void queue_step(Exec const& exec, State const& state, [[maybe_unused]] Bands& bands) {
   Region const region("yoke::life::collisions");
   collide(exec, state);
   region.next("yoke::life::senses");
-  sense(exec, state);
+  if constexpr (schedule::has_core_kernels) {
+    sense_by_bands(state, bands);
+  } else {
+    sense(exec, state);
+  }
   region.next("yoke::life::networks");
   forward(exec, state.brains, state.start(networks_phase));
   region.next("yoke::life::lives");
   live(exec, state);
   breed(exec, state);
   region.next("yoke::life::collisions");
-  move(exec, state);
-  scatter_into_cells(exec, state, true);
+  if constexpr (schedule::has_core_kernels) {
+    move_by_bands(state, bands);
+  } else {
+    move(exec, state);
+    scatter_into_cells(exec, state, true);
+  }
 }
 
 class DeviceWorld final : public World {
@@ -49,7 +58,7 @@ class DeviceWorld final : public World {
         sprites_(labelled(exec(), "yoke::life::sprites"), frames_in_flight, frame_sprites),
         frame_ring_(frame_sprites * sizeof(Sprite), frames_in_flight),
         step_(
-            stream_, [this] { queue_step(exec(), state_); }, transfer::Kernels::in_turn) {
+            stream_, [this] { queue_step(exec(), state_, bands_); }, transfer::Kernels::in_turn) {
     for (std::size_t part = 1; part < parts_.size(); ++part)
       snapshot_[part] =
           DeviceVector<int>(labelled(exec(), "yoke::life::snapshot"), parts_[part].size());
@@ -228,6 +237,7 @@ class DeviceWorld final : public World {
 
   transfer::Stream stream_;
   State state_;
+  Bands bands_;
   Vector<Report, PinnedSpace> report_;
   Census census_;
   Traffic traffic_;

@@ -26,7 +26,7 @@ std::vector<Layout> expect_serial(Made const& made, Wiring const& wiring, Sparse
 
   std::optional<SerialNetwork> serial;
   std::vector<Layout> used;
-  for (Layout const layout : {Layout::slices, Layout::tiles, Layout::resident}) {
+  for (Layout const layout : {Layout::slices, Layout::tiles, Layout::resident, Layout::bins}) {
     for (bool const gpu_kernels : {false, true}) {
       settings.layout = layout;
       settings.gpu_kernels = gpu_kernels;
@@ -71,7 +71,7 @@ TEST(Sparse, EveryLayoutIsSerialOnAnAwkwardNetwork) {
     for (Activation const activation : all_activations) {
       SparseSettings settings = with_ports(random, values, wiring.neurons());
       settings.activation = activation;
-      EXPECT_EQ(expect_serial(wiring, settings, 4).size(), 3U);
+      EXPECT_EQ(expect_serial(wiring, settings, 4).size(), values == Values::float32 ? 3U : 4U);
     }
   }
 }

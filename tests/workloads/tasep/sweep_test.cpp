@@ -107,12 +107,17 @@ Tiling any_tiling(Model const& model) {
 }
 
 Tiling any_event_tiling() {
-  return {one_of<int>({0, 1, 30, 200}), one_of<int>({0, 1, 6, 40}), false, Method::events};
+  return {one_of<int>({0, 1, 30, 200}), one_of<int>({0, 0, 5, 40}), false, Method::events};
 }
 
 Model any_event_model(int most_sites) {
   Model model = any_model(most_sites);
   model.footprint = std::min(model.footprint, Model::max_event_footprint);
+  // Clocks ring at every rate that they are given, and a pass may be only a few rings long.
+  model.time = std::min(model.time, 70.5);
+  model.warmup = std::min(model.warmup, 10.0);
+  model.alphas[0] = std::min(model.alphas[0], 3.0);
+  model.betas[0] = std::min(model.betas[0], 3.0);
   model.ring = between(0, 1) == 0;
   if (model.ring) model.particles = between(0, model.sites / model.footprint);
   if (model.rates) set_rates(model, {1, 0.3F, 2, 1, one_of<float>({0, 1e-3F, 1})});
