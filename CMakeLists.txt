@@ -3,6 +3,8 @@ project(yoke VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C.
 
 set(YOKE_BACKEND openmp CACHE STRING "Where kernels run: openmp or cuda")
 set(YOKE_ARCH native CACHE STRING "Host target for -march; name one for a binary that travels")
+option(YOKE_EVOLVE_ONLY "Leave the other workloads out of the program" OFF)
+option(YOKE_UNITY "Compile some modules' files together, which is quicker from nothing" ON)
 option(YOKE_CHECKED "Bounds checks and sanitizers" OFF)
 option(YOKE_WERROR "Treat warnings as errors" OFF)
 option(YOKE_MPI "Use MPI, if it is installed" ON)

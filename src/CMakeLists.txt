@@ -92,6 +92,13 @@ add_subdirectory(workloads/probe)
 add_subdirectory(workloads/solve)
 add_subdirectory(workloads/tasep)
 
+# These are most of a first build. Their files include the same large headers.
+foreach(module engines evolution_host evolve io model policy run search)
+  if(YOKE_UNITY AND NOT (module STREQUAL "search" AND YOKE_BACKEND STREQUAL "cuda"))
+    set_target_properties(yoke_${module} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  endif()
+endforeach()
+
 # All that the installed headers declare.
 add_library(yoke_library INTERFACE)
 add_library(yoke::yoke ALIAS yoke_library)
@@ -104,11 +111,21 @@ add_library(yoke_process STATIC app/process.cpp)
 target_link_libraries(yoke_process PUBLIC yoke_transfer)
 
 add_library(yoke_workloads STATIC app/workloads.cpp)
-target_link_libraries(yoke_workloads PUBLIC yoke_evolve yoke_hough yoke_life yoke_network yoke_probe
-  yoke_solve yoke_tasep)
+target_link_libraries(yoke_workloads PUBLIC yoke_evolve)
+if(YOKE_EVOLVE_ONLY)
+  target_compile_definitions(yoke_workloads PRIVATE YOKE_EVOLVE_ONLY)
+else()
+  target_link_libraries(yoke_workloads PUBLIC yoke_hough yoke_life yoke_network yoke_probe
+    yoke_solve yoke_tasep)
+endif()
 
 add_executable(yoke app/commands.cpp app/main.cpp app/policy_commands.cpp)
 target_link_libraries(yoke PRIVATE yoke_process yoke_workloads CLI11::CLI11)
+
+# These run no inner loop, and compile a third sooner so.
+foreach(target yoke yoke_run)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 if(YOKE_BINDINGS)
   add_subdirectory(python)

@@ -10,6 +10,18 @@
 
 namespace yoke::app {
 
+#ifdef YOKE_EVOLVE_ONLY
+run::WorkloadTypes workloads() {
+  run::WorkloadTypes types = {{"evolve", evolve::plan}};
+  for (std::string const name : {"hough", "life", "network", "probe", "solve", "tasep"}) {
+    types.push_back({name, [name](io::Deck& /*deck*/, std::uint64_t /*seed*/) -> run::Plan {
+                       throw InputError("this build has only the workload evolve. Add " + name +
+                                        " and the others with ./quickstart build");
+                     }});
+  }
+  return types;
+}
+#else
 run::WorkloadTypes workloads() {
   return {
       {"evolve", evolve::plan},   {"hough", hough::plan}, {"life", life::plan},
@@ -17,5 +29,6 @@ run::WorkloadTypes workloads() {
       {"tasep", tasep::plan},
   };
 }
+#endif
 
 }  // namespace yoke::app

@@ -23,7 +23,7 @@ constexpr int packs_per_multiprocessor = device_is_host ? 1 : 8;
 constexpr int refill_steps = device_is_host ? 1 : 32;
 
 // The position iterations that a team waits for in one step.
-constexpr int patience = 3 * linear_iterations;
+constexpr int patience = 2 * linear_iterations;
 
 constexpr int slot_bytes = round_up(sizeof(Slot), 16);
 
@@ -60,8 +60,8 @@ struct PackMemory {
 
 // Each thread plays one lane. `scratch` takes the slots and the hot words meanwhile, if they fit.
 //
-// A step has far more code than a multiprocessor's instruction cache holds. So a team's warps go
-// through its phases together, and fetch each instruction once.
+// A step has far more code than a multiprocessor's instruction cache holds. So a team's warps wait
+// for each other before and after the physics, and fetch most instructions once.
 template <bool fits, bool plain>
 KOKKOS_FORCEINLINE_FUNCTION void play_lane(FusedRollout const& rollout, int pack, int lane,
                                            char* scratch, bool is_first, int steps) {
@@ -75,12 +75,14 @@ KOKKOS_FORCEINLINE_FUNCTION void play_lane(FusedRollout const& rollout, int pack
   if (is_first) player.begin(pack, lane);
   auto const run = [&](bool wanted, auto const& phase) YOKE_INLINED {
     if (wanted && slot.is_live()) phase();
-    any_in_team(true);
+    any_in_warp(true);  // Its lanes start the next phase together.
   };
   for (int step = 0; step < steps && any_in_team(slot.trial != Slot::retired); ++step) {
     if (step % refill_steps == 0 && slot.awaits_trial()) player.take_trial();
     run(slot.unfinished == 0, [&]() YOKE_INLINED { player.control(); });
+    any_in_team(true);
     step_physics(player.lane, patience, slot.unfinished, run);
+    any_in_team(true);
     if (slot.is_live() && slot.unfinished == 0) player.conclude();
   }
   for (int i = 0; i < moved_words; ++i) memory.hot[i * width + lane] = hot[i * width + lane];
@@ -159,6 +161,9 @@ FusedRollout::FusedRollout(Blueprint const& blueprint, neural::Shape const& cont
   footprint.place(actions, shape.outputs);
   footprint.place(delayed_actions, static_cast<int>(ranges.delay.high) * shape.outputs);
   footprint.place(running_sums, shape.inputs);
+  constexpr int most_own_genes = device_is_host ? 0 : 2048;
+  if (shape.genes() <= most_own_genes) own_gene_count = round_up(shape.genes(), 4);
+  footprint.place(own_genes, own_gene_count);
 }
 
 double FusedRollout::lane_bytes() const { return footprint.bytes() + slot_bytes; }

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include "model.hpp"
+#include "deck_limits.hpp"
 
 namespace yoke::model {
 namespace {
-
-constexpr int million = 1'000'000;
 
 // Reads a number, or [low, high].
 Interval read_interval(io::Deck& deck, std::string const& key, double preset,

@@ -17,18 +17,18 @@ constexpr Shipped shipped[] = {
 #include "shipped_creatures.inc"
 };
 
-constexpr char const* key = "task.creature";
+constexpr char const* creature_key = "task.creature";
 constexpr std::array<char const*, 7> own_tables = {"body",   "joint", "thruster", "sensor",
                                                    "reward", "end",   "terrain"};
 constexpr std::size_t any_count = 1 << 20;
 
 // A creature's file may itself build on a shipped one.
 void inherit_own_base(io::Deck& base, bool is_file) {
-  if (!base.has(key)) return;
+  if (!base.has(creature_key)) return;
   std::vector<std::string> names(std::size(shipped));
   std::transform(std::begin(shipped), std::end(shipped), names.begin(),
                  [](auto one) { return one.name; });
-  if (is_file) base.choice(key, {}, names, {});
+  if (is_file) base.choice(creature_key, {}, names, {});
   inherit_creature(base);
 }
 
@@ -49,17 +49,17 @@ void inherit_creature(io::Deck& deck) {
   options.reserve(std::size(shipped) + 1);
   for (Shipped const& creature : shipped) options.emplace_back(creature.name);
   options.emplace_back("own");
-  bool const named = deck.has(key);
-  deck.drop_stored(key);  // It is always "own".
+  bool const named = deck.has(creature_key);
+  deck.drop_stored(creature_key);  // It is always "own".
   auto const setting = deck.setting(
-      key, options, {1, 0},
+      creature_key, options, {1, 0},
       "A shipped creature, a file, or the deck's own. The deck's tables go over a file's.");
   // The resolved deck spells the creature out, so that it needs no second file.
-  deck.restate(key, "\"own\"");
+  deck.restate(creature_key, "\"own\"");
   int const* const option = std::get_if<int>(&setting);
   if (named ? option != nullptr && *option == std::size(shipped) : deck.file_has("body")) return;
 
-  if (deck.was_set(key) && deck.file_has("body")) {
+  if (deck.was_set(creature_key) && deck.file_has("body")) {
     for (char const* const table : own_tables) deck.forget(table);
   }
   io::Deck base = option != nullptr ? io::Deck(shipped[*option].text,

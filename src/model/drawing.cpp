@@ -10,7 +10,7 @@
 namespace yoke::model {
 namespace {
 
-constexpr float width = 1000;  // Pixels.
+constexpr float page_width = 1000;  // Pixels.
 constexpr std::array<char const*, 5> colours = {"#0072b2", "#e69f00", "#cc79a7", "#009e73",
                                                 "#56b4e9"};
 
@@ -25,7 +25,7 @@ class Panel {
       high = {std::max(high.x, point.x), std::max(high.y, point.y)};
     }
     centre_ = {(low.x + high.x) / 2, (low.y + high.y) / 2};
-    scale_ = std::min(0.96F * width / (high.x - low.x), 0.8F * height / (high.y - low.y));
+    scale_ = std::min(0.96F * page_width / (high.x - low.x), 0.8F * height / (high.y - low.y));
   }
 
   void shape(std::vector<Point> const& corners, char const* fill, char const* stroke = "#1d2733") {
@@ -56,12 +56,12 @@ class Panel {
     return fmt::format(
         "<svg y='{}' width='{}' height='{}'>\n{}<text x='8' y='18'>{:.3g} m "
         "across</text>\n</svg>\n",
-        top_, width, height_, text_, width / scale_);
+        top_, page_width, height_, text_, page_width / scale_);
   }
 
  private:
   [[nodiscard]] Point at(Point point) const {
-    return {width / 2 + scale_ * (point.x - centre_.x),
+    return {page_width / 2 + scale_ * (point.x - centre_.x),
             height_ / 2 - scale_ * (point.y - centre_.y)};
   }
 
@@ -155,7 +155,7 @@ std::string drawing(Creature const& creature, RandomId const& id) {
   return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {} 700' font-family='sans-serif' "
       "font-size='14' style='background: white'>\n{}{}</svg>\n",
-      width, close.svg(), wide.svg());
+      page_width, close.svg(), wide.svg());
 }
 
 }  // namespace yoke::model

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model.hpp"
+#include "deck_limits.hpp"
 #include "randomization.hpp"
 
 namespace yoke::model {
@@ -13,7 +13,6 @@ namespace {
 constexpr std::size_t most_bodies = 64;
 constexpr std::size_t most_joints = 64;
 constexpr std::size_t most_thrusters = 64;
-constexpr io::Limits<double> anywhere = {-furthest, furthest};
 constexpr io::Limits<double> on_a_body = {-100, 100};
 constexpr io::Limits<double> masses = {1e-6, 1e6};
 

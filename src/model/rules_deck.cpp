@@ -7,8 +7,8 @@
 #include <limits>
 #include <utility>
 
+#include "deck_limits.hpp"
 #include "io/text.hpp"
-#include "model.hpp"
 
 namespace yoke::model {
 namespace {
@@ -18,7 +18,6 @@ using Kind = Quantity::Kind;
 constexpr std::size_t most_sensors = 256;
 constexpr int most_observations = 512;
 constexpr std::size_t most_terms = 64;
-constexpr int million = 1'000'000;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr io::Limits<double> moderate = {-1e9, 1e9};
 

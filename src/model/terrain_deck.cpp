@@ -6,10 +6,10 @@
 #include <array>
 #include <numeric>
 
+#include "deck_limits.hpp"
 #include "io/csv.hpp"
 #include "io/pairs_text.hpp"
 #include "io/text.hpp"
-#include "model.hpp"
 
 namespace yoke::model {
 namespace {
@@ -19,7 +19,6 @@ using Profile = std::vector<std::array<double, 2>>;  // x and height, by rising 
 constexpr char const* profile_key = "terrain.profile";
 constexpr int most_points = 10'000;
 constexpr io::Limits<double> spacings = {0.05, 100};
-constexpr io::Limits<double> anywhere = {-furthest, furthest};
 
 // A file without an x gives NaN for it.
 Profile profile_in(io::Path const& path) {

@@ -9,7 +9,7 @@
 namespace yoke::run {
 namespace {
 
-char const* const script =
+char const* const report_script =
 #include "report.js.inc"
     ;
 
@@ -42,8 +42,9 @@ std::string render_report(Json const& summary, Findings const& findings, io::Tab
     data["phases"].push_back({{"name", phase.name}, {"seconds", phase.seconds}});
   }
   if (is_live) data["written"] = std::time(nullptr);
-  return render_page("yoke report", data,
-                     fmt::format("{}drawHeading();\n{}\ndrawRest();", script, findings.script));
+  return render_page(
+      "yoke report", data,
+      fmt::format("{}drawHeading();\n{}\ndrawRest();", report_script, findings.script));
 }
 
 }  // namespace yoke::run

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
+#include <numeric>
 
 #include "yoke/collision/cells.hpp"
 
@@ -30,6 +32,41 @@ class Sweep {
   static constexpr int block = 128;
   static constexpr int room = 1024;
   static constexpr int stride = 8;
+  static constexpr int lags = 4;
+
+  // Most discs of a thin crowd own no overlap. That shows in vector lanes if a disc's window is one
+  // row that holds only the next few discs. Returns how many others it has listed.
+  int list_suspects(int first, int count, int const* first_cells, int const* widths,
+                    int const* heights, int const* first_places, int* suspects) const {
+    Disc<Real> const* const discs = cells_.data() + first;
+    Real xs[block + lags + 1];
+    Real ys[block + lags + 1];
+    Real radii[block + lags + 1];
+    int cells[block + lags + 1];
+    for (int i = 0; i < count + lags + 1; ++i) {
+      xs[i] = discs[i].x;
+      ys[i] = discs[i].y;
+      radii[i] = discs[i].radius;
+      cells[i] = cells_.cell(discs[i].x, discs[i].y);
+    }
+    int flags[block];
+    for (int i = 0; i < count; ++i) {
+      int flag = int{heights[i] != 1} | int{first_places[i] == 0} |
+                 int{cells[i + lags + 1] < first_cells[i] + widths[i]};
+      for (int lag = 1; lag <= lags; ++lag) {
+        Real const reach = radii[i] + radii[i + lag];
+        flag |= int{std::abs(xs[i + lag] - xs[i]) <= reach} &
+                int{std::abs(ys[i + lag] - ys[i]) <= reach};
+      }
+      flags[i] = flag;
+    }
+    int listed = 0;
+    for (int i = 0; i < count; ++i) {
+      suspects[listed] = i;
+      listed += flags[i];
+    }
+    return listed;
+  }
 
   // add_block(), add_run() and test() take and return the number of buffered candidates.
   int add_block(int size, int first, int count) {
@@ -46,7 +83,15 @@ class Sweep {
     }
     int const* const starts = cells_.bins().starts().data();
     Index const columns = cells_.columns();
-    for (int i = 0; i < count; ++i) {
+    int suspects[block];
+    if (--crowded_blocks_ < 0 && first + count + lags < cells_.size()) {
+      count = list_suspects(first, count, first_cells, widths, heights, first_places, suspects);
+      crowded_blocks_ = count > block / 2 ? 15 : 0;
+    } else {
+      std::iota(suspects, suspects + count, 0);
+    }
+    for (int listed = 0; listed < count; ++listed) {
+      int const i = suspects[listed];
       if (heights[i] == 0) {
         size = test(size);
         cells_.owned_overlaps(first + i, visit_);
@@ -105,6 +150,7 @@ class Sweep {
 
   Cells<Real> const& cells_;
   Visit const& visit_;
+  int crowded_blocks_ = 0;  // Those that are left to search without listing suspects first.
   int owns_[room];
   int others_[room];
 };
