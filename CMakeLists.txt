@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(yoke VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C.
+project(yoke VERSION 0.2.0 LANGUAGES C CXX)  # FindHDF5 needs C.
 
 set(YOKE_BACKEND openmp CACHE STRING "Where kernels run: openmp or cuda")
 set(YOKE_ARCH native CACHE STRING "Host target for -march; name one for a binary that travels")

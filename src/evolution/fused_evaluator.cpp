@@ -55,13 +55,6 @@ class FusedRunner {
         room_in(exec_, statistics_, "yoke::evolution::statistics", statistics.size());
     to_device(exec_, statistics_, statistics);
     describe(trials, rollout);
-    int changes = 0;
-    for (std::size_t i = 1; i < trials.size(); ++i)
-      changes += trials[i].genome != trials[i - 1].genome ? 1 : 0;
-    rollout.copies_genes =
-        rollout.own_gene_count > 0 && genomes.stride % 4 == 0 &&
-        reinterpret_cast<std::uintptr_t>(genomes.device_rows) % (4 * sizeof(float)) == 0 &&
-        rollout.packing.lanes > 4 && 3 * changes > rollout.trials.size;
     run(rollout);
     return outcomes_of(rollout);
   }

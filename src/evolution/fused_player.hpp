@@ -53,12 +53,6 @@ struct LanePlayer {
     slot.delay = model::NoiseAndDelay(rollout.randomization, trial.id).delay;
     start_episode(lane, trial.id, trial.id.purpose == Purpose::training_episode,
                   genome() + shape.genes(), trial.terrain);
-#ifdef __CUDA_ARCH__
-    YOKE_UNROLLED_8
-    for (int i = 0; rollout.copies_genes && i < rollout.own_gene_count; i += 4)
-      *reinterpret_cast<float4*>(own_genes() + i * stride) =
-          __ldg(reinterpret_cast<float4 const*>(genome() + i));
-#endif
     for (int i = 0; i < shape.hidden; ++i) lane.store(rollout.units, i, 0.0F);
     for (int i = 0; i < shape.memories(); ++i) lane.store(rollout.cells, i, 0.0F);
     for (int i = 0; i < slot.delay * shape.outputs; ++i)
@@ -116,7 +110,7 @@ struct LanePlayer {
     }
     take_in_observation();
     neural::LaneNetwork<engines::batched::Strided<stride>>{
-        shape, genes(), features, lane.floats(rollout.cells), lane.floats(rollout.terms)}
+        shape, genome(), features, lane.floats(rollout.cells), lane.floats(rollout.terms)}
         .forward(actions);
     for (int i = 0; slot.delay > 0 && i < shape.outputs; ++i) {
       float& queued = lane.floats(rollout.delayed_actions)[step % slot.delay * shape.outputs + i];
@@ -157,19 +151,6 @@ struct LanePlayer {
 
   [[nodiscard]] YOKE_INLINE float const* genome() const {
     return rollout.genomes + Index{slot.genome} * rollout.stride;
-  }
-
-  // Four rows of the table hold four genes of each lane in turn.
-  [[nodiscard]] YOKE_INLINE float* own_genes() const {
-    float* const first = lane.address(rollout.own_genes, 0);
-    return first + 3 * (reinterpret_cast<std::uintptr_t>(first) / sizeof(float) % stride);
-  }
-
-  [[nodiscard]] YOKE_INLINE neural::Genes genes() const {
-#ifdef __CUDA_ARCH__
-    if (rollout.copies_genes) return {own_genes(), 4 * stride};
-#endif
-    return {genome()};
   }
 
   FusedRollout const& rollout;

@@ -161,9 +161,6 @@ FusedRollout::FusedRollout(Blueprint const& blueprint, neural::Shape const& cont
   footprint.place(actions, shape.outputs);
   footprint.place(delayed_actions, static_cast<int>(ranges.delay.high) * shape.outputs);
   footprint.place(running_sums, shape.inputs);
-  constexpr int most_own_genes = device_is_host ? 0 : 2048;
-  if (shape.genes() <= most_own_genes) own_gene_count = round_up(shape.genes(), 4);
-  footprint.place(own_genes, own_gene_count);
 }
 
 double FusedRollout::lane_bytes() const { return footprint.bytes() + slot_bytes; }

@@ -63,11 +63,6 @@ struct FusedRollout {
       units;  // They follow the observation, as a network's features.
   Table<float> cells, terms, actions, delayed_actions;
   Table<ObservationSums> running_sums;
-  // On a GPU, room for a copy of each lane's genome if that is small. Lanes that mostly share their
-  // genomes are better off without.
-  Table<float> own_genes;
-  int own_gene_count = 0;
-  bool copies_genes = false;
 
   float const* genomes = nullptr;  // (genome, stride)
   int stride = 0;

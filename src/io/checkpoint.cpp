@@ -16,9 +16,9 @@ namespace {
 constexpr std::size_t header_bytes = 512;  // HDF5's smallest user block.
 constexpr std::string_view header_start = "yoke checkpoint, format ";
 
-std::string header_for(Path const& path) {
-  std::string header = fmt::format("{}{}, checksum {}\n", header_start, checkpoint_format,
-                                   checksum(path, header_bytes));
+std::string header_for(Path const& path, long format) {
+  std::string header =
+      fmt::format("{}{}, checksum {}\n", header_start, format, checksum(path, header_bytes));
   header.resize(header_bytes);
   return header;
 }
@@ -33,7 +33,7 @@ void write_checkpoint(Path const& path, std::function<void(Hdf5Writer&)> const& 
   writer.close();
 
   std::fstream file(staged.path());
-  file << header_for(staged.path());
+  file << header_for(staged.path(), checkpoint_format);
   file.close();
   if (!file)
     throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
@@ -52,11 +52,11 @@ void verify_checkpoint(Path const& path) {
     throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
   std::string header(header_bytes, '\0');
   file.read(header.data(), header_bytes);
-  if (header == header_for(path)) return;
 
   bool const has_header = header.rfind(header_start, 0) == 0;
   long const format =
       has_header ? std::strtol(header.c_str() + header_start.size(), nullptr, 10) : 0;
+  if (format >= 1 && format <= checkpoint_format && header == header_for(path, format)) return;
   if (format > checkpoint_format) {
     throw InputError(fmt::format("{} has format {}, and this yoke reads up to {}: use a newer one",
                                  path.string(), format, checkpoint_format));

@@ -8,7 +8,7 @@
 // rest. HDF5 has no checksums on its own structure, and can crash where that is damaged.
 namespace yoke::io {
 
-constexpr int checkpoint_format = 1;
+constexpr int checkpoint_format = 2;
 
 // Replaces the file only once the new one is whole and on disk.
 void write_checkpoint(Path const& path, std::function<void(Hdf5Writer&)> const& fill);

@@ -16,8 +16,8 @@ YOKE_INLINE float normalised(float observation, float mean, float scale) {
 }
 
 // A sparse cell's input term, which runs over the unit's links. Its recurrent term is zero.
-template <class Genome, class Floats>
-YOKE_INLINE float linked_sum(Shape const& shape, Genome genome, int unit, Floats feature) {
+template <class Floats>
+YOKE_INLINE float linked_sum(Shape const& shape, float const* genome, int unit, Floats feature) {
   float sum = genome[unit];
   for (int link = unit; link < shape.links(); link += shape.hidden) {
     auto const source = static_cast<int>(genome[shape.link_sources() + link]);

@@ -6,23 +6,6 @@
 // A network's step in a single GPU thread or vector lane, with the bits of neural::forward().
 namespace yoke::neural {
 
-#ifdef __CUDACC__
-// A genome in groups of four genes, which lie `pitch` floats apart. So a warp's genomes can be
-// interleaved, and each of its loads then takes 4 cache lines and not 32.
-struct Genes {
-  YOKE_INLINE float const& operator[](int i) const {
-    return first[((offset + i) >> 2) * pitch + ((offset + i) & 3)];
-  }
-  YOKE_INLINE Genes operator+(int i) const { return {first, pitch, offset + i}; }
-
-  float const* first;
-  int pitch = 4;
-  int offset = 0;
-};
-#else
-using Genes = float const*;
-#endif
-
 // `Floats` is anything that can be indexed and offset as a pointer can.
 template <class Floats>
 struct LaneNetwork {
@@ -37,44 +20,40 @@ struct LaneNetwork {
   }
 
   Shape const& shape;
-  Genes genome;
+  float const* genome;
   Floats features;
   Floats memory;  // An LSTM's cells.
   Floats terms;   // Room for two for each column, or for the widest layer.
 
  private:
-  static YOKE_INLINE bool is_aligned(Genes genes) {
-#ifdef __CUDACC__
-    if (genes.offset % 4 != 0) return false;
-#endif
-    return reinterpret_cast<std::uintptr_t>(&genes[0]) % sizeof(Packed<float, 4>) == 0;
+  static YOKE_INLINE bool is_aligned(float const* genes) {
+    return reinterpret_cast<std::uintptr_t>(genes) % sizeof(Packed<float, 4>) == 0;
   }
 
   // Neighbouring threads have other genomes, so a GPU is best at few and wide loads.
   template <int count>
-  static YOKE_INLINE void fetch(Genes genes, float* values) {
+  static YOKE_INLINE void fetch(float const* genes, float* values) {
 #ifdef __CUDA_ARCH__
     if constexpr (count % 4 == 0) {
       YOKE_UNROLLED
       for (int i = 0; i < count; i += 4) {
-        float4 const four = *reinterpret_cast<float4 const*>(
-            genes.first + ((genes.offset >> 2) + i / 4) * genes.pitch);
+        float4 const four = __ldg(reinterpret_cast<float4 const*>(genes + i));
         memcpy(values + i, &four, sizeof four);
       }
     } else {
-      *values = genes[0];
+      *values = __ldg(genes);
     }
 #else
-    memcpy(values, &genes[0], count * sizeof(float));
+    memcpy(values, genes, count * sizeof(float));
 #endif
   }
 
   // Moves `weights` past the rows.
   template <int count>
-  static YOKE_INLINE void add_rows(Genes& weights, int columns, Floats values, int rows,
+  static YOKE_INLINE void add_rows(float const*& weights, int columns, Floats values, int rows,
                                    float* sums) {
     YOKE_UNROLLED_8
-    for (int row = 0; row < rows; ++row, weights = weights + columns, values = values + 1) {
+    for (int row = 0; row < rows; ++row, weights += columns, values = values + 1) {
       float weight[count];
       fetch<count>(weights, weight);
       float const value = values[0];
@@ -106,7 +85,7 @@ struct LaneNetwork {
   YOKE_INLINE void fire(Layer const& layer, int first, Floats from, Floats to) const {
     float sums[count];
     fetch<count>(genome + layer.bias + first, sums);
-    Genes weights = genome + layer.weights() + first;
+    float const* weights = genome + layer.weights() + first;
     add_rows<count>(weights, layer.units, from, layer.inputs, sums);
     for (int i = 0; i < count; ++i) sums[i] = math::tanh(sums[i]);
     for (int i = 0; i < count; ++i) to[first + i] = sums[i];
@@ -140,7 +119,7 @@ struct LaneNetwork {
     int const columns = shape.columns();
     float sums[count];
     fetch<count>(genome + first, sums);
-    Genes weights = genome + shape.input_weights() + first;
+    float const* weights = genome + shape.input_weights() + first;
     YOKE_ROLLED
     for (int part = 0; part < 2; ++part) {
       add_rows<count>(weights, columns, features + part * shape.inputs,
@@ -165,10 +144,10 @@ struct LaneNetwork {
   }
 
   template <int width>
-  YOKE_INLINE void add_block(Genes weights, int first, float* sums) const {
+  YOKE_INLINE void add_block(float const* weights, int first, float* sums) const {
     int const left = shape.features() - first;
     Floats const values = features + first;
-    weights = weights + first;
+    weights += first;
     float weight[readout_lanes] = {};
     float value[readout_lanes] = {};
     YOKE_EACH_WORD
@@ -182,7 +161,7 @@ struct LaneNetwork {
 
   [[nodiscard]] YOKE_INLINE float read_out(int output) const {
     int const count = shape.features();
-    Genes const weights = genome + shape.readout() + output * count;
+    float const* const weights = genome + shape.readout() + output * count;
     float sums[readout_lanes] = {};
     int first = 0;
     if (count % 4 == 0 && is_aligned(weights)) {

@@ -43,8 +43,13 @@ TEST_F(Checkpoint, AFlippedBitOrALostEndIsFound) {
   }
 }
 
+TEST_F(Checkpoint, TheFirstFormatIsStillRead) {
+  bytes[bytes.find("format ") + 7] = '1';
+  EXPECT_NO_THROW(verifying(bytes)());
+}
+
 TEST_F(Checkpoint, ALaterFormatIsNamed) {
-  bytes[bytes.find("format 1") + 7] = '9';
+  bytes[bytes.find("format ") + 7] = '9';
   EXPECT_THAT(verifying(bytes), is_refused_with("format 9", "newer"));
 }
 

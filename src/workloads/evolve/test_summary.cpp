@@ -110,9 +110,13 @@ std::vector<std::string> warnings_about(Setup const& setup, RunResult const& res
                                                           : fmt::format("{} of", test.broken),
         episodes));
   }
-  // A gap is large if it is over 5% of the score, and more than chance would give.
+  // A gap is large if it is over 5% of the reward terms, and more than chance would give. The score
+  // is no measure of size, since its gains and costs may cancel.
+  double size = 0;
+  for (run::Json const& term : mean_reward_terms(setup.spec.labels, result.test))
+    size += std::abs(term.get<double>());
   if (Estimate const gap = engine_gap(result);
-      std::abs(gap.mean) > std::max(0.05 * std::abs(test.mean), gap.band)) {
+      std::abs(gap.mean) > std::max(0.05 * size, gap.band)) {
     warnings.push_back(fmt::format(
         "The champion scores {} in the batched engine and {} in Box2D, so it leans on how they "
         R"(differ. The results are Box2D's. Train with [vary], or go on with task.engine = "box2d" )"
