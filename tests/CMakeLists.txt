@@ -19,7 +19,8 @@ add_executable(yoke_tests main.cpp $<TARGET_OBJECTS:yoke_kernel_tests>
   core/math_test.cpp core/random_test.cpp io/checkpoint_test.cpp io/deck_test.cpp
   io/frame_store_test.cpp io/image_test.cpp io/logs_test.cpp
   engines/batched_test.cpp engines/creature_test.cpp engines/goals_test.cpp
-  engines/parts_test.cpp engines/physics_test.cpp engines/walker_test.cpp
+  engines/parts_test.cpp engines/physics_test.cpp engines/random_creature_test.cpp
+  engines/walker_test.cpp
   evolution/evolution_test.cpp evolution/score_test.cpp evolution/stats_test.cpp
   model/terrain_test.cpp neural/drive_test.cpp neural/policy_test.cpp neural/sparse/network_test.cpp
   run/ranks_test.cpp transfer/host_memory_test.cpp transfer/occupancy_test.cpp

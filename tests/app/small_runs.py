@@ -31,3 +31,46 @@ LONGER = {
     "solve": ["solve.grid=200", "solve.save_every=20"],
     "tasep": ["tasep.time=1e6"],
 }
+
+# Other kinds of run, whose state differs: a deck, and the assignments for a small and a longer run.
+WALKER = [*FEW_EPISODES, "task.steps=20", "evolve.population=8"]
+KINDS = {
+    **{
+        search: (INPUTS / deck, [*WALKER, f"evolve.algorithm={search}"], ["evolve.generations=40"])
+        for search, deck in [
+            ("pgpe", "hardcore.toml"),
+            ("cma_mae", "walker-elites.toml"),
+        ]
+    },
+    "full_cma": (
+        INPUTS / "reacher.toml",
+        [*WALKER, "evolve.algorithm=full_cma", "controller.layers=[3]"],
+        ["evolve.generations=40"],
+    ),
+    "spiking": (
+        INPUTS / "network-spiking.toml",
+        ["network.neurons=300", "network.steps=200"],
+        ["network.steps=3e4"],
+    ),
+    "ring": (
+        INPUTS / "tasep-ring.toml",
+        ["tasep.replicas=2", "tasep.warmup=10", "tasep.time=50", "tasep.watch=3"],
+        ["tasep.time=2e4"],
+    ),
+    "langmuir": (
+        INPUTS / "tasep-langmuir.toml",
+        ["tasep.replicas=2", "tasep.warmup=10", "tasep.time=50"],
+        ["tasep.time=4000"],
+    ),
+    "genes": (
+        INPUTS / "tasep-genes.toml",
+        ["tasep.warmup=10", "tasep.time=50"],
+        ["tasep.time=1e4"],
+    ),
+    "step": (
+        INPUTS / "tasep-step.toml",
+        ["tasep.replicas=2", "tasep.time=20"],
+        ["tasep.replicas=100", "tasep.time=500"],
+    ),
+    "multigrid": (INPUTS / "solve-plate.toml", [], ["solve.tolerance=1e-12"]),
+}

@@ -11,7 +11,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import INPUTS, YOKE, ProgramTest, needs_memory_cap, settings
-from small_runs import FEW_EPISODES, LONGER, SMALL
+from small_runs import FEW_EPISODES, KINDS, LONGER, SMALL
 
 WILD = [
     "0",
@@ -35,6 +35,8 @@ FURTHER = [
     ("hardcore.toml", ["task.steps=20"], "terrain"),
 ]
 MEMORY_CAP = ["prlimit", "--as=3000000000"]
+RUNS = {name: (deck, small, LONGER[name]) for name, (deck, small) in SMALL.items()} | KINDS
+KILLS = int(os.environ.get("YOKE_KILLS", "1"))  # The least for each kind of run.
 
 
 class Keys(ProgramTest):
@@ -90,8 +92,8 @@ class Keys(ProgramTest):
 
 
 class Folders(ProgramTest):
-    def each_workload(self, check):
-        for name, (deck, small) in SMALL.items():
+    def each_workload(self, check, runs=SMALL):
+        for name, (deck, small, *_) in runs.items():
             with self.subTest(name):
                 check(name, ["run", deck, "--out", name, *settings(*small)])
 
@@ -100,6 +102,20 @@ class Folders(ProgramTest):
             path: path.read_bytes() for path in (self.folder / out).rglob("*") if path.is_file()
         }
 
+    def killed(self, words, seconds):
+        """Starts or resumes a run, and returns whether it was still going when its time was up."""
+        with subprocess.Popen(
+            [YOKE, *words, "--resume"],
+            cwd=self.folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "OMP_NUM_THREADS": "2"},
+        ) as process:
+            time.sleep(seconds)
+            process.kill()
+        self.assertIn(process.returncode, (0, -9))
+        return process.returncode == -9
+
     def test_kills_at_random_moments_change_no_result(self):
         chance = random.Random(1)
         (self.folder / "images").mkdir()
@@ -107,26 +123,20 @@ class Folders(ProgramTest):
             (self.folder / f"images/{i}.png").symlink_to(INPUTS / "hough.png")
 
         def check(name, words):
-            words += settings("checkpoint.seconds=0", *LONGER[name])
+            words += settings("checkpoint.seconds=0", *RUNS[name][2])
             start = time.monotonic()
             self.yoke(*words)
             seconds, expected = time.monotonic() - start, self.summary(name)["digest"]
-            shutil.rmtree(self.folder / name)
-            for _ in range(6):
-                with subprocess.Popen(
-                    [YOKE, *words, "--resume"],
-                    cwd=self.folder,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    env={**os.environ, "OMP_NUM_THREADS": "2"},
-                ) as process:
-                    time.sleep(chance.uniform(0.05, 0.35) * seconds)
-                    process.kill()
-                self.assertIn(process.returncode, (0, -9))
-            self.yoke(*words, "--resume")
-            self.assertEqual(self.summary(name)["digest"], expected)
+            kills = 0
+            while kills < KILLS:
+                shutil.rmtree(self.folder / name)
+                kills += sum(
+                    self.killed(words, chance.uniform(0.05, 0.35) * seconds) for _ in range(6)
+                )
+                self.yoke(*words, "--resume")
+                self.assertEqual(self.summary(name)["digest"], expected)
 
-        self.each_workload(check)
+        self.each_workload(check, RUNS)
 
     def test_a_full_disk_is_named_and_the_run_goes_on_afterwards(self):
         def check(name, words):
@@ -144,7 +154,7 @@ class Folders(ProgramTest):
                 self.yoke(*words, "--resume")
                 self.assertEqual(self.summary(name)["digest"], expected)
 
-        self.each_workload(check)
+        self.each_workload(check, RUNS)
 
     def test_a_folder_that_cannot_be_made_or_is_in_use_is_named(self):
         def check(name, words):

@@ -14,6 +14,8 @@ PAST_THE_MEMORY = {
         ["evolve.population=1e6", "controller.hidden=1024"],
         ["evolve.population=65536", "evolve.slots=65536"],
         ["evolve.algorithm=cma", "evolve.population=2000", "controller.hidden=1024"],
+        ["evolve.algorithm=pgpe", "evolve.population=1e6", "controller.hidden=1024"],
+        ["evolve.algorithm=full_cma", "controller.hidden=64"],
     ],
     "hough": [["hough.angles=1e5", "hough.rho=0.2"]],
     "life": [
@@ -25,9 +27,14 @@ PAST_THE_MEMORY = {
         ["network.neurons=5e8"],
         ["network.networks=1e6"],
         ["network.neurons=1e5", "network.batch=65536"],
+        ["network.model=lif", "network.neurons=1e6", "lif.trials=1000"],
     ],
     "solve": [["solve.grid=31000"], ["solve.grid=2000", "solve.save_every=1", "solve.ring=256"]],
-    "tasep": [["tasep.sites=1e8"], ["tasep.replicas=1e7"]],
+    "tasep": [
+        ["tasep.sites=1e8"],
+        ["tasep.replicas=1e7"],
+        ["tasep.sites=1e8", "tasep.detachment=0.1"],
+    ],
 }
 
 
@@ -100,6 +107,10 @@ class Limits(ProgramTest):
             (INPUTS / "hough.toml", ["hough.image=wide.png"], "wide.png"),
             (INPUTS / "hough.toml", ["hough.image=large.png"], "the image's size"),
             (INPUTS / "tasep.toml", ["tasep.rates=huge.csv"], "huge.csv"),
+            (INPUTS / "tasep.toml", ["tasep.start=huge.csv"], "huge.csv"),
+            (INPUTS / "tasep-genes.toml", ["tasep.sequence=huge.csv"], "huge.csv"),
+            (INPUTS / "tasep-genes.toml", ["tasep.rates=huge.csv"], "huge.csv"),
+            (INPUTS / "solve.toml", ["solve.start=huge.csv"], "huge.csv"),
             (INPUTS / "recorded.toml", ["task.file=huge.csv"], "huge.csv"),
             (INPUTS / "walker.toml", ["evolve.start=huge.csv"], "huge.csv"),
         ]:

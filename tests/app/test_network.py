@@ -79,7 +79,8 @@ class Network(ProgramTest):
         digests = set()
         for kind in KINDS:
             same = {self.digest(*kind, threads=threads) for threads in (1, 3)}
-            for layout in ("slices", "tiles", "resident"):
+            only_for_integers = ["bins"] if kind == KINDS[0] else []
+            for layout in ("slices", "tiles", "resident", *only_for_integers):
                 same.add(self.digest(*kind, *settings(f"network.layout={layout}")))
             self.assertEqual(len(same), 1)
             digests |= same

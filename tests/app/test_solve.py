@@ -185,6 +185,8 @@ class Solve(ProgramTest):
         for text in (
             "0.5 1\n0 0\n1.5 1\n",
             "1,0.5,1\n2,0,0\n3,1.5,1\n",
+            "b10,b9,row\n1,0.5,1\n0,0,2\n1,1.5,3\n",
+            '"","V1","V2"\n"1",0.5,1\n"2",0,0\n"3",1.5,1\n',
             "x;b_1;b_2\n7;0,5;1\n8;0;0\n9;1,5;1\n",
             "%%MatrixMarket matrix array real general\n3 2\n0.5\n0\n1.5\n1\n0\n1\n",
         ):

@@ -60,7 +60,11 @@ class Models(ProgramTest):
 
     def test_a_start_reads_in_each_of_its_forms(self):
         digests = set()
-        for text in ("110100", "1\n1\n0\n1\n0\n0\n", "1, 1, 0, 1, 0, 0", "Site\r\n4\r\n1\r\n2\r\n"):
+        for text in (
+            *("110100", "1\n1\n0\n1\n0\n0\n", "1, 1, 0, 1, 0, 0", "Site\r\n4\r\n1\r\n2\r\n"),
+            *(",site\n0,4\n1,1\n2,2\n", "site,Remarks\n4,checked\n1,\n2,new\n"),
+            "site,n\n1,1\n2,1\n3,0\n4,1\n5,0\n6,0\n",
+        ):
             self.write("start.txt", text)
             self.assertEqual(
                 self.results("sites=6", "start=start.txt", "boundary=ring")["particles"], 3
@@ -132,6 +136,9 @@ class Models(ProgramTest):
             (FASTA + "TGAAAA", CODONS, r"genes.fa:6:.*a stop codon"),
             (">a\n>b\nATG", CODONS, "genes.fa:1:.*no sequence"),
             (">a\nMKLFEQ", CODONS, "amino acids"),
+            (">a\nATGTAA*", CODONS, "genes.fa:2:.*no base"),
+            (">a\nATGTAA>b\nATGTAA", CODONS, "genes.fa:2:.*does not start its line"),
+            (FASTA, "codon,rate\n", "no rows"),
             ("", CODONS, "holds no sequence"),
             (FASTA, CODONS + "ATG,5\n", "codons.csv:6.*another rate"),
             (FASTA, CODONS + "Ala,5\n", "codons.csv:6.*not a codon"),

@@ -26,7 +26,8 @@ class SpikingRun final : public run::Workload {
   [[nodiscard]] run::Progress progress() const override {
     auto const steps = static_cast<double>(step());
     return {steps / static_cast<double>(config_->steps), steps, "steps",
-            fmt::format("{:g} ms, {} spikes", steps * model_.step, spikes_.size())};
+            fmt::format("{:g} ms, {} spikes", steps * model_.step,
+                        spikes_before(static_cast<std::int64_t>(step())))};
   }
 
   [[nodiscard]] std::string failure() const override {

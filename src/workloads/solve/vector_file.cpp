@@ -85,11 +85,17 @@ bool begins_with_rows(std::vector<double> const& cells, std::size_t width) {
   return 2 * static_cast<std::size_t>(std::count(seen.begin(), seen.end(), true)) > lines;
 }
 
-// Whether it is "value", "rhs" or "b", with or without a number.
+// Whether it is "value", "rhs" or "b", with or without a number, or R's "V1", "V2", ...
 bool heads_values(std::string const& cell) {
   std::string const heading = io::csv_heading(cell);
   std::string const stem = heading.substr(0, heading.find_last_not_of("0123456789_ ") + 1);
-  return stem == "value" || stem == "rhs" || stem == "b";
+  return stem == "value" || stem == "rhs" || stem == "b" || (stem == "v" && stem != heading);
+}
+
+// Returns the number that ends a heading, or 0.
+double number_in(std::string const& cell) {
+  std::string const heading = io::csv_heading(cell);
+  return io::parse_cell(heading.substr(heading.find_last_not_of("0123456789") + 1)).value_or(0);
 }
 
 std::vector<double> read_table(std::string text, Wanted const& wanted) {
@@ -114,6 +120,9 @@ std::vector<double> read_table(std::string text, Wanted const& wanted) {
   for (std::size_t column = 0; column < table.header().size(); ++column) {
     if (heads_values(table.header()[column])) chosen.push_back(column);
   }
+  std::stable_sort(chosen.begin(), chosen.end(), [&](std::size_t one, std::size_t other) {
+    return number_in(table.header()[one]) < number_in(table.header()[other]);
+  });
   std::string const which = fmt::format(
       R"(which column holds the {}? Head it "value", or several "value1", "value2", ...)",
       wanted.what);
@@ -126,6 +135,7 @@ std::vector<double> read_table(std::string text, Wanted const& wanted) {
     return by_column(read_cells(table, chosen), chosen.size(), row.has_value(), wanted);
   }
 
+  if (table.cells()[0].empty()) table.refuse(which);  // pandas heads a matrix ",0,1".
   std::vector<double> cells = read_cells(table, {});
   bool const one_vector = width == 1 || width == cells.size() || width * width == cells.size();
   if (one_vector && cells.size() == wanted.rows) return cells;  // A column, a row, or a grid.

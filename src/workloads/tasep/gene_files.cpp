@@ -51,6 +51,7 @@ class RateTable {
     auto const rate = column(rate_headings);
     // Another heading over the numbers might be that of a dwell time.
     bool const bare = table.cells().size() == 2 && (table.header().empty() || rate);
+    if (!found && name && rate) throw InputError(path.string() + " has no rows under its header");
     if (!found || !(bare || (name && rate))) {
       throw InputError(fmt::format(R"({}: it needs a column headed "{}" and one headed "{}")",
                                    path.string(), name_headings[0], rate_headings[0]));
@@ -92,7 +93,13 @@ class FastaReader {
     if (genes_.empty()) begin_gene(path_.stem().string(), line);
     std::string& bases = genes_.back().bases;
     for (char const letter : text) {
-      if (letter == ' ' || letter == '\t') continue;
+      // GenBank numbers its lines of bases.
+      if (letter == ' ' || letter == '\t' || (letter >= '0' && letter <= '9')) continue;
+      if (std::isalpha(static_cast<unsigned char>(letter)) == 0) {
+        refuse(line, text.find('>') == std::string_view::npos
+                         ? "has a character that is no base, in " + io::excerpt(text)
+                         : R"(has a ">" that does not start its line)");
+      }
       if (bases.size() % codon_bases == 0) codon_lines_.push_back(line);
       bases += base_of(letter);
     }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "config.hpp"
@@ -84,10 +85,22 @@ std::vector<float> values_in(io::CsvReader table, SiteValue const& kind, int sit
   return values;
 }
 
+// Whether the table has the sites' numbers, and beside them only an unheaded index or remarks.
+bool lists_sites(io::CsvReader table) {
+  auto const site = table.column("site");
+  while (site && table.next()) {
+    for (std::size_t column = table.header()[0].empty() ? 1 : 0; column < table.cells().size();
+         ++column) {
+      if (column != *site && io::parse_reading(table.cells()[column])) return false;
+    }
+  }
+  return site.has_value();
+}
+
 std::vector<std::uint8_t> listed_sites(io::CsvReader table, int sites) {
   std::vector<std::uint8_t> occupied(sites);
   while (table.next()) {
-    double const site = table.number(0);
+    double const site = table.number(table.column("site").value());
     if (!(site >= 1 && site <= sites) || site != std::floor(site))
       table.refuse(fmt::format("{} is not a site from 1 to {}", site, sites));
     if (occupied[static_cast<int>(site) - 1]++ != 0)
@@ -119,7 +132,8 @@ std::vector<std::uint8_t> read_start(io::Path const& path, int sites) {
     for (char const digit : word) occupied.push_back(digit == '1' ? 1 : 0);
   } else {
     io::CsvReader table = open_table(std::move(text), path, kind);
-    if (table.header().size() == 1 && table.column("site"))
+    auto const is_heading = [&](std::string const& name) { return table.column(name).has_value(); };
+    if (std::none_of(kind.headings.begin(), kind.headings.end(), is_heading) && lists_sites(table))
       return listed_sites(std::move(table), sites);
     for (float const value : values_in(std::move(table), kind, sites))
       occupied.push_back(value != 0 ? 1 : 0);

@@ -52,6 +52,14 @@ inline int read_every_way(std::string const& text) {
   attempt([&] {
     return is_sound(read_wiring(text, "origin", {Format::edges, 3}, {1e6, FLT_MAX}));
   });
+  attempt([&] {
+    WiringOptions options;
+    options.step = 0.1;
+    WiringFile const file = read_edge_list(text, "origin", options, {1e6, FLT_MAX});
+    return file.delayed.size() == file.delays.size() &&
+           std::all_of(file.delays.begin(), file.delays.end(),
+                       [](int delay) { return delay >= 1 && delay <= longest_delay; });
+  });
   for (Names const& names : {Names(3, 1), Names({"a", "b", "c"})}) {
     attempt([&] {
       auto const values = read_values(text, "origin", names, 2);
