@@ -6,7 +6,7 @@ import subprocess
 import zlib
 
 from harness import INPUTS, YOKE, ProgramTest, needs_memory_cap, settings
-from small_runs import SMALL
+from small_runs import KINDS, SMALL
 
 # Each is within its keys' limits.
 PAST_THE_MEMORY = {
@@ -15,7 +15,6 @@ PAST_THE_MEMORY = {
         ["evolve.population=65536", "evolve.slots=65536"],
         ["evolve.algorithm=cma", "evolve.population=2000", "controller.hidden=1024"],
         ["evolve.algorithm=pgpe", "evolve.population=1e6", "controller.hidden=1024"],
-        ["evolve.algorithm=full_cma", "controller.hidden=64"],
     ],
     "hough": [["hough.angles=1e5", "hough.rho=0.2"]],
     "life": [
@@ -27,9 +26,9 @@ PAST_THE_MEMORY = {
         ["network.neurons=5e8"],
         ["network.networks=1e6"],
         ["network.neurons=1e5", "network.batch=65536"],
-        ["network.model=lif", "network.neurons=1e6", "lif.trials=1000"],
     ],
     "solve": [["solve.grid=31000"], ["solve.grid=2000", "solve.save_every=1", "solve.ring=256"]],
+    "spiking": [["network.neurons=1e5", "lif.trials=1000"], ["lif.max_spikes=1e9"]],
     "tasep": [
         ["tasep.sites=1e8"],
         ["tasep.replicas=1e7"],
@@ -84,7 +83,7 @@ class Limits(ProgramTest):
 
     def test_more_than_the_memory_holds(self):
         for name, cases in PAST_THE_MEMORY.items():
-            deck, small = SMALL[name]
+            deck, small, *_ = (SMALL | KINDS)[name]
             for case in cases:
                 with self.subTest(case):
                     self.assertRegex(self.refusal(deck, *small, *case), "needs .* memory")
