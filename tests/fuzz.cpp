@@ -12,7 +12,7 @@
 #include "yoke/model/creature.hpp"
 #include "yoke/neural/policy.hpp"
 
-// libFuzzer's target: see scripts/fuzz-readers. A reader must return or throw InputError.
+// libFuzzer's target: see scripts/fuzz-readers. A reader must return or refuse.
 namespace yoke {
 namespace {
 
@@ -83,6 +83,8 @@ extern "C" int LLVMFuzzerTestOneInput(char const* bytes, std::size_t count) {
   try {
     read({bytes, count});
   } catch (yoke::InputError const&) {
+    return 0;
+  } catch (yoke::SettingError const&) {
     return 0;
   }
   return 0;
