@@ -37,7 +37,7 @@ class TasepResult:
     time: float
     current_profile: Floats | None
     current_profile_error: Floats | None
-    watch_times: Floats
+    watch_times: NDArray[np.float64]
     watch_bonds: list[int]
     watch_hops: NDArray[np.int64]
 
