@@ -72,5 +72,7 @@ KINDS = {
         ["tasep.replicas=2", "tasep.time=20"],
         ["tasep.replicas=100", "tasep.time=500"],
     ),
+    # It starts from the folder of the run that is named "life".
+    "founders": (INPUTS / "life.toml", [*SMALL["life"][1], "life.start=life"], LONGER["life"]),
     "multigrid": (INPUTS / "solve-plate.toml", [], ["solve.tolerance=1e-12"]),
 }
