@@ -2,10 +2,8 @@
 
 import argparse
 import csv
-import itertools
 import json
 import math
-import random
 import statistics
 import subprocess
 import tempfile
@@ -14,10 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import h5py
+from genome import write_genome
 
 INPUTS = Path(__file__).resolve().parents[1] / "inputs"
-STOPS = ("TAA", "TAG", "TGA")
-SENSE = [c for c in map("".join, itertools.product("ACGT", repeat=3)) if c not in STOPS]
 GUE_MEAN, GUE_VARIANCE = -1.77109, 0.81319
 
 
@@ -30,17 +27,6 @@ def run(yoke: str, deck: str, out: Path, **keys: object) -> dict[str, Any]:
     seconds = time.perf_counter() - began
     summary = json.loads((out / "summary.json").read_text())
     return {**summary["results"], "seconds": seconds, "digest": summary["digest"]}
-
-
-def write_genome(path: Path, genes: int, seed: int = 1) -> None:
-    """Lengths are log-normal about a median of 400 codons, as in yeast."""
-    draw = random.Random(seed)
-    with path.open("w") as file:
-        for number in range(1, genes + 1):
-            codons = min(max(round(draw.lognormvariate(math.log(400), 0.7)), 30), 5000)
-            bases = "".join(["ATG", *draw.choices(SENSE, k=codons - 2), draw.choice(STOPS)])
-            lines = (bases[start : start + 60] for start in range(0, len(bases), 60))
-            print(f">gene{number}", *lines, sep="\n", file=file)
 
 
 def rings(yoke: str, out: Path, scale: int) -> None:

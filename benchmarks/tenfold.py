@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from decks import CHEAP_SOLVER, command
-from tasep_models import write_genome
+from genome import write_genome
 
 EVOLVE = "evolve.generations=5 task.steps=40 evolve.validation_episodes=2 evolve.test_episodes=2"
 BATCHED = f"{EVOLVE} task.steps=100"
