@@ -27,6 +27,11 @@ auto reading(std::string const& text) {
   return [text] { resolved(text); };
 }
 
+TEST(Deck, ABadHeadingOrALetterOutsideQuotesIsRefused) {
+  for (char const* const text : {"[$a]", "[é]", "clé = 1", "ключ = 1", "a = 1ä", "a =é1"})
+    EXPECT_THAT([&] { Deck(text, "deck"); }, is_refused_with("deck:1:", "not TOML")) << text;
+}
+
 TEST(Deck, FillsInDefaults) {
   EXPECT_EQ(resolved("kind = 'fast'"),
             "kind = \"fast\"\n\n[box]\ncount = 3\nrate = 0.5\n\n[lid]\nopen = false\n");
