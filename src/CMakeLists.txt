@@ -19,7 +19,6 @@ target_sources(yoke_io PRIVATE io/image.cpp io/image_bmp.cpp io/image_jpeg.cpp i
 target_link_libraries(yoke_io PRIVATE GIF::GIF JPEG::JPEG PNG::PNG TIFF::TIFF ${EXIF_LIBRARY})
 target_include_directories(yoke_io SYSTEM PRIVATE ${EXIF_INCLUDE_DIR} ${STB_INCLUDE_DIR})
 # Its JPEG writer shifts negative numbers, which would stop the debug build.
-set_property(SOURCE io/deck_parsing.cpp PROPERTY COMPILE_OPTIONS -UNDEBUG)
 set_property(SOURCE io/stb.cpp PROPERTY COMPILE_OPTIONS -w -fno-sanitize=shift-base)
 
 yoke_module(policy

@@ -1,10 +1,13 @@
-// toml++ asserts that a table's heading is sound just before it reports that it is not. With NDEBUG
-// it would have Clang assume so, which is why this file is compiled without.
-#define TOML_ASSERT(condition) static_assert(true)
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+// toml++ asserts that a table's heading is sound just before it reports that it is not. With NDEBUG
+// it would have Clang assume so.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <algorithm>
 #include <sstream>
