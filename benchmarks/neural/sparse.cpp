@@ -44,9 +44,12 @@ BENCHMARK_CAPTURE(network, int16_1e5_slices, uniform(100'000), int16, 1, Layout:
 BENCHMARK_CAPTURE(network, int16_1e5_4_to_32, RandomWiring{1, 100'000, 1, 4, 32}, int16)
     ->Apply(timed_briefly);
 BENCHMARK_CAPTURE(network, int16_1e7, uniform(10'000'000), int16)->Apply(timed_briefly);
-BENCHMARK_CAPTURE(network, int16_1e7_tiles, uniform(10'000'000), int16, 1, Layout::tiles)->Apply(timed_briefly);
-BENCHMARK_CAPTURE(network, int16_2e6_tiles, uniform(2'000'000), int16, 1, Layout::tiles)->Apply(timed_briefly);
-BENCHMARK_CAPTURE(network, int16_2e6_bins, uniform(2'000'000), int16, 1, Layout::bins)->Apply(timed_briefly);
+BENCHMARK_CAPTURE(network, int16_1e7_tiles, uniform(10'000'000), int16, 1, Layout::tiles)
+    ->Apply(timed_briefly);
+BENCHMARK_CAPTURE(network, int16_2e6_tiles, uniform(2'000'000), int16, 1, Layout::tiles)
+    ->Apply(timed_briefly);
+BENCHMARK_CAPTURE(network, int16_2e6_bins, uniform(2'000'000), int16, 1, Layout::bins)
+    ->Apply(timed_briefly);
 BENCHMARK_CAPTURE(network, float_1e7, uniform(10'000'000), float32)->Apply(timed_briefly);
 BENCHMARK_CAPTURE(network, int16_1e7_local, RandomWiring{1, 10'000'000, 1, 10, 10, 1000}, int16)
     ->Apply(timed_briefly);

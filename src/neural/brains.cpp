@@ -29,7 +29,8 @@ KOKKOS_INLINE_FUNCTION int weighted_sum(Link const* links, int room, std::int16_
 }
 
 template <int room>
-void sum_on_core(Link const* links, int neurons, std::int16_t const* sources, double* sums, Link const* next) {
+void sum_on_core(Link const* links, int neurons, std::int16_t const* sources, double* sums,
+                 Link const* next) {
   for (int neuron = 0; neuron < neurons; ++neuron) {
     prefetch(next + neuron * room);  // A small brain ends before the hardware has caught up.
     sums[neuron] = weighted_sum(links + neuron * room, room, sources);
@@ -48,7 +49,9 @@ void sum_on_core(Link const* links, int neurons, std::int16_t const* sources, do
   constexpr std::array by_room = {sum_on_core<4>,  sum_on_core<8>,  sum_on_core<12>,
                                   sum_on_core<16>, sum_on_core<20>, sum_on_core<24>,
                                   sum_on_core<28>, sum_on_core<32>};
-  by_room[brains.link_room / Quad::size - 1](&brains.links(brain, 0), neurons, sources, sums, &brains.links(std::min(brain + 1, brains.sizes.extent_int(0) - 1), 0));
+  by_room[brains.link_room / Quad::size - 1](
+      &brains.links(brain, 0), neurons, sources, sums,
+      &brains.links(std::min(brain + 1, brains.sizes.extent_int(0) - 1), 0));
   Whole const whole = arithmetic();
 #pragma omp simd
   for (int neuron = 0; neuron < neurons; ++neuron)

@@ -18,8 +18,8 @@ constexpr std::array<char const*, 3> values_names = {"int16", "int8", "float"};
 // How the connections are stored and traversed. It changes no result.
 enum class Layout {
   automatic,
-  slices,   // 32 neurons of similar fan-in lie side by side. Only this layout runs a batch.
-  tiles,    // Each team's connections are sorted by source.
+  slices,    // 32 neurons of similar fan-in lie side by side. Only this layout runs a batch.
+  tiles,     // Each team's connections are sorted by source.
   resident,  // A team keeps a small network in scratch memory for many steps.
   bins  // Values are first copied to their connections, so that both passes stream. For integers.
 };

@@ -67,7 +67,8 @@ struct CopyValues {
     auto* const values = static_cast<Value*>(team.team_shmem().get_shmem(scratch_bytes()));
     int const block = team.league_rank();
     int const first = block * bins.block_size;
-    int const size = bins.neurons - first < bins.block_size ? bins.neurons - first : bins.block_size;
+    int const size =
+        bins.neurons - first < bins.block_size ? bins.neurons - first : bins.block_size;
     for (int i = team.team_rank(); i < size; i += tile_team) values[i] = from[first + i];
     quick_barrier(team);
     int const end = bins.block_starts(block + 1) * lanes_of_unit;
@@ -78,7 +79,8 @@ struct CopyValues {
       Packed<Value, lane_entries> copies = {};
       YOKE_UNROLLED
       for (int i = 0; i < lane_entries; ++i) copies.value[i] = values[sources[i]];
-      decltype(copies)::at(bins.copies.data())[unit * lanes_of_unit + share % lanes_of_unit] = copies;
+      decltype(copies)::at(bins.copies.data())[unit * lanes_of_unit + share % lanes_of_unit] =
+          copies;
     }
     quick_barrier(team);  // The scratch may serve another block next.
   }
@@ -121,7 +123,8 @@ std::optional<BinPlan> plan_bins(Exec const& exec, WiringStats const& stats, Pie
   Index const bins = static_cast<Index>(plan.tiles.size()) * blocks;
   // Beyond this the padding would pass a fifth of the connections.
   bool const too_fine = 5 * bins * bin_unit / 2 > stats.connections;
-  if ((too_fine && (only_if_faster || bins > 1 << 20)) || stats.connections > Index{INT_MAX}) return {};
+  if ((too_fine && (only_if_faster || bins > 1 << 20)) || stats.connections > Index{INT_MAX})
+    return {};
 
   plan.bins = count_connections(exec, wiring, plan.tiles, blocks, plan.block_size);
   std::vector<Index> sent(blocks);

@@ -5,9 +5,9 @@
 #include "tiles.hpp"
 
 // Propagation blocking (Beamer, Asanovic and Patterson, 2017). In a large network with scattered
-// sources, each value that a tile gathers costs a whole sector of the cache. So a first kernel keeps
-// a block of values in scratch memory, and writes a copy for each connection from that block into a
-// bin of the connection's tile. A second kernel then reads each tile's bins in order.
+// sources, each value that a tile gathers costs a whole sector of the cache. So a first kernel
+// keeps a block of values in scratch memory, and writes a copy for each connection from that block
+// into a bin of the connection's tile. A second kernel then reads each tile's bins in order.
 namespace yoke::neural {
 
 // Bins are padded to whole sectors of 16-bit values.

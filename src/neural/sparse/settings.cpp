@@ -37,9 +37,10 @@ double network_bytes(double neurons, double connections, SparseSettings const& s
   double const ports = settings.inputs.empty() && settings.outputs.empty() ? 0 : 8;
   // Bins hold a copy of each connection's value, and are taken only for a large network.
   bool const binned = settings.values != Values::float32 && settings.batch == 1 &&
-                      (settings.layout == Layout::bins || (settings.layout == Layout::automatic && neurons > least_binned_neurons));
-  return padding * connections * (4 + value + (binned ? value : 0)) + neurons * (5 + ports + 2 * value * members) +
-         long_pieces * (5 + 8 * members) + tables;
+                      (settings.layout == Layout::bins ||
+                       (settings.layout == Layout::automatic && neurons > least_binned_neurons));
+  return padding * connections * (4 + value + (binned ? value : 0)) +
+         neurons * (5 + ports + 2 * value * members) + long_pieces * (5 + 8 * members) + tables;
 }
 
 Scales choose_scales(SparseSettings const& settings, float largest_weight) {

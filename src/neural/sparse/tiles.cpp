@@ -63,7 +63,8 @@ struct Sort : TileFormat {
       int const count = std::min(at_once, tiles.tiles.extent_int(0) - first);
       Kokkos::deep_copy(exec, in_block, 0);
       for_connections(
-          exec, wiring, tiles.tiles, first, count, KOKKOS_LAMBDA(int index, int, Connection const& connection) {
+          exec, wiring, tiles.tiles, first, count,
+          KOKKOS_LAMBDA(int index, int, Connection const& connection) {
             Kokkos::atomic_add(&sort.in_block(index, connection.source >> sort.bucket_bits), 1);
           });
       place(exec, first, count);

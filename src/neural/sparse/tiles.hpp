@@ -36,23 +36,23 @@ struct TileFormat {
 // Plans tiles of equal work, in whole waves over the multiprocessors, with room for any padding.
 std::vector<Tile> cut_into_tiles(WiringStats const& stats, int multiprocessors);
 
-  // Calls visit(tile index - first, piece within the tile, connection) for `count` tiles.
-  template <class Visit>
-  void for_connections(Exec const& exec, Pieces const& wiring, DeviceVector<Tile> const& list, int first, int count,
-                       Visit const& visit) {
-    constexpr int most = TileFormat::most_pieces;
-    Kokkos::parallel_for(
-        "yoke::neural::sort_connections", Range(exec, 0, Index{count} * most),
-        KOKKOS_LAMBDA(Index i) {
-          auto const index = static_cast<int>(i / most);
-          auto const piece = static_cast<int>(i % most);
-          Tile const& tile = list(first + index);
-          if (piece >= tile.pieces) return;
-          wiring.for_inputs(tile.first_piece + piece, [&](int, Connection const& connection) {
-            visit(index, piece, connection);
-          });
+// Calls visit(tile index - first, piece within the tile, connection) for `count` tiles.
+template <class Visit>
+void for_connections(Exec const& exec, Pieces const& wiring, DeviceVector<Tile> const& list,
+                     int first, int count, Visit const& visit) {
+  constexpr int most = TileFormat::most_pieces;
+  Kokkos::parallel_for(
+      "yoke::neural::sort_connections", Range(exec, 0, Index{count} * most),
+      KOKKOS_LAMBDA(Index i) {
+        auto const index = static_cast<int>(i / most);
+        auto const piece = static_cast<int>(i % most);
+        Tile const& tile = list(first + index);
+        if (piece >= tile.pieces) return;
+        wiring.for_inputs(tile.first_piece + piece, [&](int, Connection const& connection) {
+          visit(index, piece, connection);
         });
-  }
+      });
+}
 
 template <class Value>
 struct Tiles : TileFormat {

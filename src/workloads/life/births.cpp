@@ -57,11 +57,12 @@ KOKKOS_INLINE_FUNCTION void place_child(State const& state, int birth, Creature 
   Disc const from = state.cells[state.acts(parent_slot).place];
   auto const away = math::direction(child.heading);
   auto const distance = static_cast<float>(from.radius + child.radius);
-  state.stage<!schedule::has_core_kernels>(step_counts.bodies + birth,
-              {beside(from.x, distance * away.cos, child.radius, rules),
-               beside(from.y, distance * away.sin, child.radius, rules), child.radius,
-               rules.particles + slot},
-              {});
+  state.stage<!schedule::has_core_kernels>(
+      step_counts.bodies + birth,
+      {beside(from.x, distance * away.cos, child.radius, rules),
+       beside(from.y, distance * away.sin, child.radius, rules), child.radius,
+       rules.particles + slot},
+      {});
 }
 
 void create_children(Exec const& exec, State const& state) {

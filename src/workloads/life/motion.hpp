@@ -53,7 +53,8 @@ KOKKOS_INLINE_FUNCTION void travel(int& coordinate, int& momentum, float velocit
 struct Moved {
   // Takes the step's impulses, and any bite.
   KOKKOS_INLINE_FUNCTION Moved(Disc const& before, Momentum own, Momentum kick)
-      : disc{before.x, before.y, before.radius, (kick.x & bite) != 0 ? body_of(before) : before.index},
+      : disc{before.x, before.y, before.radius,
+             (kick.x & bite) != 0 ? body_of(before) : before.index},
         momentum{own.x + (kick.x & ~bite), own.y + kick.y} {}
 
   KOKKOS_INLINE_FUNCTION void coast(int size, bool periodic) {
@@ -103,10 +104,10 @@ KOKKOS_INLINE_FUNCTION void select_ripening(StepCounts& step_counts, Rules const
 // Call it once the cells' starts are known.
 KOKKOS_INLINE_FUNCTION void close_step(State const& state, bool ends_step) {
   StepCounts& step_counts = state.step_counts(0);
-          if (ends_step && !state.extinct()) ++step_counts.step;
-          step_counts.logged += step_counts.births;
-          step_counts.bodies = state.cells.size();
-          select_ripening(step_counts, state.rules);
+  if (ends_step && !state.extinct()) ++step_counts.step;
+  step_counts.logged += step_counts.births;
+  step_counts.bodies = state.cells.size();
+  select_ripening(step_counts, state.rules);
 }
 
 }  // namespace yoke::life
