@@ -43,7 +43,7 @@ YOKE_INLINE Key first_key(Index row) {
 
 // Leaves out the rows that smoothing alone solves, such as those of boundary values.
 DeviceVector<Key> first_keys(Exec const& exec, LevelMatrix const& matrix) {
-  auto const keys = unfilled<Key>(exec, "keys", matrix.rows.rows());
+  auto keys = unfilled<Key>(exec, "keys", matrix.rows.rows());
   Kokkos::parallel_for(
       "yoke::solve::first_keys", Range(exec, 0, matrix.rows.rows()), KOKKOS_LAMBDA(Index row) {
         double const diagonal = diagonal_of(matrix.rows, row);
@@ -129,7 +129,7 @@ void choose_roots(Exec const& exec, CompressedRows const& links, DeviceVector<Ke
 // Each row without an aggregate joins that of its strongest link which has one.
 DeviceVector<int> grow(Exec const& exec, CompressedRows const& links,
                        DeviceVector<int> const& aggregates) {
-  auto const grown = unfilled<int>(exec, "aggregates", links.rows());
+  auto grown = unfilled<int>(exec, "aggregates", links.rows());
   Kokkos::parallel_for(
       "yoke::solve::grow_aggregates", Range(exec, 0, links.rows()), KOKKOS_LAMBDA(Index row) {
         int chosen = aggregates(row);
@@ -184,7 +184,7 @@ Aggregates aggregate(Exec const& exec, CompressedRows const& links, DeviceVector
 
 DeviceVector<double> coarse_magnitudes(Exec const& exec, LevelMatrix const& fine,
                                        CompressedRows const& restriction) {
-  auto const sums = unfilled<double>(exec, "magnitudes", restriction.rows());
+  auto sums = unfilled<double>(exec, "magnitudes", restriction.rows());
   Kokkos::parallel_for(
       "yoke::solve::magnitudes", Range(exec, 0, restriction.rows()), KOKKOS_LAMBDA(Index row) {
         double sum = 0;
@@ -230,7 +230,7 @@ std::optional<Coarsening> coarsen(Exec const& exec, LevelMatrix const& fine) {
 }
 
 DeviceVector<double> inverse_row_sums(Exec const& exec, LevelMatrix const& matrix) {
-  auto const inverse = unfilled<double>(exec, "inverse_row_sums", matrix.rows.rows());
+  auto inverse = unfilled<double>(exec, "inverse_row_sums", matrix.rows.rows());
   Kokkos::parallel_for(
       "yoke::solve::inverse_row_sums", Range(exec, 0, matrix.rows.rows()),
       KOKKOS_LAMBDA(Index row) {
