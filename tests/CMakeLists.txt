@@ -76,3 +76,8 @@ foreach(suite ${suites})
 endforeach()
 # Open MPI leaks, from plug-ins that it has unloaded and that the report no longer names.
 set_property(TEST ranks APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+
+# scripts/fuzz-readers builds the fuzzer. This gives clang-tidy its command.
+add_library(yoke_fuzz OBJECT EXCLUDE_FROM_ALL fuzz.cpp)
+target_include_directories(yoke_fuzz PRIVATE . ../src)
+target_link_libraries(yoke_fuzz PRIVATE yoke_io)
