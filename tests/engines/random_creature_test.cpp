@@ -12,10 +12,10 @@ using watched::gravity;
 // A tree of boxes and discs, on joints of every kind, that starts at rest above the ground.
 class RandomCreature {
  public:
-  explicit RandomCreature(unsigned seed) : random_(seed) {
+  explicit RandomCreature(unsigned seed, int most_bodies = 8) : random_(seed) {
     text =
         fmt::format("terrain.kind = '{}'\nreward.none.reads = 'one'\n", one_of({"flat", "rough"}));
-    int const bodies = 2 + static_cast<int>(random_() % 7);
+    int const bodies = 2 + static_cast<int>(random_() % (most_bodies - 1));
     for (int body = 0; body < bodies; ++body) add_body(body);
     text += "body.b0.position = [6, 12]\n";
     for (int body = 1; body < bodies; ++body) add_joint(body);
@@ -90,20 +90,24 @@ class RandomCreature {
   std::vector<double> masses_, inertias_;
 };
 
+// Drops the creature, and returns what went wrong, or nothing.
+std::string fault_in_drop(RandomCreature const& creature, Physics engine) {
+  Trial const trial(task_in(engine, creature.text));
+  double const start = creature.head(trial.after(0, 0));
+  double now = start;
+  for (int step = 0; step < 200; ++step) {
+    now = creature.head(trial.after(1, 0));
+    if (now > start) return fmt::format("it has gained {} m in step {}", now - start, step);
+  }
+  if (trial.episode->ending == physics::Ending::broken) return "it broke";
+  return now < start - 1 ? "" : "it never landed";
+}
+
 void gains_no_energy(unsigned seed) {
   RandomCreature const creature(seed);
   RC_LOG() << creature.text;
-  for (Physics const engine : {Physics::box2d, Physics::batched}) {
-    Trial const trial(task_in(engine, creature.text));
-    double const start = creature.head(trial.after(0, 0));
-    double now = start;
-    for (int step = 0; step < 200; ++step) {
-      now = creature.head(trial.after(1, 0));
-      RC_ASSERT(now <= start);
-    }
-    RC_ASSERT(trial.episode->ending != physics::Ending::broken);
-    RC_ASSERT(now < start - 1);  // So it has landed.
-  }
+  RC_ASSERT(fault_in_drop(creature, Physics::box2d).empty());
+  RC_ASSERT(fault_in_drop(creature, Physics::batched).empty());
 }
 
 void is_refused_by_both_or_played_by_both(unsigned seed) {
@@ -124,6 +128,14 @@ void is_refused_by_both_or_played_by_both(unsigned seed) {
 }
 
 TEST(RandomCreatures, GainNoEnergyWithTheirMotorsOff) { EXPECT_TRUE(rc::check(gains_no_energy)); }
+
+// One-way over-relaxed sweeps blow up the first five, and about one in thirty of the large ones.
+TEST(RandomCreatures, WithManyJointsOnOneBodyAreStable) {
+  for (unsigned const seed : {266, 396, 454, 478, 740})
+    EXPECT_EQ(fault_in_drop(RandomCreature(seed), Physics::batched), "") << seed;
+  for (unsigned seed = 0; seed < 300; ++seed)
+    EXPECT_EQ(fault_in_drop(RandomCreature(seed, 21), Physics::batched), "") << seed;
+}
 
 TEST(RandomCreatures, AreRefusedByBothEnginesOrPlayedByBoth) {
   EXPECT_TRUE(rc::check(is_refused_by_both_or_played_by_both));

@@ -149,7 +149,7 @@ TEST(Fused, AnyMachineGetsTheKeptBits) {
     for (Outcome const& outcome : expect_serial_bits(*evaluator, small, 20))
       digest.add(&outcome.reward, 1);
   }
-  EXPECT_EQ(digest.hex(), "8c1c072511674060");
+  EXPECT_EQ(digest.hex(), "24a4f9677027f9a1");
 }
 
 TEST(Fused, GenomesThatDoNotFitAreRefused) {

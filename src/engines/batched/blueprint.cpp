@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "engine.hpp"
+#include "model/anatomy.hpp"
 
 namespace yoke::engines::batched {
 namespace {
@@ -15,17 +16,45 @@ using model::Joint;
 constexpr int most_ground_points = 128;
 constexpr int most_pair_points = 32;
 
+// Returns whether the joints are a few hinges between bodies of like mass, two at most on each.
+// One-way sweeps are as stable there as Box2D's, and quicker than symmetric ones.
+bool is_short_chain(Creature const& creature) {
+  constexpr std::size_t most_hinges = 4;
+  constexpr double largest_mass_ratio = 20;
+  std::vector<int> joints_of(creature.bodies.size());
+  for (Joint const& joint : creature.joints) {
+    double lightest = INFINITY;
+    double heaviest = 0;
+    for (int const body : {joint.parent, joint.child}) {
+      if (parts_of(creature).is_fixed(body)) continue;
+      if (joint.kind != Joint::Kind::revolute || ++joints_of[body] > 2) return false;
+      double const mass = creature.bodies[body].density * model::area_of(creature.bodies[body]);
+      lightest = std::min(lightest, mass);
+      heaviest = std::max(heaviest, mass);
+    }
+    if (heaviest > largest_mass_ratio * lightest) return false;
+  }
+  return creature.joints.size() <= most_hinges;
+}
+
 // Over-relaxation by w speeds the slow modes of Gauss-Seidel up by w / (2 - w) (Young, 1954). So a
 // few sweeps get as far as many of Box2D's iterations. A small count is kept as it is, because what
 // it leaves unsolved is part of the task.
-Sweeps sweeps_for(int iterations) {
+Sweeps sweeps_for(Creature const& creature, int iterations) {
   constexpr int few = 16;
-  if (iterations <= few) return {iterations, 1, false};
+  if (iterations <= few) return {iterations, 0, 0, 0, 1, false};
   // Gymnasium's 180 iterations become 32 sweeps at 1.65. With fewer, hoppers fall more than in
   // Box2D.
   int const count = std::max(static_cast<int>(2.4 * std::sqrt(iterations)), few);
   double const gain = std::max(iterations / (1.2 * count), 1.0);
-  return {count, static_cast<float>(std::min(2 * gain / (1 + gain), 1.8)), true};
+  auto const relaxation = static_cast<float>(std::min(2 * gain / (1 + gain), 1.8));
+  int const plain = count / 4;  // Over-relaxed rows overshoot, so the last sweeps are plain.
+  if (is_short_chain(creature)) return {count, 0, 0, count - plain, relaxation, true};
+  // A warm start extrapolates the error that the sweeps leave. Where they rotate that error, as
+  // over-relaxed ones do around a body with three joints, it grows from step to step. Sweeps that
+  // read the same from either end have real eigenvalues in [0, 1), so it always decays.
+  int const half = math::divide_up(count + plain, 2);
+  return {2 * half, half, plain, 2 * half - plain, relaxation, true};
 }
 
 // Returns the joints in the order of a depth-first walk from the last body, with the hinges first.
@@ -148,7 +177,7 @@ Blueprint::Blueprint(Creature given, model::WorldSettings const& world)
   engine.is_plain = is_plain(creature);
   engine.steps_per_second = 1 / creature.step_seconds;
   engine.edges_per_metre = 1 / creature.terrain.spacing;
-  engine.sweeps = sweeps_for(world.velocity_iterations);
+  engine.sweeps = sweeps_for(creature, world.velocity_iterations);
   engine.body_genes = static_cast<int>(labels_of(creature).body_genes.size());
   engine.ground_grip = root(creature.terrain.friction);
   engine.has_pairs = first_pair_points.back() > 0;

@@ -128,20 +128,39 @@ YOKE_INLINE void warm_start(View const& view, ContactRow<Real, Kind> const& row)
   });
 }
 
+template <class Real, class Kind>
+YOKE_INLINE void relax_friction(ContactRow<Real, Kind>& row, Motion<Real>* ends, float relaxation) {
+  constexpr auto arm = &ContactEnd<Real>::tangent_arm;
+  Real const before = row.impulse.tangent;
+  Real const grip = row.friction * row.impulse.normal;
+  Real const slip = along(row, ends, left_of(row.normal), arm, Real());
+  row.impulse.tangent = clamp(mad(-relaxation * row.tangent_mass, slip, before), -grip, grip);
+  push(row, ends, left_of(row.normal), arm, row.impulse.tangent - before);
+}
+
+template <class Real, class Kind>
+YOKE_INLINE void relax_normal(ContactRow<Real, Kind>& row, Motion<Real>* ends, float relaxation) {
+  constexpr auto arm = &ContactEnd<Real>::normal_arm;
+  Real const before = row.impulse.normal;
+  Real const parting = along(row, ends, row.normal, arm, row.bias);
+  row.impulse.normal = at_least(mad(-relaxation * row.normal_mass, parting, before), 0.0F);
+  push(row, ends, row.normal, arm, row.impulse.normal - before);
+}
+
 // Friction goes first, because what is solved last is solved best.
 template <class View, class Real, class Kind>
 YOKE_INLINE void relax(View const& view, ContactRow<Real, Kind>& row, float relaxation) {
   with_ends(view, view.engine.velocities, row, [&](Motion<Real>* ends) {
-    constexpr auto tangent_arm = &ContactEnd<Real>::tangent_arm;
-    constexpr auto normal_arm = &ContactEnd<Real>::normal_arm;
-    auto const [normal, tangent] = row.impulse;
-    Real const grip = row.friction * normal;
-    Real const slip = along(row, ends, left_of(row.normal), tangent_arm, Real());
-    row.impulse.tangent = clamp(mad(-relaxation * row.tangent_mass, slip, tangent), -grip, grip);
-    push(row, ends, left_of(row.normal), tangent_arm, row.impulse.tangent - tangent);
-    Real const parting = along(row, ends, row.normal, normal_arm, row.bias);
-    row.impulse.normal = at_least(mad(-relaxation * row.normal_mass, parting, normal), 0.0F);
-    push(row, ends, row.normal, normal_arm, row.impulse.normal - normal);
+    relax_friction(row, ends, relaxation);
+    relax_normal(row, ends, relaxation);
+  });
+}
+
+template <class View, class Real, class Kind>
+YOKE_INLINE void relax_backward(View const& view, ContactRow<Real, Kind>& row, float relaxation) {
+  with_ends(view, view.engine.velocities, row, [&](Motion<Real>* ends) {
+    relax_normal(row, ends, relaxation);
+    relax_friction(row, ends, relaxation);
   });
 }
 

@@ -55,7 +55,14 @@ struct ContactTables {
 
 // How the velocities are solved for.
 struct Sweeps {
+  // Returns the factor by which a sweep overshoots.
+  [[nodiscard]] YOKE_INLINE float relaxation_of(int sweep) const {
+    return sweep >= first_relaxed && sweep < end_relaxed ? relaxation : 1;
+  }
+
   int count;
+  int backward;  // So many come first, and take the rows in reverse order.
+  int first_relaxed, end_relaxed;
   float relaxation;
   // They stand for so many iterations that only the solution counts, and not the way to it. A
   // joint's rows are then solved as one.

@@ -46,10 +46,16 @@ class Rows {
       change(rows_[i]);
     }
     YOKE_ROLLED
-    for (int i = held; i < count_; ++i) {
-      Row row = view_.load(table_, i);
-      change(row);
-      view_.store(table_, i, row.impulse);
+    for (int i = held; i < count_; ++i) update_in_table(i, change);
+  }
+
+  template <class Change>
+  YOKE_INLINE void update_backward(Change const& change) {
+    YOKE_ROLLED
+    for (int i = count_ - 1; i >= held; --i) update_in_table(i, change);
+    YOKE_UNROLLED
+    for (int i = held - 1; i >= 0; --i) {
+      if (i < count_) change(rows_[i]);
     }
   }
 
@@ -70,6 +76,13 @@ class Rows {
 #else
   static constexpr int held = 0;
 #endif
+
+  template <class Change>
+  YOKE_INLINE void update_in_table(int i, Change const& change) {
+    Row row = view_.load(table_, i);
+    change(row);
+    view_.store(table_, i, row.impulse);
+  }
 
   View const& view_;
   Table<Record> table_;

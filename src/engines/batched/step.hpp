@@ -76,9 +76,19 @@ YOKE_INLINE void solve_velocities(View const& view) {
     rows.read([&](auto const& row) { warm_start(lane, row); });
   });
   YOKE_ROLLED
-  for (int left = engine.sweeps.count; left > 0; --left) {
-    // Over-relaxed rows overshoot, so the last quarter of the sweeps is plain.
-    float const relaxation = left > engine.sweeps.count / 4 ? engine.sweeps.relaxation : 1;
+  for (int sweep = 0; sweep < engine.sweeps.backward; ++sweep) {
+    float const relaxation = engine.sweeps.relaxation_of(sweep);
+    auto const improve = [&](auto& row) { relax(view, row, relaxation); };
+    ground.update_backward([&](auto& row) { relax_backward(view, row, relaxation); });
+    with_pair_rows(view, [&](auto const& lane, auto& rows) {
+      rows.update_backward([&](auto& row) { relax_backward(lane, row, relaxation); });
+    });
+    slide_rows.update_backward(improve);
+    hinges.update_backward(improve);
+  }
+  YOKE_ROLLED
+  for (int sweep = engine.sweeps.backward; sweep < engine.sweeps.count; ++sweep) {
+    float const relaxation = engine.sweeps.relaxation_of(sweep);
     auto const improve = [&](auto& row) { relax(view, row, relaxation); };
     hinges.update(improve);
     slide_rows.update(improve);
