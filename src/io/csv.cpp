@@ -124,6 +124,13 @@ std::optional<std::size_t> CsvReader::column(std::string const& name) const {
   return found;
 }
 
+std::optional<std::size_t> CsvReader::first_column(Cells const& names) const {
+  for (std::string const& name : names) {
+    if (auto const found = column(name)) return found;
+  }
+  return std::nullopt;
+}
+
 void CsvReader::require_width() const {
   if (!header_.empty() && cells_.size() > header_.size()) {
     refuse(fmt::format("{} cells under a header of {}", cells_.size(), header_.size()));

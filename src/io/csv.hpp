@@ -43,6 +43,8 @@ class CsvReader {
 
   // The column whose heading is `name` in any case, with or without a unit in brackets.
   [[nodiscard]] std::optional<std::size_t> column(std::string const& name) const;
+  // That of the first of the names which has one.
+  [[nodiscard]] std::optional<std::size_t> first_column(Cells const& names) const;
 
   // From now on, a row such as #a,b,1 is data if it is shaped like the last row. For a table of
   // names, which may start with "#".

@@ -11,7 +11,7 @@ namespace {
 
 using Whole = Arithmetic<std::int16_t>;
 using Tanh = Whole::Known<Activation::tanh>;
-using Quad = Packed<Link, 4>;
+using Quad = Packed<Link, Link::room_for(1)>;
 
 Whole arithmetic() { return {Activation::tanh, {Brains::value_bits, Link::weight_bits}}; }
 
@@ -91,7 +91,7 @@ void sum_on_core(Link const* links, int neurons, std::int16_t const* sources, do
 }  // namespace
 
 Brains::Brains(Exec const& exec, int brains, int most_neurons, int fan_in)
-    : link_room(round_up(fan_in, Quad::size)) {
+    : link_room(Link::room_for(fan_in)) {
   if (brains < 0 || most_neurons < 1 || most_neurons > max_neurons || fan_in < 1 ||
       fan_in > max_fan_in) {
     throw std::invalid_argument("brains have 1 to 4,096 neurons, each with 1 to 32 links");

@@ -8,6 +8,9 @@ namespace yoke::neural {
 struct alignas(4) Link {
   static constexpr int weight_bits = 12;  // The weight is stored in units of 2^-weight_bits.
 
+  // Returns the places that a neuron's links take in memory, where they are loaded four at a time.
+  static constexpr int room_for(int fan_in) { return (fan_in + 3) / 4 * 4; }
+
   std::uint16_t source;  // The brain's inputs come first, and then its neurons.
   std::int16_t weight;
 };

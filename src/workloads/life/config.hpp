@@ -26,7 +26,7 @@ struct Config {
 };
 
 // The links that a snapshot has room for at each neuron.
-inline int link_room(Model const& model) { return (model.fan_in + 3) / 4 * 4; }
+inline int link_room(Model const& model) { return neural::Link::room_for(model.fan_in); }
 
 // The name of an island's group in a checkpoint and in the results.
 inline std::string group_of(std::int64_t island) { return "island" + std::to_string(island + 1); }

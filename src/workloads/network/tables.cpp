@@ -129,8 +129,7 @@ std::vector<float> read_values(std::string text, std::string const& origin, Name
                                int batch) {
   io::CsvReader table(std::move(text), origin, {"neuron", "value", "bias", "start"});
   auto neuron = table.column("neuron");
-  auto value = table.column("value");
-  for (char const* const heading : {"bias", "start"}) value = value ? value : table.column(heading);
+  auto value = table.first_column({"value", "bias", "start"});
   auto const member = table.column("member");
   auto const start = table.place();
   table.take_hash_rows(neuron == 0U && !names.numbered());

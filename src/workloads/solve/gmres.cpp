@@ -155,24 +155,16 @@ void solve_triangle(Exec const& exec, Passes const& passes, State const& state, 
 void scale_step(Exec const& exec, Passes const& passes, State const& state) {
   double* const x = state.at.x;
   double const* const columns = state.columns;
-  sum_pass<0>(
-      exec, "yoke::solve::gmres_scale_step", passes, Gate::always,
-      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
-        write(x, columns[i] * x[i]);
-        return Sums<0>{};
-      },
-      NoFinish());
+  queue_rows(
+      exec, "yoke::solve::gmres_scale_step", passes, Gate::always, x,
+      KOKKOS_LAMBDA(Index i) { return columns[i] * x[i]; });
 }
 
 void add_origin(Exec const& exec, Passes const& passes, State const& state, double const* step) {
   Gmres::Borrowed const at = state.at;
-  sum_pass<0>(
-      exec, "yoke::solve::gmres_solution", passes, Gate::always,
-      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
-        write(at.x, at.origin[i] - step[i]);
-        return Sums<0>{};
-      },
-      NoFinish());
+  queue_rows(
+      exec, "yoke::solve::gmres_solution", passes, Gate::always, at.x,
+      KOKKOS_LAMBDA(Index i) { return at.origin[i] - step[i]; });
 }
 
 }  // namespace

@@ -18,18 +18,6 @@ constexpr Weights after_aggregation = {4.314, 1.152};  // From 1/10 on.
 
 constexpr double grid_inverse_row_sum = 1.0 / 8;
 
-template <int together = 4, class Each>
-void queue_rows(Exec const& exec, char const* label, Passes const& passes, Gate gate, double* out,
-                Each const& value_at) {
-  sum_pass<0, together>(
-      exec, label, passes, gate,
-      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
-        write(out, value_at(i));
-        return Sums<0>{};
-      },
-      NoFinish());
-}
-
 // A weight that is the same for all rows, or differs by `inverse`.
 template <bool uniform>
 struct Gain {

@@ -255,4 +255,17 @@ void plain_pass(Exec const& exec, char const* label, Passes const& passes, Each 
   sum_pass<0>(exec, label, passes, Gate::while_running, each, NoFinish());
 }
 
+// Queues a pass that sets each row of `out` to value_at(row).
+template <int together = 4, class Each>
+void queue_rows(Exec const& exec, char const* label, Passes const& passes, Gate gate, double* out,
+                Each const& value_at) {
+  sum_pass<0, together>(
+      exec, label, passes, gate,
+      KOKKOS_LAMBDA(Index i, Scalars const&, DeferredWrites& write) {
+        write(out, value_at(i));
+        return Sums<0>{};
+      },
+      NoFinish());
+}
+
 }  // namespace yoke::solve

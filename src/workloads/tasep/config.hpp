@@ -1,6 +1,7 @@
 #pragma once
 
 #include "genes.hpp"
+#include "io/csv.hpp"
 
 namespace yoke::tasep {
 
@@ -24,6 +25,9 @@ struct SiteArrays {
 };
 
 Config read_config(io::Deck& deck, std::uint64_t seed, SiteArrays arrays = {});
+
+// Returns the rate in a cell of the table's row, or refuses the row.
+double rate_in(io::CsvReader const& table, std::size_t column);
 
 // Reads a CSV file of `sites` rates, or one fewer unless it is for a ring. Throws InputError.
 std::vector<float> read_rates(io::Path const& path, int sites, bool ring = false);

@@ -80,7 +80,7 @@ struct TakeEvents {
     quick_barrier(team);
     bool took = false;
     int step = 0;
-    for (; step<pass.steps&& * copy.queue(step).size> 0; ++step) {
+    for (; step < pass.steps && *copy.queue(step).size != 0; ++step) {
       if (thread == 0) *copy.queue(step + 2).size = 0;
       EventQueue const now = copy.queue(step);
       EventQueue const next = copy.queue(step + 1);

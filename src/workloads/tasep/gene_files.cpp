@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "genes.hpp"
+#include "config.hpp"
 #include "io/csv.hpp"
 #include "io/text.hpp"
 
@@ -42,13 +42,8 @@ class RateTable {
       return cells.size() > 1 && io::looks_numeric(cells.back());
     };
     bool const found = table.find_table({score, is_data}) && table.next();
-    auto const column = [&](io::Cells const& headings) {
-      std::optional<std::size_t> first;
-      for (std::string const& heading : headings) first = first ? first : table.column(heading);
-      return first;
-    };
-    auto const name = column(name_headings);
-    auto const rate = column(rate_headings);
+    auto const name = table.first_column(name_headings);
+    auto const rate = table.first_column(rate_headings);
     // Another heading over the numbers might be that of a dwell time.
     bool const bare = table.cells().size() == 2 && (table.header().empty() || rate);
     if (!found && name && rate) throw InputError(path.string() + " has no rows under its header");
@@ -66,9 +61,7 @@ class RateTable {
 
   template <class Rate>
   void add(std::string const& name, std::map<std::string, Rate>& rates) const {
-    double const rate = table.number(rate_column);
-    if (!(rate >= 0 && rate <= Model::max_rate))
-      table.refuse(fmt::format("the rate is {}; it must be from 0 to {:g}", rate, Model::max_rate));
+    double const rate = rate_in(table, rate_column);
     if (rates.emplace(name, static_cast<Rate>(rate)).first->second != static_cast<Rate>(rate))
       table.refuse(fmt::format("{} has another rate above", io::excerpt(name)));
   }

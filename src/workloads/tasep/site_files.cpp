@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "config.hpp"
@@ -10,25 +9,17 @@
 namespace yoke::tasep {
 namespace {
 
-float rate_in(io::CsvReader const& table, std::size_t column) {
-  double const rate = table.number(column);
-  if (!(rate >= 0 && rate <= Model::max_rate)) {
-    table.refuse(fmt::format("the rate is {}; it must be from 0 to {:g}", rate, Model::max_rate));
-  }
-  return static_cast<float>(rate);
-}
-
-float occupancy_in(io::CsvReader const& table, std::size_t column) {
+double occupancy_in(io::CsvReader const& table, std::size_t column) {
   double const value = table.reading(column);
   if (value != 0 && value != 1)
     table.refuse(fmt::format("{} is neither 0 nor 1", io::excerpt(table.cell(column))));
-  return static_cast<float>(value);
+  return value;
 }
 
 // A quantity that a table gives for each site.
 struct SiteValue {
   std::vector<std::string> headings;
-  float (*read)(io::CsvReader const& table, std::size_t column);
+  double (*read)(io::CsvReader const& table, std::size_t column);
 };
 
 io::CsvReader open_table(std::string text, io::Path const& path, SiteValue const& kind) {
@@ -44,8 +35,7 @@ std::string text_of(io::Path const& path, int sites) {
 // Without a header, the values are one row, one column, or the last column after the sites'
 // numbers.
 std::vector<float> values_in(io::CsvReader table, SiteValue const& kind, int sites) {
-  std::optional<std::size_t> value;
-  for (std::string const& heading : kind.headings) value = value ? value : table.column(heading);
+  auto value = table.first_column(kind.headings);
   std::string const heading = '"' + kind.headings[0] + '"';
   auto site = table.column("site");
   bool const named = value.has_value();
@@ -54,7 +44,7 @@ std::vector<float> values_in(io::CsvReader table, SiteValue const& kind, int sit
   std::size_t const width = table.cells().size();
   if (!named && width > 2 && table.at_last_row()) {
     for (std::size_t column = 0; column < width; ++column)
-      values.push_back(kind.read(table, column));
+      values.push_back(static_cast<float>(kind.read(table, column)));
     return values;
   }
   if (!named) {
@@ -77,7 +67,7 @@ std::vector<float> values_in(io::CsvReader table, SiteValue const& kind, int sit
       table.refuse(
           fmt::format("site {} where site {} should be{}", table.number(*site), expected, hint));
     }
-    values.push_back(kind.read(table, *value));
+    values.push_back(static_cast<float>(kind.read(table, *value)));
   } while (table.next());
   if (!site && static_cast<int>(lines) == sites && values.size() + 1 == lines) {
     table.refuse("one row above is empty: fill in its value, or take the row out");
@@ -111,6 +101,14 @@ std::vector<std::uint8_t> listed_sites(io::CsvReader table, int sites) {
 
 }  // namespace
 
+double rate_in(io::CsvReader const& table, std::size_t column) {
+  double const rate = table.number(column);
+  if (!(rate >= 0 && rate <= Model::max_rate)) {
+    table.refuse(fmt::format("the rate is {}; it must be from 0 to {:g}", rate, Model::max_rate));
+  }
+  return rate;
+}
+
 std::vector<float> read_rates(io::Path const& path, int sites, bool ring) {
   SiteValue const kind{{"rate", "rates"}, rate_in};
   auto rates = values_in(open_table(text_of(path, sites), path, kind), kind, sites);
@@ -132,8 +130,7 @@ std::vector<std::uint8_t> read_start(io::Path const& path, int sites) {
     for (char const digit : word) occupied.push_back(digit == '1' ? 1 : 0);
   } else {
     io::CsvReader table = open_table(std::move(text), path, kind);
-    auto const is_heading = [&](std::string const& name) { return table.column(name).has_value(); };
-    if (std::none_of(kind.headings.begin(), kind.headings.end(), is_heading) && lists_sites(table))
+    if (!table.first_column(kind.headings) && lists_sites(table))
       return listed_sites(std::move(table), sites);
     for (float const value : values_in(std::move(table), kind, sites))
       occupied.push_back(value != 0 ? 1 : 0);
