@@ -49,10 +49,10 @@ function(yoke_module name)
 endfunction()
 
 # Adds a file of kernels that only a host's cores run.
-function(yoke_core_kernels module file)
+function(yoke_core_kernels module)
   if(YOKE_BACKEND STREQUAL "openmp")
-    target_sources(yoke_${module} PRIVATE ${file})
-    set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS ${YOKE_WIDEST_VECTORS})
+    target_sources(yoke_${module} PRIVATE ${ARGN})
+    set_property(SOURCE ${ARGN} PROPERTY COMPILE_OPTIONS ${YOKE_WIDEST_VECTORS})
   endif()
 endfunction()
 

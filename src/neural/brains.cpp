@@ -109,8 +109,8 @@ void forward([[maybe_unused]] Exec const& exec, Brains const& brains, PhaseStart
   forward_by_teams(exec, brains, start);
 #else
   start();
-  // Occupied slots cluster at the front, so short round-robin chunks balance the threads.
-#pragma omp parallel for schedule(static, 32)
+  // Occupied slots cluster at the front, and a thread's speed depends on its sibling's work.
+#pragma omp parallel for schedule(dynamic, 32)
   for (int brain = 0; brain < brains.sizes.extent_int(0); ++brain) forward_on_core(brains, brain);
 #endif
 }

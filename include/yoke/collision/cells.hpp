@@ -183,21 +183,27 @@ class Cells {
   }
 
   // Returns a coordinate's row or column. A search only needs this to be monotonic. NaN gives 0.
-  static YOKE_INLINE int slice(Real coordinate, Scale per_length, int slices) {
-    Scale const scaled = static_cast<Scale>(coordinate) * per_length;
-    Scale const raised = scaled > 0 ? scaled : 0;
-    auto const last = static_cast<Scale>(slices - 1);
-    return static_cast<int>(raised < last ? raised : last);
+  static YOKE_INLINE int slice(Real coordinate, Real length, Scale per_length, int slices) {
+    if constexpr (std::is_integral_v<Real>) {  // A core clamps integers in fewer instructions.
+      Real const raised = coordinate > 0 ? coordinate : 0;
+      Real const inside = raised < length ? raised : length;
+      auto const whole = static_cast<int>(static_cast<Scale>(inside) * per_length);
+      return whole < slices - 1 ? whole : slices - 1;
+    } else {
+      Scale const scaled = static_cast<Scale>(coordinate) * per_length;
+      Scale const raised = scaled > 0 ? scaled : 0;
+      auto const last = static_cast<Scale>(slices - 1);
+      return static_cast<int>(raised < last ? raised : last);
+    }
   }
 
   static YOKE_INLINE Span wrapped(Real centre, Real reach, Real length, Scale per_length,
                                   int slices) {
     Real const low = centre - reach;
     Real const high = centre + reach;
-    int const first =
-        low < 0 ? slice(low + length, per_length, slices) - slices : slice(low, per_length, slices);
-    int const last = high >= length ? slice(high - length, per_length, slices) + slices
-                                    : slice(high, per_length, slices);
+    auto const slice_of = [&](Real at) { return slice(at, length, per_length, slices); };
+    int const first = low < 0 ? slice_of(low + length) - slices : slice_of(low);
+    int const last = high >= length ? slice_of(high - length) + slices : slice_of(high);
     if (last - first >= slices) return {0, slices - 1};
     return first < 0 ? Span{first + slices, last + slices} : Span{first, last};
   }
@@ -208,8 +214,12 @@ class Cells {
                              : (difference < -half ? difference + length : difference);
   }
 
-  [[nodiscard]] YOKE_INLINE int column(Real x) const { return slice(x, per_width_, columns_); }
-  [[nodiscard]] YOKE_INLINE int row(Real y) const { return slice(y, per_height_, rows_); }
+  [[nodiscard]] YOKE_INLINE int column(Real x) const {
+    return slice(x, box_.width, per_width_, columns_);
+  }
+  [[nodiscard]] YOKE_INLINE int row(Real y) const {
+    return slice(y, box_.height, per_height_, rows_);
+  }
 
   Box<Real> box_;
   int rows_, columns_;

@@ -12,6 +12,7 @@ constexpr int food_inputs = 0;
 constexpr int creature_inputs = sectors;
 constexpr int obstacle_inputs = 2 * sectors;
 constexpr int own_inputs = 3 * sectors;
+constexpr int taste_input = own_inputs + 4;  // A meal sets it, so sensing need not wait for those.
 
 // Seeds (unripe food) are invisible.
 KOKKOS_INLINE_FUNCTION bool is_visible(int index, Rules const& rules) {
@@ -80,7 +81,6 @@ KOKKOS_INLINE_FUNCTION void sense_self(State const& state, int slot, Eyes const&
   eyes.feel(1, static_cast<float>(creature.energy) / static_cast<float>(rules.birth_energy));
   eyes.feel(2, eyes.forward(x, y) / full);
   eyes.feel(3, eyes.forward(y, -x) / full);
-  eyes.feel(4, static_cast<float>(state.acts(slot).meals));
 }
 
 KOKKOS_INLINE_FUNCTION void see_walls(Rules const& rules, Disc const& own, Eyes const& eyes) {

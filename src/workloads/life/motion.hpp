@@ -11,10 +11,13 @@ struct Velocity {
   float x, y;
 };
 
+KOKKOS_INLINE_FUNCTION float velocity_along(int momentum, float inverse_mass) {
+  return math::clamp(static_cast<float>(momentum) * inverse_mass, -top_speed, top_speed);
+}
+
 KOKKOS_INLINE_FUNCTION Velocity velocity_of(Momentum momentum, float mass) {
   float const inverse = 1 / mass;
-  return {math::clamp(static_cast<float>(momentum.x) * inverse, -top_speed, top_speed),
-          math::clamp(static_cast<float>(momentum.y) * inverse, -top_speed, top_speed)};
+  return {velocity_along(momentum.x, inverse), velocity_along(momentum.y, inverse)};
 }
 
 KOKKOS_INLINE_FUNCTION int rounded(float real) { return static_cast<int>(rintf(real)); }

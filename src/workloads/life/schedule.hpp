@@ -6,7 +6,7 @@
 // How the kernels divide their work on a CPU and on a GPU. None of it changes a result.
 namespace yoke::life::schedule {
 
-// Cores sense, move and sort the bodies in bands of the world, with the kernels of bands.hpp.
+// Cores collide, sense, move and sort the bodies in bands of the world: see bands.hpp.
 constexpr bool has_core_kernels = device_is_host;
 
 // Adjacent GPU threads take adjacent items, for coalescing. A CPU thread takes a contiguous block.

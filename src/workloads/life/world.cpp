@@ -23,11 +23,11 @@ DeviceVector<int> as_ints(View const& view) {
 
 void queue_step(Exec const& exec, State const& state, [[maybe_unused]] Bands& bands) {
   Region const region("yoke::life::collisions");
-  collide(exec, state);
-  region.next("yoke::life::senses");
   if constexpr (schedule::has_core_kernels) {
-    sense_by_bands(state, bands);
+    collide_and_sense_by_bands(state, bands);
   } else {
+    collide(exec, state);
+    region.next("yoke::life::senses");
     sense(exec, state);
   }
   region.next("yoke::life::networks");

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "yoke/collision/cells.hpp"
+#include "yoke/collision/detail/for_each_if.hpp"
 
 // Visits all overlaps among sorted discs, with one kernel for CPUs and one for GPUs.
 namespace yoke::collision {
@@ -61,10 +62,8 @@ class Sweep {
       flags[i] = flag;
     }
     int listed = 0;
-    for (int i = 0; i < count; ++i) {
-      suspects[listed] = i;
-      listed += flags[i];
-    }
+    for_each_if(
+        count, [&](int i) { return flags[i]; }, [&](int i) { suspects[listed++] = i; });
     return listed;
   }
 
@@ -131,11 +130,12 @@ class Sweep {
     };
     auto const keep = [&](auto const& passes) {
       int kept = 0;
-      for (int i = 0; i < size; ++i) {
-        int const own = owns_[kept] = owns_[i];
-        int const other = others_[kept] = others_[i];
-        kept += passes(own, other);
-      }
+      for_each_if(
+          size, [&](int i) { return passes(owns_[i], others_[i]); },
+          [&](int i) {
+            owns_[kept] = owns_[i];
+            others_[kept++] = others_[i];
+          });
       size = kept;
     };
     keep([&](int own, int other) {
