@@ -67,7 +67,9 @@ void read_in_tiles(Exec const& exec, Values const& values, Output const& out) {
 void measure_whole_array(Bench& bench, Exec const& exec) {
   Pattern const pattern(bench.config, 9);
   Values const values = filled(exec, whole_array, pattern);
-  int const readers = transfer::multiprocessors() * schedule::readers;
+  // A tiny probe, as for a sanitizer, has few readers.
+  int const readers =
+      std::min(transfer::multiprocessors(), bench.config.megabytes) * schedule::readers;
   Output const out = blank(readers);
   float total = 0;
   for (int i = 0; i < whole_array; ++i) total += pattern(i);
