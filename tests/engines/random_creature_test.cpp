@@ -97,7 +97,7 @@ std::string fault_in_drop(RandomCreature const& creature, Physics engine) {
   double now = start;
   for (int step = 0; step < 200; ++step) {
     now = creature.head(trial.after(1, 0));
-    if (now > start) return fmt::format("it has gained {} m in step {}", now - start, step);
+    if (!(now <= start)) return fmt::format("it has gained {} m in step {}", now - start, step);
   }
   if (trial.episode->ending == physics::Ending::broken) return "it broke";
   return now < start - 1 ? "" : "it never landed";
